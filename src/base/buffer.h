@@ -1,0 +1,58 @@
+/* Text that grows. It remembers running out of memory, so a writer checks once, at the end. */
+#ifndef BASE_BUFFER_H
+#define BASE_BUFFER_H
+
+#include "base/text.h"
+
+/* All zeros is an empty buffer. */
+struct buffer {
+    char *data;
+    size_t size;
+    size_t capacity;
+    bool failed;
+};
+
+bool buffer_grow(struct buffer *buffer, size_t extra);
+
+/* Makes room for `extra` bytes after the text. Returns where they go, or NULL. */
+static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
+{
+    return extra < buffer->capacity - buffer->size || buffer_grow(buffer, extra)
+               ? buffer->data + buffer->size
+               : NULL;
+}
+
+static inline void buffer_add_text(struct buffer *buffer, plangate_text text)
+{
+    char *room = buffer_reserve(buffer, text.size);
+    if (room && text.size) {
+        memcpy(room, text.data, text.size);
+        buffer->size += text.size;
+    }
+}
+
+static inline void buffer_add(struct buffer *buffer, const char *string)
+{
+    buffer_add_text(buffer, text_of_string(string));
+}
+
+static inline void buffer_add_char(struct buffer *buffer, char c)
+{
+    buffer_add_text(buffer, (plangate_text){&c, 1});
+}
+
+static inline plangate_text buffer_text(const struct buffer *buffer)
+{
+    return buffer->size ? (plangate_text){buffer->data, buffer->size} : NO_TEXT;
+}
+
+/* The text with a terminator. It holds until the buffer next changes. */
+const char *buffer_string(struct buffer *buffer);
+
+void buffer_repeat(struct buffer *buffer, char c, size_t count);
+void buffer_add_integer(struct buffer *buffer, uint64_t value);
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void buffer_free(struct buffer *buffer);
+
+#endif

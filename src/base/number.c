@@ -1,0 +1,124 @@
+#include "base/number.h"
+
+#include <stdio.h>
+
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+/* Far above any engine's cap, and low enough that a product of two figures stays finite. */
+#define LARGEST_FIGURE 1e150
+
+struct decimal {
+    uint64_t digits;
+    int exponent;
+};
+
+/* One operation on two exact values rounds correctly, which covers all that engines print. */
+static double decimal_value(struct decimal decimal)
+{
+    size_t steps = (size_t)(decimal.exponent < 0 ? -decimal.exponent : decimal.exponent);
+    if (!decimal.digits)
+        return 0;
+    double scale = steps < COUNT_OF(powers_of_ten) ? powers_of_ten[steps] : pow(10, (double)steps);
+    double value =
+        decimal.exponent < 0 ? (double)decimal.digits / scale : (double)decimal.digits * scale;
+    return value < LARGEST_FIGURE ? value : LARGEST_FIGURE;
+}
+
+static bool starts_group(const char *p, const char *end)
+{
+    return end - p > 3 && p[0] == ',' && is_digit(p[1]) && is_digit(p[2]) && is_digit(p[3]);
+}
+
+static const char *read_mantissa(const char *p, const char *end, struct decimal *decimal)
+{
+    const uint64_t full = UINT64_MAX / 10 - 1;
+    while (p < end && is_digit(*p)) {
+        if (decimal->digits < full)
+            decimal->digits = decimal->digits * 10 + (uint64_t)(*p - '0');
+        else
+            decimal->exponent++;
+        p++;
+        p += starts_group(p, end);
+    }
+    if (end - p < 2 || p[0] != '.' || !is_digit(p[1]))
+        return p;
+    for (p++; p < end && is_digit(*p); p++)
+        if (decimal->digits < full) {
+            decimal->digits = decimal->digits * 10 + (uint64_t)(*p - '0');
+            decimal->exponent--;
+        }
+    return p;
+}
+
+static const char *read_exponent(const char *p, const char *end, struct decimal *decimal)
+{
+    if (end - p < 2 || to_lower(*p) != 'e')
+        return p;
+    plangate_text rest = text_between(p + 1 + (p[1] == '+' || p[1] == '-'), end);
+    uint32_t exponent;
+    if (!count_take(&rest, &exponent))
+        return p;
+    decimal->exponent += p[1] == '-' ? -(int)exponent : (int)exponent;
+    return rest.data;
+}
+
+double number_take(plangate_text *text)
+{
+    if (!text->size)
+        return NAN;
+    const char *end = text_end(*text);
+    bool negative = text->data[0] == '-';
+    const char *start = text->data + negative;
+    struct decimal decimal = {0};
+    const char *p = read_mantissa(start, end, &decimal);
+    if (p == start)
+        return NAN;
+    *text = text_between(read_exponent(p, end, &decimal), end);
+    return negative ? -decimal_value(decimal) : decimal_value(decimal);
+}
+
+/* Writes `scaled`, which counts units of the last of `decimals` places. Returns the end. */
+static char *write_fixed(char *out, uint64_t scaled, int decimals)
+{
+    for (; decimals && scaled % 10 == 0; decimals--)
+        scaled /= 10;
+    char reversed[sizeof(struct figure)];
+    size_t size = 0;
+    for (int place = -decimals; scaled || place <= 0; place++) {
+        if (place == 0 && decimals)
+            reversed[size++] = '.';
+        else if (place > 0 && place % 3 == 0)
+            reversed[size++] = ',';
+        reversed[size++] = (char)('0' + scaled % 10);
+        scaled /= 10;
+    }
+    while (size)
+        *out++ = reversed[--size];
+    return out;
+}
+
+struct figure number_format(double value)
+{
+    struct figure figure = {{0}};
+    char *out = figure.text;
+    if (!isfinite(value))
+        return (struct figure){"?"};
+    if (value < 0) {
+        *out++ = '-';
+        value = -value;
+    }
+    if (value >= 1e15 || (value > 0 && value < 1e-6)) {
+        int exponent = (int)floor(log10(value));
+        out = write_fixed(out, (uint64_t)llround(value / pow(10, exponent) * 100), 2);
+        (void)snprintf(out, sizeof "e+308", "e%+d", exponent % 1000);
+        return figure;
+    }
+    /* Two decimals while they matter, and more where two significant digits need them. */
+    int decimals = value < 10000 ? 2 : 0;
+    while (value > 0 && value * powers_of_ten[decimals] < 10)
+        decimals++;
+    write_fixed(out, (uint64_t)(value * powers_of_ten[decimals] + 0.5), decimals);
+    return figure;
+}

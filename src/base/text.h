@@ -1,0 +1,227 @@
+/* Slices of text. Letter case is ASCII only, so that no locale can change a result. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <plangate/base.h>
+
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* An initialiser for a slice of a string literal, and the same as a value. */
+// clang-format off
+#define TEXT_OF(literal) {"" literal, sizeof(literal) - 1}
+// clang-format on
+#define TEXT(literal) ((plangate_text)TEXT_OF(literal))
+#define NO_TEXT TEXT("")
+
+/* The two arguments of "%.*s". */
+#define TEXT_ARGS(text) (int)(text).size, (text).size ? (text).data : ""
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool is_space(char c)
+{
+    return is_blank(c) || c == '\n' || c == '\r';
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline char to_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static inline char to_upper(char c)
+{
+    return (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
+}
+
+static inline bool is_letter(char c)
+{
+    return to_lower(c) >= 'a' && to_lower(c) <= 'z';
+}
+
+/* What a SQL identifier is made of. */
+static inline bool is_name_char(char c)
+{
+    return is_letter(c) || is_digit(c) || c == '_' || c == '$' || c == '#' || (c & 0x80);
+}
+
+static inline plangate_text text_between(const char *start, const char *end)
+{
+    return (plangate_text){start, (size_t)(end - start)};
+}
+
+static inline plangate_text text_of_string(const char *string)
+{
+    return string ? (plangate_text){string, strlen(string)} : NO_TEXT;
+}
+
+static inline const char *text_end(plangate_text text)
+{
+    return text.size ? text.data + text.size : text.data;
+}
+
+/* The first `size` bytes, or all if there are fewer. */
+static inline plangate_text text_head(plangate_text text, size_t size)
+{
+    return (plangate_text){text.data, size < text.size ? size : text.size};
+}
+
+/* What follows the first `size` bytes, or nothing if there are fewer. */
+static inline plangate_text text_after(plangate_text text, size_t size)
+{
+    return size < text.size ? (plangate_text){text.data + size, text.size - size}
+                            : (plangate_text){text_end(text), 0};
+}
+
+/* How many bytes stand before the first `c`; all of them if there is none. */
+static inline size_t text_span(plangate_text text, char c)
+{
+    const char *found = text.size ? memchr(text.data, c, text.size) : NULL;
+    return found ? (size_t)(found - text.data) : text.size;
+}
+
+static inline bool text_has(plangate_text text, char c)
+{
+    return text_span(text, c) < text.size;
+}
+
+static inline size_t text_count(plangate_text text, char c)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += text.data[i] == c;
+    return count;
+}
+
+/* Plans are mostly padding, so both trims pass over it eight blanks at a time. */
+static inline plangate_text text_trim_start(plangate_text text)
+{
+    while (text.size >= 8 && memcmp(text.data, "        ", 8) == 0)
+        text = text_after(text, 8);
+    while (text.size && is_space(text.data[0]))
+        text = (plangate_text){text.data + 1, text.size - 1};
+    return text;
+}
+
+static inline plangate_text text_trim_end(plangate_text text)
+{
+    while (text.size >= 8 && memcmp(text.data + text.size - 8, "        ", 8) == 0)
+        text.size -= 8;
+    while (text.size && is_space(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+static inline plangate_text text_trim(plangate_text text)
+{
+    return text_trim_start(text_trim_end(text));
+}
+
+static inline bool text_same(plangate_text a, plangate_text b)
+{
+    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
+/* The comparisons from here on ignore letter case. */
+
+static inline bool text_equal(plangate_text a, plangate_text b)
+{
+    if (a.size != b.size)
+        return false;
+    for (size_t i = 0; i < a.size; i++)
+        if (to_lower(a.data[i]) != to_lower(b.data[i]))
+            return false;
+    return true;
+}
+
+static inline bool text_is(plangate_text text, const char *word)
+{
+    return text_equal(text, text_of_string(word));
+}
+
+static inline bool text_starts(plangate_text text, const char *prefix)
+{
+    return text_is(text_head(text, strlen(prefix)), prefix);
+}
+
+static inline bool text_ends(plangate_text text, const char *suffix)
+{
+    size_t size = strlen(suffix);
+    return text.size >= size && text_is(text_after(text, text.size - size), suffix);
+}
+
+/* Drops `prefix` and the blanks after it, if the text starts so. */
+static inline bool text_take(plangate_text *text, const char *prefix)
+{
+    if (!text_starts(*text, prefix))
+        return false;
+    *text = text_trim_start(text_after(*text, strlen(prefix)));
+    return true;
+}
+
+/* The same for a whole word. */
+static inline bool text_take_keyword(plangate_text *text, const char *keyword)
+{
+    size_t size = strlen(keyword);
+    return !(text->size > size && is_name_char(text->data[size])) && text_take(text, keyword);
+}
+
+/* Drops `suffix` and the blanks before it, if the text ends so. */
+static inline bool text_take_end(plangate_text *text, const char *suffix)
+{
+    if (!text_ends(*text, suffix))
+        return false;
+    *text = text_trim_end(text_head(*text, text->size - strlen(suffix)));
+    return true;
+}
+
+/* Returns the next word, and drops it with the blanks around it. */
+static inline plangate_text text_take_word(plangate_text *text)
+{
+    plangate_text rest = text_trim_start(*text);
+    size_t size = 0;
+    while (size < rest.size && !is_space(rest.data[size]))
+        size++;
+    *text = text_trim_start(text_after(rest, size));
+    return text_head(rest, size);
+}
+
+/* Returns what stands before the next `separator`, and drops both. */
+static inline plangate_text text_take_until(plangate_text *text, char separator)
+{
+    plangate_text part = text_head(*text, text_span(*text, separator));
+    *text = text_after(text_after(*text, part.size), 1);
+    return part;
+}
+
+/* Where `needle` starts, or the size of the text if it is not there. */
+size_t text_find(plangate_text text, const char *needle);
+
+static inline bool text_contains(plangate_text text, const char *needle)
+{
+    return text_find(text, needle) < text.size;
+}
+
+/* Returns the SQL identifier, plain or in double quotes, that the text starts with, and drops it.
+ */
+plangate_text text_take_identifier(plangate_text *text);
+
+/* The last part of a dotted name, without its quotes. */
+plangate_text text_bare_name(plangate_text name);
+
+/* Whether the whole text matches a shell pattern, in which `*` also crosses `/`. */
+bool text_matches(plangate_text text, const char *glob, bool any_case);
+
+/* Whether a path matches, whole or from just after one of its slashes. */
+bool path_matches(plangate_text path, const char *glob, bool any_case);
+
+#endif
