@@ -1,0 +1,34 @@
+/* The sequential pass. It shows each line to every engine, and queues what they cut out. */
+#ifndef FIND_FINDER_H
+#define FIND_FINDER_H
+
+#include "find/lines.h"
+#include "find/piece.h"
+#include "neoview/transcript.h"
+
+struct plangate_finder {
+    struct lines lines;
+    struct transcript neoview;
+
+    plangate_piece *first;
+    plangate_piece *last;
+    plangate_text unread_text; /* The source of a finder made from text. */
+    bool found_any;
+    bool reported_nul;
+    bool finished;
+};
+
+/* Queues a copy of the piece, unless its lines are damaged in a way that every layout shares. */
+void finder_add(plangate_finder *finder, const plangate_piece *piece);
+
+/* Queues the lines being held as a piece, and releases them. */
+void finder_add_held(plangate_finder *finder, const struct layout *layout, struct origin origin);
+
+/* Queues an error. What follows a newline in the message is the hint. */
+void finder_add_fault(plangate_finder *finder, uint64_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Ends the search for lack of memory, unless `succeeded`, which it returns. */
+bool finder_check_memory(plangate_finder *finder, bool succeeded);
+
+#endif

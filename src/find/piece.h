@@ -1,0 +1,34 @@
+/* What passes from finding to reading. */
+#ifndef FIND_PIECE_H
+#define FIND_PIECE_H
+
+#include <plangate/read.h>
+
+#include "base/text.h"
+
+/* What the transcript around a plan says of its statement. */
+struct origin {
+    plangate_text name;
+    plangate_text statement;
+    plangate_text warnings; /* One to a line, each after its line number in the file. */
+    uint64_t prepare_line;
+    bool saw_compilation; /* So that no warning means that there was none. */
+};
+
+struct plangate_piece {
+    const struct layout *layout; /* NULL for a fault, whose message is `text`. */
+    plangate_text text;          /* Whole lines. */
+    uint64_t line;
+    const uint32_t *line_offsets; /* From `line`, for each line of the text; NULL if in sequence. */
+    uint32_t line_count;          /* Of those offsets. */
+    struct origin origin;
+    struct plangate_piece *next; /* In the finder's queue. */
+};
+
+/* A copy that owns all its text, in one allocation; NULL when memory runs out. */
+plangate_piece *piece_copy(const plangate_piece *piece);
+
+/* The file's number for the line that `index` others precede in the text. */
+uint64_t piece_line_number(const plangate_piece *piece, uint32_t index);
+
+#endif

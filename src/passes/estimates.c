@@ -1,0 +1,232 @@
+/* Each estimate is the sum, or the largest, of what single operators give to it. */
+#include "passes/passes.h"
+
+/* The compiler's own cap on a cardinality. */
+#define MOST_ROWS 1e32
+
+enum combination {
+    SUM,
+    LARGEST,
+};
+
+// clang-format off
+static const struct operand {
+    plangate_operand_info info;
+    enum combination combination;
+} operands[PLANGATE_OPERAND_COUNT] = {
+    [PLANGATE_EST_CARDINALITY] =
+        {{"EST_CARDINALITY", "rows", "rows that the statement returns or changes", false, true}, SUM},
+    [PLANGATE_EST_TOTAL_TIME] =
+        {{"EST_TOTAL_TIME", "minutes", "estimated run time", false, true}, SUM},
+    [PLANGATE_EST_CPU_TIME] =
+        {{"EST_CPU_TIME", "seconds", "estimated processor time", false, false}, SUM},
+    [PLANGATE_EST_TOTAL_MEMORY] =
+        {{"EST_TOTAL_MEMORY", "KB", "working memory per CPU", false, true}, SUM},
+    [PLANGATE_EST_ACCESSED_ROWS] =
+        {{"EST_ACCESSED_ROWS", "rows", "rows that scans and writes access", false, true}, SUM},
+    [PLANGATE_EST_USED_ROWS] =
+        {{"EST_USED_ROWS", "rows", "rows that scans and inserts access", false, true}, SUM},
+    [PLANGATE_NUM_JOINS] =
+        {{"NUM_JOINS", "count", "joins in the plan", false, true}, SUM},
+    [PLANGATE_SCAN_SIZE] =
+        {{"SCAN_SIZE", "rows", "rows that the largest full scan accesses", false, true}, LARGEST},
+    [PLANGATE_UPDATE_STATS_WARNING] =
+        {{"UPDATE_STATS_WARNING", "flag", "the compiler lacked statistics", true, true}, LARGEST},
+    [PLANGATE_CROSS_PRODUCT] =
+        {{"CROSS_PRODUCT", "flag", "a join has no condition", true, true}, LARGEST},
+    [PLANGATE_EST_COST] =
+        {{"EST_COST", "cost", "total cost, in the engine's own unit", false, false}, SUM},
+    [PLANGATE_EST_SCAN_OUTPUT_ROWS] =
+        {{"EST_SCAN_OUTPUT_ROWS", "rows", "rows that the scans pass up", false, false}, SUM},
+    [PLANGATE_EST_PEAK_ROWS] =
+        {{"EST_PEAK_ROWS", "rows", "the most rows out of one operator", false, false}, LARGEST},
+    [PLANGATE_EST_EXCHANGED_ROWS] =
+        {{"EST_EXCHANGED_ROWS", "rows", "rows that cross between processes", false, false}, SUM},
+    [PLANGATE_EST_CROSS_PRODUCT_ROWS] =
+        {{"EST_CROSS_PRODUCT_ROWS", "rows", "rows out of the largest cross product", false, false}, LARGEST},
+    [PLANGATE_NUM_OPERATORS] =
+        {{"NUM_OPERATORS", "count", "operators in the plan", false, false}, SUM},
+    [PLANGATE_NUM_FRAGMENTS] =
+        {{"NUM_FRAGMENTS", "count", "fragments in the plan", false, false}, SUM},
+    [PLANGATE_NUM_ESPS] =
+        {{"NUM_ESPS", "count", "instances of all parallel fragments", false, false}, SUM},
+    [PLANGATE_MAX_DOP] =
+        {{"MAX_DOP", "count", "instances of the widest parallel fragment", false, false}, LARGEST},
+};
+// clang-format on
+
+const plangate_operand_info *plangate_operand_describe(plangate_operand operand)
+{
+    return operand < PLANGATE_OPERAND_COUNT ? &operands[operand].info : NULL;
+}
+
+static plangate_estimate exactly(double value)
+{
+    return estimate_of(value, PLANGATE_EXACT);
+}
+
+/* The fragment that the operator is the top of, or NULL. */
+static const plangate_fragment *fragment_under(const plangate_plan *plan, const struct node *node)
+{
+    const plangate_fragment *fragment = &plan->fragments[node->op.fragment];
+    return fragment->top == node->position ? fragment : NULL;
+}
+
+static bool is_parallel(const plangate_fragment *fragment)
+{
+    return fragment && (fragment->type == PLANGATE_FRAGMENT_ESP ||
+                        fragment->type == PLANGATE_FRAGMENT_PARALLEL);
+}
+
+static plangate_estimate exchanged_rows(const plangate_plan *plan, const plangate_operator *op)
+{
+    plangate_estimate rows = op->total_rows;
+    if (op->traits & PLANGATE_BROADCAST)
+        rows.value *= op->receivers ? op->receivers : 1;
+    if (plan->hides_broadcasts || ((op->traits & PLANGATE_BROADCAST) && !op->receivers))
+        rows.quality = worse_quality(rows.quality, PLANGATE_APPROXIMATE);
+    return rows;
+}
+
+/* Joining to a single row multiplies nothing. */
+static bool multiplies(const plangate_plan *plan, const struct node *join)
+{
+    FOR_EACH_CHILD (child, plan, join->position)
+        if (plan->nodes[child]->op.rows <= 1)
+            return false;
+    return true;
+}
+
+static plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_operand operand)
+{
+    const plangate_operator *root = &plan->nodes[0]->op;
+    switch (operand) {
+    case PLANGATE_EST_CARDINALITY:
+        return estimate_of(root->rows > MOST_ROWS ? MOST_ROWS : root->rows, plan->row_quality);
+    case PLANGATE_EST_TOTAL_TIME:
+        return estimate_of(plan->seconds.value / 60, plan->seconds.quality);
+    case PLANGATE_EST_CPU_TIME:
+        return plan->cpu_seconds;
+    case PLANGATE_UPDATE_STATS_WARNING:
+        return plan->missing_statistics;
+    default:
+        return exactly(root->cost);
+    }
+}
+
+static bool gives(plangate_estimate *part, plangate_estimate value, bool condition)
+{
+    *part = value;
+    return condition;
+}
+
+/* Inlined into a loop that is unrolled over the operands, the switch disappears. */
+__attribute__((always_inline)) static inline bool part_of(const plangate_plan *plan,
+                                                          const struct node *node,
+                                                          plangate_operand operand,
+                                                          plangate_estimate *part)
+{
+    const plangate_operator *op = &node->op;
+    const plangate_fragment *fragment = fragment_under(plan, node);
+    bool is_scan = op->kind == PLANGATE_KIND_SCAN;
+    bool is_join = op->kind == PLANGATE_KIND_JOIN;
+    bool hides_work = op->traits & PLANGATE_HIDES_WORK;
+    switch (operand) {
+    case PLANGATE_EST_ACCESSED_ROWS:
+        return gives(part, op->accessed, is_scan || hides_work || is_write(op->kind));
+    case PLANGATE_EST_USED_ROWS:
+        return gives(part, op->accessed, is_scan || hides_work || op->kind == PLANGATE_KIND_INSERT);
+    case PLANGATE_SCAN_SIZE:
+        if (op->access == PLANGATE_ACCESS_FULL)
+            return gives(part, op->accessed, is_scan);
+        return gives(part, UNKNOWN_ESTIMATE,
+                     op->access == PLANGATE_ACCESS_UNKNOWN && (is_scan || hides_work));
+    case PLANGATE_EST_SCAN_OUTPUT_ROWS:
+        return gives(part, op->total_rows, is_scan);
+    case PLANGATE_NUM_JOINS:
+        if (op->kind == PLANGATE_KIND_UNKNOWN) /* With two children it may be one. */
+            return gives(part, estimate_of(0, PLANGATE_AT_LEAST),
+                         plan_child(plan, node->position, PLANGATE_ROLE_INNER));
+        return gives(part, exactly(1), is_join);
+    case PLANGATE_CROSS_PRODUCT:
+        return gives(part, estimate_of((op->traits & PLANGATE_PRODUCT) != 0, PLANGATE_APPROXIMATE),
+                     is_join);
+    case PLANGATE_EST_CROSS_PRODUCT_ROWS:
+        if ((op->traits & PLANGATE_PRODUCT) && multiplies(plan, node))
+            return gives(part, op->total_rows, true);
+        return gives(part, estimate_of(0, worse_quality(plan->row_quality, PLANGATE_APPROXIMATE)),
+                     is_join);
+    case PLANGATE_EST_PEAK_ROWS:
+        return gives(part, op->total_rows, true);
+    case PLANGATE_EST_EXCHANGED_ROWS:
+        return is_parallel(fragment) && gives(part, exchanged_rows(plan, op), true);
+    case PLANGATE_EST_TOTAL_MEMORY:
+        if (plan->adds_up_memory)
+            return gives(part, estimate_of(op->memory_kb, PLANGATE_APPROXIMATE),
+                         !isnan(op->memory_kb));
+        return gives(part, plan->memory_kb, node->position == 0);
+    case PLANGATE_NUM_OPERATORS:
+        return gives(part, exactly(1), true);
+    case PLANGATE_NUM_FRAGMENTS:
+        return gives(part, exactly(1), fragment);
+    case PLANGATE_NUM_ESPS:
+    case PLANGATE_MAX_DOP:
+        return is_parallel(fragment) &&
+               gives(part, fragment->instances ? exactly(fragment->instances) : UNKNOWN_ESTIMATE,
+                     true);
+    default:
+        return node->position == 0 && gives(part, whole_plan_part(plan, operand), true);
+    }
+}
+
+struct tally {
+    double value;
+    unsigned qualities; /* A bit for each quality among the parts. */
+};
+
+static plangate_estimate settle(struct tally tally)
+{
+    if (tally.qualities == 1U << PLANGATE_UNKNOWN)
+        return UNKNOWN_ESTIMATE;
+    if (tally.qualities >= 1U << PLANGATE_AT_LEAST)
+        return estimate_of(tally.value, PLANGATE_AT_LEAST);
+    return estimate_of(tally.value, tally.qualities >= 1U << PLANGATE_APPROXIMATE
+                                        ? PLANGATE_APPROXIMATE
+                                        : PLANGATE_EXACT);
+}
+
+void derive_estimates(plangate_plan *plan)
+{
+    struct tally tallies[PLANGATE_OPERAND_COUNT] = {{0}};
+    for (uint32_t i = 0; i < plan->summary.operator_count && isnan(plan->memory_kb.value); i++)
+        plan->adds_up_memory |= !isnan(plan->nodes[i]->op.memory_kb);
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+#pragma GCC unroll 32
+        for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
+            struct tally *tally = &tallies[operand];
+            plangate_estimate part;
+            if (!part_of(plan, plan->nodes[i], operand, &part))
+                continue;
+            tally->qualities |= 1U << part.quality;
+            if (part.quality == PLANGATE_UNKNOWN)
+                continue;
+            if (operands[operand].combination == SUM)
+                tally->value += part.value;
+            else if (part.value > tally->value)
+                tally->value = part.value;
+        }
+    }
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
+        plan->estimates[operand] = settle(tallies[operand]);
+}
+
+bool plangate_plan_source(const plangate_plan *plan, plangate_operand operand, uint32_t position,
+                          plangate_estimate *part)
+{
+    if (position >= plan->summary.operator_count || operand >= PLANGATE_OPERAND_COUNT ||
+        !part_of(plan, plan->nodes[position], operand, part))
+        return false;
+    /* Of the rivals for "largest", only the winners count, and those that might have won. */
+    return operands[operand].combination == SUM || part->quality == PLANGATE_UNKNOWN ||
+           (part->value > 0 && part->value >= plan->estimates[operand].value);
+}

@@ -1,0 +1,203 @@
+#include "passes/passes.h"
+
+#include <stdlib.h>
+
+#define CONTRADICTION "\nthe fragment tokens contradict each other: dump the plan again"
+
+enum {
+    MASTER_ID = 0,
+    RESERVED_ID = 1, /* The Neoview family keeps it for the stored plan. */
+    FIRST_FREE_ID = 2,
+};
+
+static uint32_t instances_of(const plangate_plan *plan, const plangate_fragment *fragment)
+{
+    const plangate_operator *top = &plan->nodes[fragment->top]->op;
+    const plangate_operator *above = &plan->nodes[top->parent]->op;
+    if (top->senders)
+        return top->senders;
+    /* An exchange that opens no fragment fans requests out over the partitions below it. */
+    if (above->kind == PLANGATE_KIND_EXCHANGE && !plan->nodes[top->parent]->opens)
+        return above->senders;
+    return fragment->type == PLANGATE_FRAGMENT_DAM ? plan->fragments[fragment->parent].instances
+                                                   : 0;
+}
+
+static void open_fragment(plangate_plan *plan, struct node *top, uint32_t id,
+                          plangate_fragment_type type)
+{
+    top->op.fragment = plan->summary.fragment_count++;
+    plangate_fragment *fragment = &plan->fragments[top->op.fragment];
+    *fragment = (plangate_fragment){
+        .id = id, .parent = PLANGATE_NONE, .top = top->position, .type = type, .instances = 1};
+    if (top->position == 0)
+        return;
+    fragment->parent = plan->nodes[top->op.parent]->op.fragment;
+    fragment->instances = instances_of(plan, fragment);
+}
+
+/* The engine takes ids on the way down, and enters the child with the smaller number first. A
+ * subtree's ids are thus consecutive, and the count of its fragments says where the next starts. */
+static bool infer_fragments(struct builder *builder)
+{
+    plangate_plan *plan = builder->plan;
+    uint32_t count = plan->summary.operator_count;
+    struct subtree {
+        uint32_t fragments;
+        uint32_t first_id;
+    } *subtrees = BUILD_ARRAY(builder, struct subtree, count);
+    if (!subtrees)
+        return false;
+    memset(subtrees, 0, count * sizeof *subtrees);
+    for (uint32_t i = count - 1; i > 0; i--) {
+        subtrees[i].fragments += plan->nodes[i]->opens != PLANGATE_FRAGMENT_MASTER;
+        subtrees[plan->nodes[i]->op.parent].fragments += subtrees[i].fragments;
+    }
+    subtrees[0].first_id = FIRST_FREE_ID;
+    for (uint32_t i = 0; i < count; i++) {
+        struct node *node = plan->nodes[i];
+        uint32_t id = subtrees[i].first_id;
+        if (i == 0)
+            open_fragment(plan, node, MASTER_ID, PLANGATE_FRAGMENT_MASTER);
+        else if (node->opens)
+            open_fragment(plan, node, id++, node->opens);
+        else
+            node->op.fragment = plan->nodes[node->op.parent]->op.fragment;
+        uint32_t second = i + 1 < node->op.end ? plan->nodes[i + 1]->op.end : node->op.end;
+        bool second_first = second < node->op.end && plan->nodes[second]->op.end == node->op.end &&
+                            plan->nodes[second]->op.id < plan->nodes[i + 1]->op.id;
+        FOR_EACH_CHILD (child, plan, i) {
+            subtrees[second_first ? i + 1 + second - child : child].first_id = id;
+            id += subtrees[second_first ? i + 1 + second - child : child].fragments;
+        }
+    }
+    return true;
+}
+
+static bool is_at_or_below(const plangate_plan *plan, uint32_t fragment, uint32_t id)
+{
+    for (; fragment != PLANGATE_NONE; fragment = plan->fragments[fragment].parent)
+        if (plan->fragments[fragment].id == id)
+            return true;
+    return false;
+}
+
+static bool claims_descendant(const plangate_plan *plan, const struct node *node)
+{
+    const plangate_operator *top = &plan->nodes[plan->fragments[node->op.fragment].top]->op;
+    for (uint32_t i = node->position; i < top->end; i++)
+        if (plan->nodes[i]->claim.id == node->claim.parent)
+            return true;
+    return false;
+}
+
+static bool fail_on_parent(struct builder *builder, const struct node *node, uint32_t parent_id)
+{
+    const struct fragment_claim *claim = &node->claim;
+    if (claim->parent != PLANGATE_NONE && claims_descendant(builder->plan, node))
+        return build_fail_at(builder, node,
+                             "fragments form a cycle: %u names %u, which is not above it, as its "
+                             "parent" CONTRADICTION,
+                             claim->id, claim->parent);
+    if (claim->parent == PLANGATE_NONE)
+        return build_fail_at(
+            builder, node, "fragment %u names no parent, but lies below fragment %u" CONTRADICTION,
+            claim->id, parent_id);
+    return build_fail_at(builder, node, "fragment %u has two parents, %u and %u" CONTRADICTION,
+                         claim->id, parent_id, claim->parent);
+}
+
+static bool check_claim(struct builder *builder, const struct node *node)
+{
+    const plangate_plan *plan = builder->plan;
+    const struct fragment_claim *claim = &node->claim;
+    const plangate_fragment *fragment = &plan->fragments[node->op.fragment];
+    uint32_t parent_id = node->op.fragment ? plan->fragments[fragment->parent].id : PLANGATE_NONE;
+    if (claim->id == RESERVED_ID || claim->parent == RESERVED_ID)
+        return build_fail_at(builder, node,
+                             "fragment id 1 is reserved for the stored plan" CONTRADICTION);
+    if ((claim->id == MASTER_ID) != (node->op.fragment == 0))
+        return build_fail_at(builder, node,
+                             claim->id
+                                 ? "the root is in fragment %u, not in the master" CONTRADICTION
+                                 : "fragments form a cycle: the master (%u) lies below "
+                                   "another fragment" CONTRADICTION,
+                             claim->id);
+    if (claim->has_parent && claim->parent != parent_id)
+        return fail_on_parent(builder, node, parent_id);
+    if (claim->has_type && claim->type != fragment->type)
+        return build_fail_at(builder, node, "fragment %u is both %s and %s" CONTRADICTION,
+                             claim->id, plangate_fragment_type_name(fragment->type),
+                             plangate_fragment_type_name(claim->type));
+    return true;
+}
+
+static int by_id_then_top(const void *left, const void *right)
+{
+    const plangate_fragment *a = left;
+    const plangate_fragment *b = right;
+    if (a->id != b->id)
+        return a->id < b->id ? -1 : 1;
+    return a->top < b->top ? -1 : 1;
+}
+
+static bool check_ids_are_distinct(struct builder *builder)
+{
+    const plangate_plan *plan = builder->plan;
+    uint32_t count = plan->summary.fragment_count;
+    plangate_fragment *sorted = BUILD_ARRAY(builder, plangate_fragment, count);
+    if (!sorted)
+        return false;
+    memcpy(sorted, plan->fragments, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, by_id_then_top);
+    for (uint32_t i = 1; i < count; i++) {
+        const plangate_fragment *again = &sorted[i];
+        if (again->id != sorted[i - 1].id)
+            continue;
+        return build_fail_at(builder, plan->nodes[again->top],
+                             is_at_or_below(plan, again->parent, again->id)
+                                 ? "fragments form a cycle: %u lies below itself" CONTRADICTION
+                                 : "fragment %u has two parents: it stands at two places in the "
+                                   "tree" CONTRADICTION,
+                             again->id);
+    }
+    return true;
+}
+
+static plangate_fragment_type claimed_type(const struct node *node)
+{
+    if (node->position == 0)
+        return PLANGATE_FRAGMENT_MASTER;
+    if (node->claim.has_type && node->claim.type != PLANGATE_FRAGMENT_MASTER)
+        return node->claim.type;
+    return node->opens ? node->opens : PLANGATE_FRAGMENT_ESP;
+}
+
+static bool follow_claims(struct builder *builder)
+{
+    plangate_plan *plan = builder->plan;
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        struct node *node = plan->nodes[i];
+        const struct node *parent = i ? plan->nodes[node->op.parent] : NULL;
+        if (parent && parent->claim.id == node->claim.id)
+            node->op.fragment = parent->op.fragment;
+        else
+            open_fragment(plan, node, node->claim.id, claimed_type(node));
+        if (!check_claim(builder, node))
+            return false;
+    }
+    return plan->summary.fragment_count < 3 || check_ids_are_distinct(builder);
+}
+
+bool derive_fragments(struct builder *builder)
+{
+    plangate_plan *plan = builder->plan;
+    uint32_t count = plan->summary.operator_count;
+    plan->fragments = BUILD_ARRAY(builder, plangate_fragment, count);
+    if (!plan->fragments)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (plan->nodes[i]->claim.id == PLANGATE_NONE)
+            return infer_fragments(builder);
+    return follow_claims(builder);
+}

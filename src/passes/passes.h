@@ -1,0 +1,19 @@
+/* The analysis that every engine shares, in the order in which it runs. Each pass is a loop over
+ * the operators in preorder, or backwards, so no plan is too deep for it. */
+#ifndef PASSES_PASSES_H
+#define PASSES_PASSES_H
+
+#include "plan/builder.h"
+
+/* The fragment hierarchy. Fails where fragment tokens contradict each other. */
+bool derive_fragments(struct builder *builder);
+
+/* Each operator's requests, total rows and rows accessed. */
+void derive_rows(plangate_plan *plan);
+
+/* Marks the joins that seem to be cross products. */
+void derive_products(plangate_plan *plan);
+
+void derive_estimates(plangate_plan *plan);
+
+#endif

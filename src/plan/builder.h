@@ -1,0 +1,79 @@
+/* What every reader builds a plan with. A call that fails records why and returns false or NULL;
+ * the reader then only has to stop. */
+#ifndef PLAN_BUILDER_H
+#define PLAN_BUILDER_H
+
+#include "find/piece.h"
+#include "plan/model.h"
+
+struct builder {
+    plangate_plan *plan;
+    struct arena *arena;
+    const plangate_piece *piece;
+    char *text; /* The plan's own copy of the piece, followed by the two NULs that flex wants. */
+    size_t size;
+    LIST_OF(struct node *) nodes; /* In the order of the text. */
+    plangate_status status;
+    plangate_error *error;
+};
+
+/* One way in which an engine prints plans. */
+struct layout {
+    const char *name;
+    const struct dialect *dialect;
+    /* Adds operators and edges. */
+    bool (*parse)(struct builder *builder);
+    /* Derives the facts that need the finished tree. */
+    bool (*interpret)(struct builder *builder);
+    bool uses_columns; /* Tabs are expanded first. */
+};
+
+/* A place in the builder's text. Lines count from 0. */
+struct place {
+    uint32_t line;
+    plangate_text span; /* May be empty. */
+};
+
+#define DUMP_AGAIN "\nthe plan is cut off, filtered or edited: dump it again, whole"
+
+/* Record a fault and return false. What follows a newline in the message is the hint. */
+bool build_fail(struct builder *builder, struct place place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+bool build_fail_at(struct builder *builder, const struct node *node, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+bool build_no_memory(struct builder *builder);
+
+/* Passes on what the arena returned, recording a NULL. */
+static inline void *build_checked(struct builder *builder, void *memory)
+{
+    if (!memory)
+        build_no_memory(builder);
+    return memory;
+}
+
+#define BUILD_ARRAY(builder, type, count) \
+    ((type *)build_checked(builder, ARENA_ARRAY((builder)->arena, type, count)))
+
+struct node *build_node(struct builder *builder, uint32_t id, uint32_t line);
+
+/* Makes the operator with the id `child`, which may come later, the next child of `parent`. */
+bool build_edge(struct builder *builder, struct node *parent, uint32_t child, plangate_role role);
+
+bool build_more_tokens(struct builder *builder, struct node *node);
+
+static inline bool build_token(struct builder *builder, struct node *node, plangate_token token)
+{
+    if (node->op.token_count == node->token_capacity && !build_more_tokens(builder, node))
+        return false;
+    ((plangate_token *)node->op.tokens)[node->op.token_count++] = token;
+    return true;
+}
+
+/* A lower-case copy; empty on failure. */
+plangate_text build_lower_case(struct builder *builder, plangate_text text);
+
+/* Checks that the edges form one tree, and puts the operators in preorder. */
+bool build_tree(struct builder *builder);
+
+#endif

@@ -1,0 +1,110 @@
+/* The plan as the library's stages see it: the public model, and the facts that readers leave for
+ * the passes. */
+#ifndef PLAN_MODEL_H
+#define PLAN_MODEL_H
+
+#include <plangate/plan.h>
+
+#include "base/arena.h"
+
+#include <math.h>
+
+#define UNKNOWN_ESTIMATE ((plangate_estimate){NAN, PLANGATE_UNKNOWN})
+
+/* An estimate of this quality, or an unknown one if the value is missing. */
+static inline plangate_estimate estimate_of(double value, plangate_quality quality)
+{
+    return isnan(value) || quality == PLANGATE_UNKNOWN ? UNKNOWN_ESTIMATE
+                                                       : (plangate_estimate){value, quality};
+}
+
+static inline plangate_quality worse_quality(plangate_quality a, plangate_quality b)
+{
+    return a > b ? a : b;
+}
+
+struct edge {
+    struct edge *next;
+    uint32_t child; /* An id. */
+    plangate_role role;
+};
+
+/* What an operator's own text says of its fragment. Ids that it lacks are PLANGATE_NONE. */
+struct fragment_claim {
+    uint32_t id;
+    uint32_t parent;
+    plangate_fragment_type type;
+    bool has_parent; /* `parent` was printed, be it as "none". */
+    bool has_type;
+};
+
+struct node {
+    plangate_operator op;
+
+    plangate_fragment_type opens; /* The fragment that it is the top of; MASTER for none. */
+    struct fragment_claim claim;
+    plangate_estimate reads; /* Rows read by each request, where no total is printed. */
+    double share;            /* How much of its output a row limit above lets it produce. */
+    bool described;          /* All its predicates are printed, so a missing one does not exist. */
+    bool derived_requests;
+    bool name_is_cut;
+
+    /* For building the tree. */
+    uint32_t token_capacity;
+    uint32_t position;
+    uint32_t text_line; /* In the piece, from 0. */
+    bool has_parent;
+    struct edge *first_edge;
+    struct edge *last_edge;
+};
+
+struct dialect {
+    const char *name;
+    const char *cost_unit;
+    /* A row limit lowers the rows that scans access. WMS's own formula says otherwise. */
+    bool limits_cut_access;
+    const char *remedies[PLANGATE_OPERAND_COUNT];
+    const char *usual_remedy;
+};
+
+struct plangate_plan {
+    plangate_summary summary;
+    const struct dialect *dialect;
+    struct node **nodes; /* In preorder. */
+    plangate_fragment *fragments;
+    plangate_estimate estimates[PLANGATE_OPERAND_COUNT];
+
+    /* What the text says of the plan as a whole. */
+    plangate_quality row_quality; /* Of every printed row count; unknown where they are fake. */
+    plangate_estimate seconds;
+    plangate_estimate cpu_seconds;
+    plangate_estimate memory_kb; /* Where it is unknown, the operators' own figures are added up. */
+    plangate_estimate missing_statistics;
+    bool hides_broadcasts;
+    bool adds_up_memory;
+
+    struct arena arena;
+};
+
+/* Visits the position of each child of the operator at `parent`. */
+#define FOR_EACH_CHILD(child, plan, parent)                                      \
+    for (uint32_t child = (parent) + 1; (child) < (plan)->nodes[parent]->op.end; \
+         (child) = (plan)->nodes[child]->op.end)
+
+/* The child that is `role` to the operator at `parent`, or NULL. */
+static inline struct node *plan_child(const plangate_plan *plan, uint32_t parent,
+                                      plangate_role role)
+{
+    FOR_EACH_CHILD (child, plan, parent)
+        if (plan->nodes[child]->op.role == role)
+            return plan->nodes[child];
+    return NULL;
+}
+
+static inline bool is_write(plangate_kind kind)
+{
+    return kind == PLANGATE_KIND_INSERT || kind == PLANGATE_KIND_UPDATE ||
+           kind == PLANGATE_KIND_DELETE;
+}
+
+#endif

@@ -1,0 +1,105 @@
+/* Takes a piece through its reader and the passes. */
+#include "base/error.h"
+#include "passes/passes.h"
+#include "plan/builder.h"
+#include "plan/source.h"
+
+/* A guess that lets most plans live in one allocation. */
+static size_t arena_size_for(const plangate_piece *piece)
+{
+    const size_t most = 96 << 10;
+    size_t working = 4096 + 8 * piece->text.size;
+    return plangate_piece_size(piece) + (working < most ? working : most);
+}
+
+static plangate_plan *new_plan(const plangate_piece *piece)
+{
+    struct arena arena = {.block_size = arena_size_for(piece)};
+    plangate_plan *plan = ARENA_ARRAY(&arena, plangate_plan, 1);
+    if (!plan)
+        return NULL;
+    const struct layout *layout = piece->layout;
+    *plan = (plangate_plan){
+        .summary = {.dialect = layout->dialect->name,
+                    .layout = layout->name,
+                    .cost_unit = layout->dialect->cost_unit,
+                    .line = piece->line,
+                    .prepare_line = piece->origin.prepare_line,
+                    .estimates = plan->estimates},
+        .dialect = layout->dialect,
+        .seconds = UNKNOWN_ESTIMATE,
+        .cpu_seconds = UNKNOWN_ESTIMATE,
+        .memory_kb = UNKNOWN_ESTIMATE,
+        .missing_statistics = UNKNOWN_ESTIMATE,
+        .arena = arena,
+    };
+    return plan;
+}
+
+static bool build(struct builder *builder)
+{
+    const struct layout *layout = builder->piece->layout;
+    if (!source_load(builder) || !layout->parse(builder) || !build_tree(builder) ||
+        !layout->interpret(builder) || !derive_fragments(builder))
+        return false;
+    derive_rows(builder->plan);
+    derive_products(builder->plan);
+    derive_estimates(builder->plan);
+    return builder->status == PLANGATE_OK;
+}
+
+plangate_status plangate_piece_read(const plangate_piece *piece, plangate_plan **plan,
+                                    plangate_error *error)
+{
+    *plan = NULL;
+    if (!piece->layout)
+        return error_set(error, PLANGATE_BAD_INPUT, piece->line, "%.*s", TEXT_ARGS(piece->text));
+    struct builder builder = {.plan = new_plan(piece), .piece = piece, .error = error};
+    if (!builder.plan)
+        return error_no_memory(error);
+    builder.arena = &builder.plan->arena;
+    if (build(&builder))
+        *plan = builder.plan;
+    else
+        plangate_plan_free(builder.plan);
+    return builder.status;
+}
+
+static plangate_status read_next(plangate_finder *finder, plangate_plan **plan,
+                                 plangate_error *error)
+{
+    plangate_piece *piece;
+    plangate_status status = plangate_finder_next(finder, &piece);
+    if (status == PLANGATE_OK)
+        status = plangate_piece_read(piece, plan, error);
+    plangate_piece_free(piece);
+    return status;
+}
+
+static plangate_status expect_end(plangate_finder *finder, plangate_error *error)
+{
+    plangate_plan *second = NULL;
+    plangate_status status = read_next(finder, &second, error);
+    if (second)
+        status = error_set(error, PLANGATE_BAD_INPUT, second->summary.line,
+                           "a second plan, where one was expected\n"
+                           "use a plangate_finder for text with several plans");
+    plangate_plan_free(second);
+    return status == PLANGATE_END ? PLANGATE_OK : status;
+}
+
+plangate_status plangate_plan_read(const char *text, size_t size, plangate_plan **plan,
+                                   plangate_error *error)
+{
+    *plan = NULL;
+    plangate_finder *finder = plangate_finder_from_text(text, size);
+    plangate_status status = finder ? read_next(finder, plan, error) : PLANGATE_NO_MEMORY;
+    if (status == PLANGATE_OK)
+        status = expect_end(finder, error);
+    plangate_finder_free(finder);
+    if (status != PLANGATE_OK) {
+        plangate_plan_free(*plan);
+        *plan = NULL;
+    }
+    return status == PLANGATE_NO_MEMORY ? error_no_memory(error) : status;
+}

@@ -1,0 +1,105 @@
+#include "plan/source.h"
+
+#include <utf8proc.h>
+
+#define NAME_THE_ENCODING "\nname the file's encoding, as in --encoding ISO-8859-1"
+
+/* Nearly every plan is ASCII without a NUL. A loop without branches proves that many bytes at a
+ * time, as the compiler vectorises it. */
+static bool is_plain_ascii(plangate_text text)
+{
+    unsigned char seen = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        seen |= (unsigned char)(byte | (byte - 1));
+    }
+    return seen < 0x80;
+}
+
+/* Engines cut and wrap by bytes, so a character may break at the edge of a field or a line. */
+static size_t broken_character_at(plangate_text text, size_t offset)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    bool is_tail = (bytes[offset] & 0xC0) == 0x80;
+    size_t end = offset + 1;
+    while (end < text.size && end < offset + 3 && (bytes[end] & 0xC0) == 0x80)
+        end++;
+    plangate_text after = text_after(text, end);
+    bool at_edge = is_tail ? offset >= 2 && text_starts(text_after(text, offset - 2), "  ")
+                           : text_starts(after, "\n") || text_starts(after, "  ");
+    return at_edge ? end - offset : 0;
+}
+
+static size_t first_undecodable(plangate_text text)
+{
+    if (is_plain_ascii(text))
+        return text.size;
+    size_t offset = 0;
+    while (offset < text.size && text.data[offset]) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text.data + offset,
+                                                 (utf8proc_ssize_t)(text.size - offset), &code);
+        size_t step = size > 0 ? (size_t)size : broken_character_at(text, offset);
+        if (!step)
+            break;
+        offset += step;
+    }
+    return offset;
+}
+
+static bool check_encoding(struct builder *builder)
+{
+    const plangate_piece *piece = builder->piece;
+    plangate_text statement = piece->origin.statement;
+    if (first_undecodable(statement) < statement.size)
+        return build_fail(builder, (struct place){0},
+                          "the statement of this plan is not UTF-8 text" NAME_THE_ENCODING);
+    size_t offset = first_undecodable(piece->text);
+    if (offset == piece->text.size)
+        return true;
+    struct place place = {.line = (uint32_t)text_count(text_head(piece->text, offset), '\n')};
+    return build_fail(builder, place, "this line is not UTF-8 text" NAME_THE_ENCODING);
+}
+
+/* Returns the expanded size. With a NULL `out` it only measures. */
+static size_t expand_tabs(plangate_text text, char *out)
+{
+    size_t size = 0;
+    size_t line_start = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        bool is_tab = text.data[i] == '\t';
+        size_t width = is_tab ? 8 - (size - line_start) % 8 : 1;
+        if (out)
+            memset(out + size, is_tab ? ' ' : text.data[i], width);
+        size += width;
+        if (text.data[i] == '\n')
+            line_start = size;
+    }
+    return size;
+}
+
+plangate_text source_keep(struct builder *builder, plangate_text text)
+{
+    char *copy = text.size ? build_checked(builder, arena_string(builder->arena, text)) : NULL;
+    return copy ? (plangate_text){copy, text.size} : NO_TEXT;
+}
+
+bool source_load(struct builder *builder)
+{
+    const plangate_piece *piece = builder->piece;
+    if (!check_encoding(builder))
+        return false;
+    bool expand = piece->layout->uses_columns && text_has(piece->text, '\t');
+    builder->size = expand ? expand_tabs(piece->text, NULL) : piece->text.size;
+    builder->text = BUILD_ARRAY(builder, char, builder->size + 2);
+    if (!builder->text)
+        return false;
+    if (expand)
+        expand_tabs(piece->text, builder->text);
+    else
+        memcpy(builder->text, piece->text.data, builder->size);
+    builder->text[builder->size] = builder->text[builder->size + 1] = '\0';
+    builder->plan->summary.name = source_keep(builder, piece->origin.name);
+    builder->plan->summary.statement = source_keep(builder, piece->origin.statement);
+    return builder->status == PLANGATE_OK;
+}

@@ -1,0 +1,14 @@
+#include "plan/syntax.h"
+
+void build_syntax_error(struct builder *builder, const struct scan *scan, const char *complaint)
+{
+    plangate_text detail = text_of_string(complaint);
+    text_take(&detail, "syntax error,");
+    struct place place = scan_place(scan, text_trim(scan->token));
+    bool cut_off = text_starts(detail, "unexpected end of");
+    if (cut_off)
+        place =
+            (struct place){.line = (uint32_t)text_count(text_trim_end(builder->piece->text), '\n')};
+    build_fail(builder, place, "%s plan: %.*s" DUMP_AGAIN,
+               cut_off ? "incomplete" : "incomplete or damaged", TEXT_ARGS(detail));
+}
