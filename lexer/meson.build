@@ -1,0 +1,11 @@
+flex = find_program('flex', version: '>=2.6')
+scanner_sources = []
+foreach name : grammars
+  # Full tables are the fastest and the largest. A rule script is too short to repay them.
+  tables = name == 'wms' ? '-Cem' : '-Cfe'
+  scanner_sources += custom_target(
+    input: name + '.l',
+    output: name + '.yy.c',
+    command: [flex, tables, '--prefix=' + name + '_', '--outfile=@OUTPUT@', '@INPUT@'],
+  )
+endforeach

@@ -1,0 +1,15 @@
+# Each grammar has a scanner of the same name in lexer/.
+grammars = ['neoview_f', 'neoview_n', 'neoview_function', 'wms']
+
+bison = find_program('bison', version: '>=3.6')
+parser_sources = []
+parser_headers = []
+foreach name : grammars
+  parser = custom_target(
+    input: name + '.y',
+    output: [name + '.tab.c', name + '.tab.h'],
+    command: [bison, '-Wall', '-Werror', '--defines=@OUTPUT1@', '--output=@OUTPUT0@', '@INPUT@'],
+  )
+  parser_sources += parser[0]
+  parser_headers += parser[1]
+endforeach

@@ -1,0 +1,261 @@
+/* The WMS command language. Each command takes effect as it is reduced.
+ *
+ * A rule's parts are taken in any order here; their actions check what the rule's type allows, as
+ * they can say why something is wrong. */
+%define api.prefix {wms_}
+%define api.pure full
+%define parse.error custom
+%define parse.lac full
+%expect 0
+%param {void *scanner}
+%parse-param {struct script *script}
+
+%code requires {
+#include "rules/script.h"
+}
+
+%code {
+#include "grammar.h"
+#include "rules/words.h"
+
+int yylex(YYSTYPE *value, void *scanner);
+#define wms_error(scanner, script, complaint) script_no_memory((script)->run)
+#define SERVICE_VIEW (script->service->view)
+}
+
+%union {
+    struct word word;
+    struct comparison comparison;
+    plangate_text text;
+    plangate_rule_type type;
+    plangate_service_state state;
+}
+
+%token <word>
+    OPERAND "an estimate" FLAG "a flag" COUNTER "a counter" ATTRIBUTE "a client attribute"
+    LEVEL "a warning level" ACTION "an action" LOGIC "AND, OR" GLOB_FLAG "a flag with a pattern"
+    ADD ALTER DELETE START STOP HOLD RELEASE IMMEDIATE OBEY
+    RULE SERVICE WMS ADMIN CONN COMP EXEC COMMENT RESET STATS NOT KNOWN
+    NO_ACTION "NO-ACTION" SQL_CMD AGGREGATE QUERY_TYPE ICASE
+    STATEMENT_TYPE "SELECT, INSERT, UPDATE" CYCLE_INTERVAL "an interval"
+    PRIORITY RANK "a priority" THRESHOLD "a threshold" ACTIVE TO SQL_DEFAULTS KEEP "PLAN, TEXT"
+    SYSTEM_INTERVAL "a system interval"
+    COMPARISON "a comparison" NUMBER "a number" TIME "a time" STRING "text in double quotes"
+    NAME "a name" UNKNOWN_WORD '%'
+
+%type <comparison> comparison
+%type <text> name comment
+%type <type> rule_type
+%type <state> state_verb
+%type <word> operand
+
+%%
+
+script
+    : %empty
+    | script ';'
+    | script command ';'
+    | script OBEY { TRY(script_obey(script, $OBEY.text)); }
+    ;
+
+command
+    : rule_head '(' rule_parts ')' comment { TRY(rule_end(script, $comment)); }
+    | DELETE RULE name { TRY(rule_delete(script, $name)); }
+    | added_service
+    | added_service service_attributes
+    | altered_service service_attributes
+    | altered_service COMP compilation_list { list_end(script, PLANGATE_RULE_COMP); }
+    | altered_service EXEC execution_list { list_end(script, PLANGATE_RULE_EXEC); }
+    | DELETE SERVICE name immediate { TRY(service_delete(script, $name)); }
+    | state_verb SERVICE name immediate { TRY(service_set_state(script, $name, $state_verb)); }
+    | state_verb WMS immediate { script->run->rules->view.state = $state_verb; }
+    | ALTER WMS system_attributes
+    | ALTER WMS CONN { connections_begin(script); } connection_list
+    | ALTER WMS RESET STATS
+    | ADD ADMIN name
+    | DELETE ADMIN name
+    ;
+
+/* These tell the scanner what comes next, so they must be reduced without a look ahead. */
+name: { script->mode = WORDS_ONE_NAME; } NAME { $$ = $NAME.text; };
+open_names: '(' { script->mode = WORDS_NAMES; };
+want_value: %empty { script->mode = WORDS_VALUE; };
+want_sql: %empty { script->mode = WORDS_SQL; };
+
+/* Rules */
+
+rule_head
+    : ADD RULE rule_type name { TRY(rule_begin(script, false, $rule_type, $name)); }
+    | ALTER RULE rule_type name { TRY(rule_begin(script, true, $rule_type, $name)); }
+    ;
+
+rule_type
+    : CONN { $$ = PLANGATE_RULE_CONN; }
+    | COMP { $$ = PLANGATE_RULE_COMP; }
+    | EXEC { $$ = PLANGATE_RULE_EXEC; }
+    ;
+
+comment
+    : %empty { $$ = NO_TEXT; }
+    | COMMENT STRING { $$ = $STRING.text; }
+    ;
+
+rule_parts
+    : rule_part
+    | rule_parts ',' rule_part
+    ;
+
+rule_part
+    : LOGIC { TRY(rule_logic(script, $LOGIC)); }
+    | condition
+    | condition LOGIC { TRY(rule_logic(script, $LOGIC)); /* A common mistake, which fails. */ }
+    | LEVEL { TRY(rule_level(script, $LEVEL)); }
+    | action
+    | AGGREGATE '(' aggregate_items ')' { TRY(rule_aggregate(script, $AGGREGATE.text, true)); }
+    | AGGREGATE NO_ACTION { TRY(rule_aggregate(script, $AGGREGATE.text, false)); }
+    ;
+
+condition
+    : OPERAND comparison NUMBER { TRY(condition_estimate(script, $OPERAND, $comparison, $NUMBER)); }
+    | flag
+    | NOT flag { TRY(condition_negate(script, $NOT.text)); }
+    | COUNTER comparison NUMBER { TRY(condition_counter(script, $COUNTER, $comparison, $NUMBER, false)); }
+    | COUNTER comparison OPERAND { TRY(condition_counter(script, $COUNTER, $comparison, $OPERAND, true)); }
+    | ATTRIBUTE want_value NAME { TRY(condition_client(script, $ATTRIBUTE, $NAME.text, false)); }
+    | ATTRIBUTE want_value ICASE NAME ')' { TRY(condition_client(script, $ATTRIBUTE, $NAME.text, true)); }
+    ;
+
+flag
+    : FLAG { TRY(condition_flag(script, PLANGATE_TEST_FLAG, $FLAG, $FLAG)); }
+    | KNOWN operand { TRY(condition_flag(script, PLANGATE_TEST_KNOWN, $KNOWN, $operand)); }
+    | GLOB_FLAG STRING { TRY(condition_glob(script, $GLOB_FLAG, $STRING.text)); }
+    ;
+
+operand: OPERAND | FLAG;
+
+comparison
+    : COMPARISON { $$ = (struct comparison){$COMPARISON.text, (unsigned)$COMPARISON.value, 100}; }
+    | NUMBER '%'[sign]
+        {
+            TRY(script_in_range(script, $NUMBER, TEXT("a percentage"), 100, 1000));
+            $$ = (struct comparison){$sign.text, PLANGATE_ABOVE, (unsigned)$NUMBER.value};
+        }
+    ;
+
+action
+    : ACTION { TRY(rule_action(script, $ACTION, NO_TEXT)); }
+    | HOLD { TRY(rule_action(script, $HOLD, NO_TEXT)); }
+    | NO_ACTION { TRY(rule_action(script, $NO_ACTION, NO_TEXT)); }
+    | SQL_CMD want_sql NO_ACTION { TRY(rule_action(script, $NO_ACTION, NO_TEXT)); }
+    | SQL_CMD want_sql STRING { TRY(rule_action(script, $SQL_CMD, $STRING.text)); }
+    | EXEC want_sql STRING /* Release 2.4's spelling. */
+        { TRY(rule_action(script, (struct word){$EXEC.text, PLANGATE_ACTION_SQL}, $STRING.text)); }
+    ;
+
+aggregate_items
+    : aggregate_item
+    | aggregate_items ',' aggregate_item
+    ;
+
+aggregate_item
+    : QUERY_TYPE '(' statement_types ')'
+    | CYCLE_INTERVAL NUMBER { TRY(rule_aggregate_interval(script, $CYCLE_INTERVAL, $NUMBER)); }
+    ;
+
+statement_types
+    : statement_type
+    | statement_types ',' statement_type
+    ;
+
+statement_type
+    : STATEMENT_TYPE { script->draft.view.aggregation.query_types |= 1U << $STATEMENT_TYPE.value; }
+    | DELETE { script->draft.view.aggregation.query_types |= 1U << PLANGATE_DELETE; }
+    ;
+
+/* Services and the system */
+
+added_service: ADD SERVICE name { TRY(service_add(script, $name)); };
+altered_service: ALTER SERVICE name { TRY(service_select(script, $name)); };
+
+state_verb
+    : HOLD { $$ = PLANGATE_SERVICE_HOLD; }
+    | STOP { $$ = PLANGATE_SERVICE_STOPPED; }
+    | START { $$ = PLANGATE_SERVICE_ACTIVE; }
+    | RELEASE { $$ = PLANGATE_SERVICE_ACTIVE; }
+    ;
+
+immediate: %empty | IMMEDIATE;
+
+service_attributes
+    : service_attribute
+    | service_attributes ',' service_attribute
+    ;
+
+service_attribute
+    : PRIORITY RANK { SERVICE_VIEW.priority = (unsigned)$RANK.value; }
+    | THRESHOLD NUMBER { TRY(service_threshold(script, script->service, $THRESHOLD, $NUMBER)); }
+    | ACTIVE TIME[from] TO TIME[to] { TRY(service_window(script, $from, $to)); }
+    | KEEP { service_flag(script, (enum service_flag)$KEEP.value); }
+    | SQL_DEFAULTS want_sql STRING { TRY(SERVICE_VIEW.sql_defaults = script_sql(script, $STRING.text)); }
+    | SQL_DEFAULTS want_sql RESET { SERVICE_VIEW.sql_defaults = NULL; }
+    | COMMENT STRING { TRY(SERVICE_VIEW.comment = script_comment(script, $STRING.text)); }
+    ;
+
+system_attributes
+    : system_attribute
+    | system_attributes ',' system_attribute
+    ;
+
+system_attribute
+    : THRESHOLD NUMBER { TRY(service_threshold(script, NULL, $THRESHOLD, $NUMBER)); }
+    | SYSTEM_INTERVAL NUMBER { TRY(system_interval(script, $SYSTEM_INTERVAL, $NUMBER)); }
+    ;
+
+/* Association lists */
+
+compilation_list: RESET | open_names compilation_rules ')';
+execution_list: RESET | open_names execution_rules ')';
+connection_list: RESET | open_names associations ')';
+
+compilation_rules
+    : NAME { TRY(list_rule(script, PLANGATE_RULE_COMP, $NAME.text)); }
+    | compilation_rules ',' NAME { TRY(list_rule(script, PLANGATE_RULE_COMP, $NAME.text)); }
+    ;
+
+execution_rules
+    : NAME { TRY(list_rule(script, PLANGATE_RULE_EXEC, $NAME.text)); }
+    | execution_rules ',' NAME { TRY(list_rule(script, PLANGATE_RULE_EXEC, $NAME.text)); }
+    ;
+
+associations
+    : association
+    | associations ',' association
+    ;
+
+association
+    : connection_rule NAME { TRY(connections_add(script, $NAME.text)); }
+    | '(' connection_rules ')' NAME { TRY(connections_add(script, $NAME.text)); }
+    ;
+
+connection_rules
+    : connection_rule
+    | connection_rules ',' connection_rule
+    ;
+
+connection_rule: NAME { TRY(list_rule(script, PLANGATE_RULE_CONN, $NAME.text)); };
+
+%%
+
+static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, struct script *script)
+{
+    yysymbol_kind_t symbols[YYNTOKENS];
+    int count = yypcontext_expected_tokens(context, symbols, YYNTOKENS);
+    struct expectation expected[YYNTOKENS];
+    size_t used = 0;
+    for (int i = 0; i < count; i++)
+        for (int token = 1; token <= YYMAXUTOK; token++)
+            if (YYTRANSLATE(token) == symbols[i])
+                expected[used++] = (struct expectation){token, yysymbol_name(symbols[i])};
+    script_syntax_error(script, yypcontext_token(context) == YYSYMBOL_YYEOF, expected, used);
+    return 0;
+}

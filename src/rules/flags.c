@@ -1,0 +1,85 @@
+#include "rules/flags.h"
+
+#include "rules/logic.h"
+
+enum {
+    LONGEST_NAME = 1024
+};
+
+/* Drops quotes, or makes blanks and underscores alike. */
+static plangate_text normalise(plangate_text name, char room[LONGEST_NAME + 1], bool is_operator)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < name.size && size < LONGEST_NAME; i++)
+        if (name.data[i] != '"')
+            room[size++] = (char)(is_operator && name.data[i] == ' ' ? '_' : name.data[i]);
+    room[size] = '\0';
+    return (plangate_text){room, size};
+}
+
+static size_t literal_prefix(const char *glob)
+{
+    return strcspn(glob, "*?[");
+}
+
+/* The text holds only the start of a name that was cut. */
+static plangate_result match_name(plangate_text name, bool is_cut, const char *glob)
+{
+    if (text_matches(name, glob, true))
+        return PLANGATE_RESULT_TRUE;
+    plangate_text fixed = {glob, literal_prefix(glob)};
+    bool has_room = glob[fixed.size] || fixed.size > name.size;
+    return is_cut && has_room &&
+                   text_equal(text_head(name, fixed.size), text_head(fixed, name.size))
+               ? PLANGATE_RESULT_UNKNOWN
+               : PLANGATE_RESULT_FALSE;
+}
+
+static plangate_result match_table(const plangate_operator *op, const char *glob)
+{
+    bool is_cut = op->traits & PLANGATE_NAME_CUT;
+    if (!op->table.size) {
+        bool uses_table = op->kind == PLANGATE_KIND_SCAN || is_write(op->kind) ||
+                          (op->traits & PLANGATE_HIDES_WORK);
+        return uses_table ? PLANGATE_RESULT_UNKNOWN : PLANGATE_RESULT_FALSE;
+    }
+    char room[LONGEST_NAME + 1] = "";
+    plangate_text name = normalise(op->table, room, false);
+    size_t qualifiers = text_count(name, '.');
+    if (is_cut && qualifiers) /* The cut may have come before the table's own name. */
+        return result_or(match_name(name, true, glob), PLANGATE_RESULT_UNKNOWN);
+    plangate_result result = PLANGATE_RESULT_FALSE;
+    for (plangate_text rest = name; rest.size; text_take_until(&rest, '.'))
+        result = result_or(result, match_name(rest, is_cut, glob));
+    /* The glob names qualifiers that the plan does not print. */
+    const char *tail = glob;
+    while (text_count(text_of_string(tail), '.') > qualifiers)
+        tail = strchr(tail, '.') + 1;
+    plangate_result by_tail = tail == glob ? PLANGATE_RESULT_FALSE : match_name(name, is_cut, tail);
+    bool tail_says_little = !literal_prefix(tail);
+    return result_or(result,
+                     tail_says_little ? result_and(by_tail, PLANGATE_RESULT_UNKNOWN) : by_tail);
+}
+
+static plangate_result is_full_scan(const plangate_operator *op)
+{
+    if (op->traits & PLANGATE_HIDES_WORK)
+        return PLANGATE_RESULT_UNKNOWN;
+    if (op->kind == PLANGATE_KIND_SCAN && op->access == PLANGATE_ACCESS_UNKNOWN)
+        return PLANGATE_RESULT_UNKNOWN;
+    return result_of(op->kind == PLANGATE_KIND_SCAN && op->access == PLANGATE_ACCESS_FULL);
+}
+
+plangate_result flag_at(const plangate_condition *condition, const struct node *node)
+{
+    const plangate_operator *op = &node->op;
+    if (condition->test == PLANGATE_TEST_OPERATOR) {
+        char name[LONGEST_NAME + 1];
+        char glob[LONGEST_NAME + 1];
+        normalise(text_of_string(condition->value), glob, true);
+        return match_name(normalise(op->name, name, true), node->name_is_cut, glob);
+    }
+    plangate_result access =
+        condition->test == PLANGATE_TEST_FULL_SCAN ? is_full_scan(op) : PLANGATE_RESULT_TRUE;
+    return access ? result_and(access, match_table(op, condition->value)) : access;
+}

@@ -1,0 +1,119 @@
+/* The walk through a service's compilation rules. */
+#include "rules/flags.h"
+#include "rules/logic.h"
+
+static plangate_estimate estimate_for(const plangate_case *subject, plangate_operand operand)
+{
+    if (subject->estimates)
+        return estimate_of(subject->estimates[operand].value, subject->estimates[operand].quality);
+    return subject->plan ? subject->plan->estimates[operand] : UNKNOWN_ESTIMATE;
+}
+
+static plangate_result test_estimate(const plangate_case *subject, plangate_operand operand,
+                                     unsigned comparison, uint64_t number)
+{
+    plangate_estimate estimate = estimate_for(subject, operand);
+    if (estimate.quality == PLANGATE_UNKNOWN)
+        return PLANGATE_RESULT_UNKNOWN;
+    bool is_bound = estimate.quality == PLANGATE_AT_LEAST && !subject->trust_bounds;
+    return compare(estimate.value, is_bound, comparison, number, false);
+}
+
+static plangate_result test_plan(const plangate_condition *condition, const plangate_plan *plan)
+{
+    if (condition->test == PLANGATE_TEST_DIALECT)
+        return result_of(
+            text_matches(text_of_string(plan->summary.dialect), condition->value, true));
+    plangate_result result = PLANGATE_RESULT_FALSE;
+    for (uint32_t i = 0; i < plan->summary.operator_count && result != PLANGATE_RESULT_TRUE; i++)
+        result = result_or(result, flag_at(condition, plan->nodes[i]));
+    return result;
+}
+
+static plangate_result test_condition(const plangate_condition *condition, const void *context)
+{
+    const plangate_case *subject = context;
+    plangate_result result = PLANGATE_RESULT_UNKNOWN;
+    if (condition->test == PLANGATE_TEST_ESTIMATE)
+        result =
+            test_estimate(subject, condition->operand, condition->comparison, condition->number);
+    else if (condition->test == PLANGATE_TEST_FLAG)
+        result = test_estimate(subject, condition->operand, PLANGATE_ABOVE, 0);
+    else if (condition->test == PLANGATE_TEST_KNOWN)
+        result = result_of(estimate_for(subject, condition->operand).quality != PLANGATE_UNKNOWN);
+    else if (subject->plan && condition->test < PLANGATE_TEST_COUNTER)
+        result = test_plan(condition, subject->plan);
+    return condition->negated ? result_not(result) : result;
+}
+
+plangate_result plangate_condition_test(const plangate_condition *condition,
+                                        const plangate_case *subject)
+{
+    return test_condition(condition, subject);
+}
+
+static plangate_outcome outcome_of(plangate_action action)
+{
+    if (action == PLANGATE_ACTION_REJECT)
+        return PLANGATE_REJECT;
+    return action == PLANGATE_ACTION_HOLD ? PLANGATE_HOLD : PLANGATE_ADMIT;
+}
+
+static bool fails(plangate_fail_on fail_on, plangate_outcome outcome, plangate_level warning)
+{
+    if (fail_on == PLANGATE_FAIL_ON_REJECT)
+        return outcome == PLANGATE_REJECT;
+    return outcome != PLANGATE_ADMIT ||
+           (fail_on != PLANGATE_FAIL_ON_HOLD && (int)warning >= (int)fail_on);
+}
+
+static void record(plangate_verdict *verdict, const plangate_rule *rule, plangate_result result)
+{
+    if (result != PLANGATE_RESULT_TRUE && result != PLANGATE_RESULT_UNKNOWN)
+        return;
+    if (outcome_of(rule->action) > verdict->worst)
+        verdict->worst = outcome_of(rule->action);
+    if (rule->level > verdict->worst_warning)
+        verdict->worst_warning = rule->level;
+    if (result == PLANGATE_RESULT_UNKNOWN)
+        return;
+    if (rule->level > verdict->warning)
+        verdict->warning = rule->level;
+    if (rule->action != PLANGATE_ACTION_NONE) {
+        verdict->outcome = outcome_of(rule->action);
+        verdict->stopped_by = rule;
+    }
+}
+
+void plangate_judge(const plangate_route *route, const plangate_case *subject,
+                    plangate_verdict *verdict)
+{
+    const plangate_rule_list *rules = &route->service->compilation;
+    memset(verdict, 0, offsetof(plangate_verdict, results));
+    verdict->route = *route;
+    verdict->warning = verdict->worst_warning = route->warning;
+    for (uint32_t i = 0; i < rules->count; i++) {
+        plangate_result result = verdict->stopped_by
+                                     ? PLANGATE_RESULT_SKIPPED
+                                     : test_rule(rules->items[i], test_condition, subject, NULL);
+        verdict->results[i] = (uint8_t)result;
+        record(verdict, rules->items[i], result);
+    }
+    if (route->fell_through && !rules->count)
+        verdict->worst = PLANGATE_REJECT; /* Nobody has said what should happen to this query. */
+    verdict->fails = fails(subject->fail_on, verdict->outcome, verdict->warning);
+    if (!verdict->fails && fails(subject->fail_on, verdict->worst, verdict->worst_warning))
+        verdict->outcome = PLANGATE_UNDECIDED;
+}
+
+const char *plangate_outcome_name(plangate_outcome outcome)
+{
+    static const char *const names[] = {"admit", "hold", "reject", "undecided"};
+    return names[outcome];
+}
+
+const char *plangate_result_name(plangate_result result)
+{
+    static const char *const names[] = {"false", "unknown", "true", "skipped"};
+    return names[result];
+}

@@ -1,0 +1,70 @@
+/* Three-valued logic, which compilation and execution rules share. */
+#ifndef RULES_LOGIC_H
+#define RULES_LOGIC_H
+
+#include <plangate/verdict.h>
+
+static inline plangate_result result_of(bool truth)
+{
+    return truth ? PLANGATE_RESULT_TRUE : PLANGATE_RESULT_FALSE;
+}
+
+/* With false < unknown < true, AND is the least and OR the greatest. */
+static inline plangate_result result_and(plangate_result a, plangate_result b)
+{
+    return a < b ? a : b;
+}
+
+static inline plangate_result result_or(plangate_result a, plangate_result b)
+{
+    return a > b ? a : b;
+}
+
+static inline plangate_result result_not(plangate_result result)
+{
+    return (plangate_result)(PLANGATE_RESULT_TRUE - result);
+}
+
+static inline unsigned order_of(long double left, long double right)
+{
+    if (left == right)
+        return PLANGATE_EQUAL;
+    return left < right ? PLANGATE_BELOW : PLANGATE_ABOVE;
+}
+
+/* A lower bound on one side leaves several orders possible. The comparison is decided if all of
+ * them satisfy it, or none. long double keeps 64-bit constants exact. */
+static inline plangate_result compare(long double left, bool left_is_bound, unsigned comparison,
+                                      long double right, bool right_is_bound)
+{
+    unsigned orders = order_of(left, right);
+    if (left_is_bound && left <= right)
+        orders |= PLANGATE_EQUAL | PLANGATE_ABOVE;
+    if (right_is_bound && left >= right)
+        orders |= PLANGATE_EQUAL | PLANGATE_BELOW;
+    if (!(orders & comparison))
+        return PLANGATE_RESULT_FALSE;
+    return orders & ~comparison ? PLANGATE_RESULT_UNKNOWN : PLANGATE_RESULT_TRUE;
+}
+
+typedef plangate_result condition_test(const plangate_condition *condition, const void *subject);
+
+/* Tests the conditions in written order, until one settles the rule. If `reason` is not NULL, it
+ * gets WMS's words for why the rule is true. */
+static inline plangate_result test_rule(const plangate_rule *rule, condition_test *test,
+                                        const void *subject, const char **reason)
+{
+    plangate_result settled = result_of(rule->any);
+    plangate_result result = result_not(settled);
+    uint32_t tested = 0;
+    while (tested < rule->condition_count && result != settled) {
+        plangate_result next = test(&rule->conditions[tested++], subject);
+        result = rule->any ? result_or(result, next) : result_and(result, next);
+    }
+    if (reason)
+        *reason =
+            rule->any || tested == 1 ? rule->conditions[tested - 1].text : "ALL EXPRESSIONS = TRUE";
+    return result;
+}
+
+#endif

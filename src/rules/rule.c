@@ -1,0 +1,232 @@
+/* ADD, ALTER and DELETE RULE. */
+#include "rules/keywords.h"
+#include "rules/script.h"
+
+#include <stdio.h>
+
+static bool enter_rule(plangate_rules *rules, const plangate_rule *view, bool predefined)
+{
+    struct rule *rule = ARENA_ARRAY(&rules->arena, struct rule, 1);
+    if (!rule || !view->name)
+        return false;
+    *rule = (struct rule){.view = *view, .predefined = predefined};
+    HASH_ADD_KEYPTR(hh, rules->rules, view->name, strlen(view->name), rule);
+    rules->view.rules.count += rule->hh.tbl && !predefined;
+    return rule->hh.tbl;
+}
+
+/* Scripts name them in ALTER WMS CONN. They are taken to match no ordinary client. */
+bool rules_predefine(plangate_rules *rules)
+{
+    const int manageability_rules = 11;
+    for (int i = 0; i <= manageability_rules; i++) {
+        char name[sizeof "HPS_MANAGEABILITY" + 11] = "HPS_TRANSPORTER1";
+        if (i)
+            (void)snprintf(name, sizeof name, "HPS_MANAGEABILITY%d", i);
+        plangate_rule view = {.name = arena_string(&rules->arena, text_of_string(name))};
+        if (!enter_rule(rules, &view, true))
+            return false;
+    }
+    return true;
+}
+
+static struct rule *find(const plangate_rules *rules, const char *name)
+{
+    struct rule *rule;
+    HASH_FIND_STR(rules->rules, name, rule);
+    return rule;
+}
+
+struct rule *rule_named(struct script *script, plangate_text name)
+{
+    const char *folded = script_name(script, script_unquote(name));
+    struct rule *rule = folded ? find(script->run->rules, folded) : NULL;
+    if (rule || !folded)
+        return rule;
+    struct nearest nearest = nearest_to(name);
+    for (const struct rule *other = script->run->rules->rules; other; other = other->hh.next)
+        nearest_offer(&nearest, other->view.name);
+    if (nearest.word)
+        script_fail(script, name, "there is no rule %s\ndid you mean %s?", folded, nearest.word);
+    else
+        script_fail(script, name, "there is no rule %s\nadd it with ADD RULE before this command",
+                    folded);
+    return NULL;
+}
+
+static bool refuse_reserved(struct script *script, plangate_text name)
+{
+    return !text_starts(script_unquote(name), "HPS_") ||
+           script_fail(script, name,
+                       "names that start with HPS_ are reserved for the system's rules");
+}
+
+bool rule_begin(struct script *script, bool replaces, plangate_rule_type type, plangate_text name)
+{
+    struct rule_draft *draft = &script->draft;
+    *draft = (struct rule_draft){
+        .view = {.name = script_name(script, script_unquote(name)),
+                 .type = type,
+                 .level = type == PLANGATE_RULE_CONN ? PLANGATE_WARN_NONE : PLANGATE_WARN_LOW,
+                 .file = script->path,
+                 .line = script_line(script, name)},
+        .name = name,
+        .replaces = replaces,
+    };
+    if (!draft->view.name || !refuse_reserved(script, name))
+        return false;
+    const plangate_rules *rules = script->run->rules;
+    const struct rule *old = replaces ? rule_named(script, name) : find(rules, draft->view.name);
+    if (replaces)
+        return old &&
+               (old->view.type == type ||
+                script_fail(script, name, "%s is a %s rule, and ALTER RULE cannot change that",
+                            old->view.name, plangate_rule_type_name(old->view.type)));
+    if (old)
+        return script_fail(script, name,
+                           "rule %s was already added at line %llu\nuse ALTER RULE to replace it",
+                           old->view.name, (unsigned long long)old->view.line);
+    return rules->view.rules.count < PLANGATE_MAX_RULES ||
+           script_fail(script, name, "a script can have at most %d rules", PLANGATE_MAX_RULES);
+}
+
+bool rule_enter(struct script *script, enum rule_stage stage, plangate_text place)
+{
+    struct rule_draft *draft = &script->draft;
+    if ((int)stage < draft->stage && script->run->options.strict)
+        return script_fail(
+            script, place,
+            "a real WMS wants the conditions first, then the level, then the action");
+    draft->stage = (int)stage;
+    return true;
+}
+
+static bool enter_once(struct script *script, enum rule_stage stage, plangate_text place,
+                       bool *seen, const char *what)
+{
+    if (*seen)
+        return script_fail(script, place, "a rule can have only one %s", what);
+    *seen = true;
+    return rule_enter(script, stage, place);
+}
+
+static bool refuse_in_type(struct script *script, plangate_text word, const char *hint)
+{
+    return script_fail(script, word, "%.*s is not allowed in %s rules\n%s", TEXT_ARGS(word),
+                       plangate_rule_type_name(script->draft.view.type), hint);
+}
+
+bool rule_logic(struct script *script, struct word logic)
+{
+    struct rule_draft *draft = &script->draft;
+    if (draft->view.type == PLANGATE_RULE_CONN)
+        return refuse_in_type(script, logic.text,
+                              "all the conditions of a connection rule must match");
+    if (draft->stage != STAGE_LOGIC)
+        return script_fail(script, logic.text,
+                           "AND or OR stands once, before the conditions\n"
+                           "write (%.*s, first condition, second condition, ...)",
+                           TEXT_ARGS(logic.text));
+    draft->view.any = logic.value;
+    draft->stage = STAGE_CONDITIONS;
+    return true;
+}
+
+bool rule_level(struct script *script, struct word level)
+{
+    struct rule_draft *draft = &script->draft;
+    draft->view.level = (plangate_level)level.value;
+    if (draft->view.type == PLANGATE_RULE_CONN && draft->view.level > PLANGATE_WARN_LOW)
+        return refuse_in_type(script, level.text, "use WARN-LOW or NO-WARN");
+    return enter_once(script, STAGE_LEVEL, level.text, &draft->has_level, "warning level");
+}
+
+bool rule_action(struct script *script, struct word action, plangate_text sql)
+{
+    static const struct {
+        unsigned actions;
+        const char *hint;
+    } allowed[] = {
+        [PLANGATE_RULE_CONN] = {1U << PLANGATE_ACTION_SQL,
+                                "their actions are SQL_CMD and AGGREGATE"},
+        [PLANGATE_RULE_COMP] = {1U << PLANGATE_ACTION_SQL | 1U << PLANGATE_ACTION_HOLD |
+                                    1U << PLANGATE_ACTION_REJECT,
+                                "their actions are REJECT, HOLD and SQL_CMD"},
+        [PLANGATE_RULE_EXEC] = {1U << PLANGATE_ACTION_CANCEL, "their only action is CANCEL"},
+    };
+    plangate_rule *rule = &script->draft.view;
+    rule->action = (plangate_action)action.value;
+    if (rule->action != PLANGATE_ACTION_NONE && !(allowed[rule->type].actions & 1U << rule->action))
+        return refuse_in_type(script, action.text, allowed[rule->type].hint);
+    if (sql.size && !(rule->sql = script_sql(script, sql)))
+        return false;
+    return enter_once(script, STAGE_ACTION, action.text, &script->draft.has_action, "action");
+}
+
+bool rule_aggregate(struct script *script, plangate_text place, bool is_on)
+{
+    struct rule_draft *draft = &script->draft;
+    plangate_aggregation *aggregation = &draft->view.aggregation;
+    if (draft->view.type != PLANGATE_RULE_CONN)
+        return refuse_in_type(script, place, "aggregation is set by a connection rule");
+    if (is_on && !aggregation->query_types)
+        return script_fail(script, place,
+                           "AGGREGATE names no statements\nadd QUERY_TYPE (INSERT, ...)");
+    unsigned *intervals[] = {&aggregation->wms_minutes, &aggregation->repository_minutes,
+                             &aggregation->execution_minutes};
+    for (size_t i = 0; is_on && i < COUNT_OF(intervals); i++)
+        *intervals[i] = *intervals[i] ? *intervals[i] : 1;
+    return enter_once(script, STAGE_AGGREGATION, place, &draft->has_aggregation, "AGGREGATE");
+}
+
+bool rule_aggregate_interval(struct script *script, struct word interval, struct word minutes)
+{
+    const uint64_t longest = 5;
+    plangate_aggregation *aggregation = &script->draft.view.aggregation;
+    unsigned *intervals[] = {&aggregation->wms_minutes, &aggregation->repository_minutes,
+                             &aggregation->execution_minutes};
+    *intervals[interval.value] = (unsigned)minutes.value;
+    return script_in_range(script, minutes, interval.text, 1, longest);
+}
+
+bool rule_end(struct script *script, plangate_text comment)
+{
+    struct rule_draft *draft = &script->draft;
+    plangate_rule *view = &draft->view;
+    plangate_rules *rules = script->run->rules;
+    if (!view->condition_count)
+        return script_fail(script, draft->name, "rule %s has no condition", view->name);
+    if (view->type != PLANGATE_RULE_CONN && !view->level && !view->action)
+        return script_fail(script, draft->name,
+                           "rule %s has NO-WARN and no action, so it would do nothing\n"
+                           "give it a warning level or an action",
+                           view->name);
+    if (comment.size && !(view->comment = script_comment(script, comment)))
+        return false;
+    plangate_condition *conditions =
+        ARENA_ARRAY(&rules->arena, plangate_condition, view->condition_count);
+    if (!conditions)
+        return script_no_memory(script->run);
+    view->conditions =
+        memcpy(conditions, draft->conditions, view->condition_count * sizeof *conditions);
+    struct rule *old = find(rules, view->name);
+    if (old)
+        old->view = *view; /* In place, so that its associations survive. */
+    return old || enter_rule(rules, view, false) || script_no_memory(script->run);
+}
+
+bool rule_delete(struct script *script, plangate_text name)
+{
+    plangate_rules *rules = script->run->rules;
+    struct rule *rule = refuse_reserved(script, name) ? rule_named(script, name) : NULL;
+    if (!rule)
+        return false;
+    if (rule->uses)
+        return script_fail(script, name,
+                           "rule %s is still associated with a service\n"
+                           "first give that service a list without it, or RESET the list",
+                           rule->view.name);
+    HASH_DEL(rules->rules, rule);
+    rules->view.rules.count--;
+    return true;
+}

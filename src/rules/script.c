@@ -1,0 +1,232 @@
+/* Runs a script, and reads the names and strings in it. */
+#include "rules/script.h"
+
+#include "base/error.h"
+
+#include <utf8proc.h>
+
+enum {
+    LONGEST_NAME = 24,     /* characters */
+    LONGEST_COMMENT = 256, /* characters */
+    LONGEST_SQL = 1024,    /* bytes */
+};
+
+uint64_t script_line(struct script *script, plangate_text place)
+{
+    if (!script->counted_to || place.data < script->counted_to) {
+        script->counted_to = script->scan.text + 1;
+        script->counted_lines = script->first_line;
+    }
+    if (place.data > script->counted_to) {
+        script->counted_lines += text_count(text_between(script->counted_to, place.data), '\n');
+        script->counted_to = place.data;
+    }
+    return script->counted_lines;
+}
+
+bool script_fail(struct script *script, plangate_text place, const char *format, ...)
+{
+    struct script_run *run = script->run;
+    if (run->status != PLANGATE_OK)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    run->status =
+        error_vset(run->error, PLANGATE_BAD_INPUT, script_line(script, place), format, arguments);
+    va_end(arguments);
+    const char *start = place.data;
+    while (start > script->scan.text && start[-1] != '\n')
+        start--;
+    error_quote(run->error, scan_line_at(&script->scan, start), (size_t)(place.data - start),
+                place.size);
+    error_name_file(run->error, script->path);
+    return false;
+}
+
+bool script_no_memory(struct script_run *run)
+{
+    run->status = error_no_memory(run->error);
+    return false;
+}
+
+const char *script_keep(struct script *script, plangate_text text)
+{
+    const char *copy = arena_string(&script->run->rules->arena, text);
+    if (!copy)
+        script_no_memory(script->run);
+    return copy;
+}
+
+bool script_extension(struct script *script, plangate_text place)
+{
+    return !script->run->options.strict ||
+           script_fail(script, place, "%.*s is plangate's own, and a real WMS would refuse it",
+                       TEXT_ARGS(place));
+}
+
+plangate_text script_unquote(plangate_text string)
+{
+    bool quoted = text_starts(string, "\"") || text_starts(string, "'");
+    return quoted ? (plangate_text){string.data + 1, string.size - 2} : string;
+}
+
+static size_t count_characters(plangate_text text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += (text.data[i] & 0xC0) != 0x80;
+    return count;
+}
+
+const char *script_string(struct script *script, plangate_text string, size_t most,
+                          const char *what)
+{
+    plangate_text text = script_unquote(string);
+    if (count_characters(text) <= most)
+        return script_keep(script, text);
+    script_fail(script, string, "%s has %zu characters; the limit is %zu", what,
+                count_characters(text), most);
+    return NULL;
+}
+
+const char *script_name(struct script *script, plangate_text name)
+{
+    if (!script_unquote(name).size) {
+        script_fail(script, name, "a name cannot be empty");
+        return NULL;
+    }
+    char *copy = (char *)script_string(script, name, LONGEST_NAME, "this name");
+    for (char *p = copy; p && *p && name.data[0] != '"'; p++)
+        *p = to_upper(*p);
+    return copy;
+}
+
+const char *script_comment(struct script *script, plangate_text string)
+{
+    return script_string(script, string, LONGEST_COMMENT, "this comment");
+}
+
+const char *script_sql(struct script *script, plangate_text string)
+{
+    plangate_text sql = script_unquote(string);
+    if (sql.size <= LONGEST_SQL)
+        return script_keep(script, sql);
+    script_fail(script, string, "this SQL text has %zu bytes; the limit is %d", sql.size,
+                LONGEST_SQL);
+    return NULL;
+}
+
+bool script_in_range(struct script *script, struct word number, plangate_text what, uint64_t least,
+                     uint64_t most)
+{
+    return (number.value >= least && number.value <= most) ||
+           script_fail(script, number.text, "%.*s must be from %llu to %llu", TEXT_ARGS(what),
+                       (unsigned long long)least, (unsigned long long)most);
+}
+
+static bool check_encoding(struct script *script)
+{
+    const char *end = scan_end(&script->scan);
+    for (const char *p = script->scan.text; p < end;) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)p, end - p, &code);
+        if (size <= 0 || !code)
+            return script_fail(script, (plangate_text){p, 1},
+                               "the script is not UTF-8 text\nsave it as UTF-8");
+        p += size;
+    }
+    return true;
+}
+
+/* With a newline at each end, every line starts and ends alike for the scanner. */
+static char *copy_for_scanner(plangate_text text, size_t *size)
+{
+    char *copy = malloc(text.size + 4);
+    if (!copy)
+        return NULL;
+    char *out = copy;
+    *out++ = '\n';
+    if (text_starts(text, "\xEF\xBB\xBF"))
+        text = text_after(text, 3);
+    char line_end = text_has(text, '\n') ? '\n' : '\r';
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] != '\r' || line_end == '\r')
+            *out++ = (char)(text.data[i] == line_end ? '\n' : text.data[i]);
+    *out++ = '\n';
+    out[0] = out[1] = '\0';
+    *size = (size_t)(out - copy);
+    return copy;
+}
+
+bool script_run_text(struct script_run *run, struct script *script, plangate_text text)
+{
+    size_t size;
+    char *copy = copy_for_scanner(text, &size);
+    if (!copy)
+        return script_no_memory(run);
+    script->run = run;
+    scan_start(&script->scan, copy, size);
+    if (check_encoding(script))
+        wms_run(script);
+    free(copy);
+    return run->status == PLANGATE_OK;
+}
+
+static void run_script(struct script_run *run, plangate_text text)
+{
+    plangate_rules *rules = run->rules;
+    struct script script = {.first_line = 1};
+    if (run->options.path)
+        script.path = arena_string(&rules->arena, text_of_string(run->options.path));
+    if ((run->options.path && !script.path) || !rules_predefine(rules) ||
+        !services_predefine(rules))
+        script_no_memory(run);
+    else if (script_run_text(run, &script, text))
+        services_finish(run);
+}
+
+plangate_status plangate_rules_parse(const char *text, size_t size,
+                                     const plangate_rules_options *options, plangate_rules **rules,
+                                     plangate_error *error)
+{
+    *rules = NULL;
+    if (size > PLANGATE_MAX_SCRIPT_BYTES)
+        return error_set(error, PLANGATE_BAD_INPUT, 0,
+                         "the script is larger than the limit of %d MiB",
+                         PLANGATE_MAX_SCRIPT_BYTES >> 20);
+    struct script_run run = {
+        .rules = calloc(1, sizeof **rules), .bytes_read = size, .error = error};
+    if (!run.rules)
+        return error_no_memory(error);
+    if (options)
+        run.options = *options;
+    run_script(&run, (plangate_text){text, size});
+    if (run.status == PLANGATE_OK)
+        *rules = run.rules;
+    else
+        plangate_rules_free(run.rules);
+    return run.status;
+}
+
+void plangate_rules_free(plangate_rules *rules)
+{
+    if (!rules)
+        return;
+    HASH_CLEAR(hh, rules->rules);
+    HASH_CLEAR(hh, rules->services);
+    arena_free(&rules->arena);
+    free(rules);
+}
+
+const plangate_script *plangate_rules_script(const plangate_rules *rules)
+{
+    return &rules->view;
+}
+
+plangate_text plangate_bundled_policy(void)
+{
+    static const char policy[] = {
+#include "policy.wms.inc"
+    };
+    return (plangate_text){policy, sizeof policy};
+}
