@@ -1,0 +1,52 @@
+project('plangate', 'c',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE', '-DPLANGATE_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c',
+)
+strict_warnings = cc.get_supported_arguments(
+  '-Wconversion', '-Wshadow', '-Wformat=2', '-Wundef', '-Wvla', '-Wwrite-strings',
+  '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wimplicit-fallthrough',
+)
+
+libm = cc.find_library('m', required: false)
+utf8proc = dependency('libutf8proc')
+jansson = dependency('jansson', version: '>=2.14')
+zlib = dependency('zlib')
+threads = dependency('threads')
+foreach header : ['uthash.h', 'xxhash.h']
+  cc.has_header(header, required: true)
+endforeach
+
+public_headers = include_directories('include')
+private_headers = include_directories('include', 'src', 'lexer', 'parser')
+
+embed = generator(
+  executable('embed', 'tools/embed.c', native: true, override_options: ['b_sanitize=none']),
+  output: '@PLAINNAME@.inc',
+  arguments: ['@INPUT@', '@OUTPUT@'],
+)
+
+subdir('parser')
+subdir('lexer')
+subdir('src')
+install_headers('include/plangate.h')
+install_subdir('include/plangate', install_dir: get_option('includedir'))
+
+import('pkgconfig').generate(libplangate,
+  description: 'Reads EXPLAIN output and applies workload rules to it',
+  libraries_private: library_dependencies,
+)
+plangate_dep = declare_dependency(link_with: libplangate, include_directories: public_headers)
+meson.override_dependency('plangate', plangate_dep)
+meson.override_find_program('plangate', plangate)
+
+cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if cmocka.found()
+  subdir('tests')
+endif

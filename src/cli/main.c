@@ -1,0 +1,13 @@
+#include "cli/options.h"
+#include "report/json_values.h"
+
+int main(int count, char **arguments)
+{
+    struct options options;
+    enum exit_status status;
+    json_set_up();
+    if (options_parse(&options, count, arguments, &status))
+        status = commands[options.command].run(&options);
+    arena_free(&options.arena);
+    return (int)status;
+}

@@ -1,0 +1,143 @@
+/* What each command and option is, and what it sets. */
+#include "base/number.h"
+#include "cli/commands.h"
+
+#include <iconv.h>
+
+const struct command_info commands[COMMAND_COUNT] = {
+    [COMMAND_CHECK] = {"check", "PATH...", "give a verdict on every plan: admit, hold or reject", 1,
+                       SIZE_MAX, run_check},
+    [COMMAND_SHOW] = {"show", "PATH...", "print each plan's tree, fragments and estimates", 1,
+                      SIZE_MAX, run_show},
+    [COMMAND_RULES] = {"rules", "[FILE]",
+                       "check and list a rule script, or print the bundled policy", 0, 1,
+                       run_rules},
+};
+
+#define SETTER(name) static bool name(struct options *options, const char *value, unsigned choice)
+
+/* Defines a setter that cannot fail. */
+#define ASSIGNMENT(name, statement) \
+    SETTER(name)                    \
+    {                               \
+        (void)value;                \
+        (void)choice;               \
+        statement;                  \
+        return true;                \
+    }
+
+ASSIGNMENT(set_output, options->reports[0].path = strcmp(value, "-") ? value : NULL)
+ASSIGNMENT(set_color, options->color = (enum color_choice)choice)
+ASSIGNMENT(set_literals, options->mask_literals = choice == 0)
+ASSIGNMENT(set_rules, options->rules = value)
+ASSIGNMENT(set_strict, options->strict = true)
+ASSIGNMENT(set_service, options->client.service = value)
+ASSIGNMENT(set_login, options->client.attributes[PLANGATE_LOGIN] = value)
+ASSIGNMENT(set_appl, options->client.attributes[PLANGATE_APPL] = value)
+ASSIGNMENT(set_dsn, options->client.attributes[PLANGATE_DSN] = value)
+ASSIGNMENT(set_session, options->client.attributes[PLANGATE_SESSION] = value)
+ASSIGNMENT(set_fail_on, options->gate.fail_on = (plangate_fail_on)choice)
+ASSIGNMENT(set_undecided, options->undecided_passes = choice == 1)
+ASSIGNMENT(set_trust_bounds, options->gate.trust_bounds = true)
+
+static bool find_format(const struct options *options, plangate_text name,
+                        const struct format **found)
+{
+    struct buffer known = {0};
+    const struct format *format;
+    *found = NULL;
+    for (size_t i = 0; (format = format_at(i)); i++) {
+        if (!(format->commands & 1U << options->command))
+            continue;
+        buffer_printf(&known, "%s%s", known.size ? ", " : "", format->name);
+        if (text_is(name, format->name))
+            *found = format;
+    }
+    if (!*found)
+        complain("%s has no format '%.*s'\nits formats are %s", commands[options->command].name,
+                 TEXT_ARGS(name), buffer_string(&known));
+    buffer_free(&known);
+    return *found;
+}
+
+SETTER(set_format)
+{
+    (void)choice;
+    return find_format(options, text_of_string(value), &options->reports[0].format);
+}
+
+SETTER(set_jobs)
+{
+    (void)choice;
+    const uint32_t most = 256;
+    return (count_parse(text_of_string(value), &options->jobs) && options->jobs &&
+            options->jobs <= most) ||
+           complain("--jobs takes a number from 1 to %u, not '%s'", most, value);
+}
+
+SETTER(set_encoding)
+{
+    (void)choice;
+    iconv_t converter = iconv_open("UTF-8", value);
+    if ((intptr_t)converter == -1 || !*value)
+        return complain("unknown encoding '%s'\n`iconv -l` lists the names", value);
+    iconv_close(converter);
+    options->encoding = value;
+    return true;
+}
+
+static bool add_string(struct options *options, string_list *list, const char *value)
+{
+    const char **slot = LIST_ADD(&options->arena, *list);
+    if (slot)
+        *slot = value;
+    return slot || complain("out of memory");
+}
+
+SETTER(add_include)
+{
+    (void)choice;
+    return add_string(options, &options->includes, value);
+}
+
+SETTER(add_exclude)
+{
+    (void)choice;
+    return add_string(options, &options->excludes, value);
+}
+
+#define ALL (~0U)
+#define READERS (~FOR(RULES))
+#define JUDGES FOR(CHECK)
+
+// clang-format off
+static const struct option_info options[] = {
+    {"rules", 'r', "FILE", JUDGES, "the WMS script to apply; check defaults to the bundled policy", set_rules},
+    {"service", 0, "NAME", JUDGES, "apply this service's rules, whatever the connection rules say", set_service},
+    {"login", 0, "ROLE", JUDGES, "the client's role, for connection rules", set_login},
+    {"appl", 0, "NAME", JUDGES, "the client's application, for connection rules", set_appl},
+    {"dsn", 0, "NAME", JUDGES, "the client's data source, for connection rules", set_dsn},
+    {"session", 0, "NAME", JUDGES, "the client's session, for connection rules", set_session},
+    {"fail-on", 0, "hold|low|medium|high|reject", JUDGES, "the least that fails the gate (default: hold)", set_fail_on},
+    {"undecided", 0, "fail|warn", JUDGES, "whether an undecided result exits with 3 or 0 (default: fail)", set_undecided},
+    {"trust-bounds", 0, NULL, JUDGES, "compare a lower bound as if it were the value", set_trust_bounds},
+    {"strict", 0, NULL, FOR(RULES), "refuse whatever a real WMS would", set_strict},
+
+    {"include", 0, "GLOB", READERS, "in folders, read only the files that match; may be repeated", add_include},
+    {"exclude", 0, "GLOB", READERS, "in folders, leave out what matches; may be repeated", add_exclude},
+    {"encoding", 0, "NAME", ALL, "the input's encoding, such as UTF-16 (default: UTF-8)", set_encoding},
+    {"jobs", 'j', "N", ALL, "how many threads to use (default: one for each core)", set_jobs},
+
+    {"format", 'f', "FORMAT", ALL, "the format of the output (default: text)", set_format},
+    {"output", 'o', "FILE", ALL, "write there; the file is replaced only once it is complete", set_output},
+    {"literals", 0, "mask|keep", ALL, "what to do with SQL literals (default: keep for show, else mask)", set_literals},
+    {"color", 0, "auto|always|never", ALL, "when to use colour; auto honours NO_COLOR (default: auto)", set_color},
+    {"help", 'h', NULL, ALL, "print this help", NULL},
+    {"version", 'V', NULL, ALL, "print the version", NULL},
+};
+// clang-format on
+
+const struct option_info *option_at(size_t position)
+{
+    return position < COUNT_OF(options) ? &options[position] : NULL;
+}

@@ -1,0 +1,92 @@
+/* The command line. One table of commands and one of options feed the parser, --help, the man page
+ * and shell completion. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "base/arena.h"
+#include "report/report.h"
+
+enum exit_status {
+    EXIT_PASSED,
+    EXIT_GATE_FAILED,
+    EXIT_TROUBLE,
+    EXIT_UNDECIDED,
+};
+
+enum {
+    MOST_REPORTS = 12
+};
+
+enum color_choice {
+    COLOR_AUTO,
+    COLOR_ALWAYS,
+    COLOR_NEVER,
+};
+
+typedef LIST_OF(const char *) string_list;
+
+struct report_request {
+    const struct format *format;
+    const char *path; /* NULL for standard output. */
+};
+
+struct options {
+    enum command command;
+    char **paths;
+    size_t path_count;
+    string_list includes;
+    string_list excludes;
+    const char *encoding;
+    unsigned jobs;
+
+    struct report_request reports[MOST_REPORTS]; /* The first is --format and --output. */
+    size_t report_count;
+    enum color_choice color;
+    bool mask_literals;
+
+    const char *rules;
+    bool strict;
+    plangate_client client;
+    plangate_case gate;
+    bool undecided_passes;
+
+    struct arena arena;
+};
+
+struct command_info {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    size_t least_paths;
+    size_t most_paths;
+    enum exit_status (*run)(const struct options *options);
+};
+
+extern const struct command_info commands[COMMAND_COUNT];
+
+struct option_info {
+    const char *name;
+    char letter;
+    const char *argument; /* NULL for a switch; "a|b" for a choice. */
+    unsigned commands;
+    const char *help;
+    /* Returns false once it has said what is wrong. `choice` counts among the choices, if any. */
+    bool (*set)(struct options *options, const char *value, unsigned choice);
+};
+
+/* NULL past the last. */
+const struct option_info *option_at(size_t position);
+
+/* Returns false if the command is not to run, with the status to exit with. */
+bool options_parse(struct options *options, int count, char **arguments, enum exit_status *status);
+
+/* Prints "plangate: error: ..." and returns false. What follows a newline is the hint. */
+bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints an error or a warning about a file, quoting its line. */
+void complain_about(const struct options *options, const char *file, const char *severity,
+                    const plangate_error *error);
+
+bool wants_color(const struct options *options, int descriptor);
+
+#endif

@@ -1,0 +1,52 @@
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "cli/press.h"
+
+plangate_rules *load_rules(const struct options *options, const char *path)
+{
+    plangate_rules_options parsing = {.path = path, .allow_obey = true, .strict = options->strict};
+    /* Elsewhere --encoding describes the plans, and a script is kept beside the code, in UTF-8. */
+    const char *encoding = options->command == COMMAND_RULES ? options->encoding : NULL;
+    struct buffer file = {0};
+    plangate_rules *rules = NULL;
+    plangate_error error;
+    if (!path || input_read_all(path, encoding, PLANGATE_MAX_SCRIPT_BYTES, &file, &error)) {
+        plangate_text text = path ? buffer_text(&file) : plangate_bundled_policy();
+        plangate_rules_parse(text.data, text.size, &parsing, &rules, &error);
+    }
+    if (!rules)
+        complain_about(options, path ? path : "bundled policy", "error", &error);
+    buffer_free(&file);
+    return rules;
+}
+
+static void warn(void *sheet, const plangate_rule *rule, const plangate_error *warning)
+{
+    (void)rule;
+    add_diagnostic(&((struct sheet *)sheet)->diagnostics, "bundled policy", "warning", warning);
+}
+
+static enum exit_status list_rules(const struct options *options, const plangate_rules *rules)
+{
+    struct press press;
+    if (!press_open(&press, options))
+        return EXIT_TROUBLE;
+    struct sheet sheet;
+    sheet_start(&sheet, &press);
+    if (!options->path_count && options->reports[0].format == &text_format)
+        buffer_add_text(&sheet.pages[0].out, plangate_bundled_policy());
+    else
+        SHEET_ADD(&sheet, rules, rules);
+    plangate_rules_review(rules, warn, &sheet);
+    press_take(&press, &sheet);
+    sheet_free(&sheet);
+    return press_close(&press);
+}
+
+enum exit_status run_rules(const struct options *options)
+{
+    plangate_rules *rules = load_rules(options, options->path_count ? options->paths[0] : NULL);
+    enum exit_status status = rules ? list_rules(options, rules) : EXIT_TROUBLE;
+    plangate_rules_free(rules);
+    return status;
+}

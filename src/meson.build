@@ -1,0 +1,90 @@
+# General helpers, which know nothing of plans. The library and the command each link their own.
+base_sources = files(
+  'base/arena.c', 'base/buffer.c', 'base/error.c', 'base/name_table.c', 'base/nearest.c',
+  'base/number.c', 'base/text.c',
+)
+
+library_sources = files(
+  'find/finder.c', 'find/lines.c', 'find/piece.c',
+  'neoview/columns.c', 'neoview/extents.c', 'neoview/formatted.c', 'neoview/function.c',
+  'neoview/keys.c', 'neoview/listing.c', 'neoview/names.c', 'neoview/operators.c',
+  'neoview/reader.c', 'neoview/scans.c', 'neoview/split.c', 'neoview/statements.c',
+  'neoview/tokens.c', 'neoview/transcript.c',
+  'plan/builder.c', 'plan/key.c', 'plan/plan.c', 'plan/read.c', 'plan/source.c', 'plan/sql.c',
+  'plan/syntax.c', 'plan/tree.c',
+  'passes/estimates.c', 'passes/fragments.c', 'passes/products.c', 'passes/rows.c',
+  'rules/blame.c', 'rules/condition.c', 'rules/flags.c', 'rules/judge.c', 'rules/keywords.c',
+  'rules/obey.c', 'rules/review.c', 'rules/route.c', 'rules/rule.c', 'rules/script.c',
+  'rules/service.c', 'rules/words.c',
+)
+
+command_sources = files(
+  'report/grid.c', 'report/json.c', 'report/json_plan.c', 'report/json_rules.c',
+  'report/json_values.c', 'report/phrases.c', 'report/reasons.c', 'report/report.c',
+  'report/terminal.c', 'report/text.c', 'report/text_rules.c', 'report/text_show.c',
+  'cli/check.c', 'cli/crew.c', 'cli/help.c', 'cli/input.c', 'cli/option_table.c', 'cli/options.c',
+  'cli/output.c', 'cli/press.c', 'cli/progress.c', 'cli/rules.c', 'cli/show.c', 'cli/source.c',
+  'cli/survey.c', 'cli/walk.c',
+)
+
+library_dependencies = [libm, utf8proc]
+hidden = {
+  'include_directories': private_headers,
+  'dependencies': library_dependencies,
+  'gnu_symbol_visibility': 'hidden',
+  'pic': true,
+}
+
+base = static_library('base', base_sources, c_args: strict_warnings, kwargs: hidden)
+
+# The code that flex and bison wrap around ours cannot meet the strict warnings.
+generated = static_library('generated', scanner_sources, parser_sources, parser_headers,
+  c_args: ['-Wno-unused-parameter', '-Wno-sign-compare', '-Wno-unused-function'],
+  kwargs: hidden,
+)
+
+core = static_library('core', library_sources, parser_headers, embed.process('rules/policy.wms'),
+  c_args: strict_warnings,
+  kwargs: hidden,
+)
+
+# One object in which every symbol but the public ones is local, so that the static library keeps
+# its own names as well as the shared one does.
+merged = custom_target(
+  input: [base, generated, core],
+  output: 'merged.o',
+  command: [find_program('ld'), '-r', '-o', '@OUTPUT@', '--whole-archive', '@INPUT@'],
+)
+sealed = custom_target(
+  input: merged,
+  output: 'plangate.o',
+  command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+)
+
+libplangate = shared_library('plangate', sealed,
+  dependencies: library_dependencies,
+  version: meson.project_version(),
+  link_language: 'c',
+  install: true,
+)
+libplangate_static = static_library('plangate', sealed,
+  dependencies: library_dependencies,
+  link_language: 'c',
+  install: true,
+)
+
+# Linking the sealed library proves that the command uses only the public interface.
+command_dependencies = [library_dependencies, jansson, zlib, threads]
+command = static_library('command', command_sources,
+  c_args: strict_warnings,
+  include_directories: private_headers,
+  dependencies: command_dependencies,
+  link_with: [base, libplangate_static],
+)
+plangate = executable('plangate', 'cli/main.c',
+  c_args: strict_warnings,
+  include_directories: private_headers,
+  dependencies: command_dependencies,
+  link_with: command,
+  install: true,
+)

@@ -1,0 +1,108 @@
+/* The json and jsonl formats. json is one object, written an item at a time. */
+#include "report/json_model.h"
+
+#define SEPARATOR ","
+
+json_t *json_fault(const char *file, const plangate_error *error)
+{
+    return JSON_OBJECT({"file", json_cstring(error->file[0] ? error->file : file)},
+                       {"line", error->line ? json_count(error->line) : json_null()},
+                       {"column", error->line ? json_count(error->column) : json_null()},
+                       {"message", json_cstring(error->message)},
+                       {"hint", json_cstring(error->hint)});
+}
+
+json_t *json_totals(const struct style *style, const struct totals *totals)
+{
+    json_t *summary = JSON_OBJECT({"plans", json_count(totals->plans)});
+    if (style->command == COMMAND_CHECK) {
+        for (plangate_outcome outcome = 0; outcome <= PLANGATE_UNDECIDED; outcome++)
+            JSON_ADD(summary,
+                     {plangate_outcome_name(outcome), json_count(totals->outcomes[outcome])});
+        JSON_ADD(summary, {"warned", json_count(totals->warned)},
+                 {"failed", json_count(totals->failed)});
+    }
+    return JSON_ADD(summary, {"errors", json_count(totals->errors)});
+}
+
+static void add_item(struct buffer *out, const json_t *item)
+{
+    buffer_add(out, SEPARATOR "\n");
+    json_write(out, item);
+}
+
+static void add_line(struct page *page, const json_t *item)
+{
+    json_write(&page->out, item);
+    buffer_add_char(&page->out, '\n');
+}
+
+static bool has_items(const struct page *page)
+{
+    return page->style->command != COMMAND_RULES;
+}
+
+static void begin(struct page *page)
+{
+    if (has_items(page))
+        buffer_add(&page->out, "{\"version\":1,\"plans\":[");
+}
+
+static void plan(struct page *page, const struct entry *entry)
+{
+    add_item(&page->out, json_entry(page, entry, false));
+}
+
+static void error(struct page *page, const char *file, const plangate_error *fault)
+{
+    add_item(&page->later, json_fault(file, fault));
+}
+
+static void rules(struct page *page, const plangate_rules *script)
+{
+    add_line(page, json_rules(script));
+}
+
+static void before_later(struct page *page)
+{
+    if (has_items(page))
+        buffer_add(&page->out, "\n],\"errors\":[");
+}
+
+static void end(struct page *page, const struct totals *totals)
+{
+    if (!has_items(page))
+        return;
+    buffer_add(&page->out, "\n],\"summary\":");
+    json_write(&page->out, json_totals(page->style, totals));
+    buffer_add(&page->out, "}\n");
+}
+
+const struct format json_format = {
+    .name = "json",
+    .commands = ~0U,
+    .separator = SEPARATOR,
+    .begin = begin,
+    .plan = plan,
+    .error = error,
+    .rules = rules,
+    .before_later = before_later,
+    .end = end,
+};
+
+static void plan_line(struct page *page, const struct entry *entry)
+{
+    add_line(page, json_entry(page, entry, false));
+}
+
+static void error_line(struct page *page, const char *file, const plangate_error *fault)
+{
+    add_line(page, JSON_OBJECT({"error", json_fault(file, fault)}));
+}
+
+const struct format jsonl_format = {
+    .name = "jsonl",
+    .commands = ~FOR(RULES),
+    .plan = plan_line,
+    .error = error_line,
+};

@@ -1,0 +1,13 @@
+/* The library's objects as JSON values. docs/json.md describes them. */
+#ifndef REPORT_JSON_MODEL_H
+#define REPORT_JSON_MODEL_H
+
+#include "report/json_values.h"
+
+/* `whole` adds the operators to a plan that was checked; a plan that was not always has them. */
+json_t *json_entry(struct page *page, const struct entry *entry, bool whole);
+json_t *json_fault(const char *file, const plangate_error *error);
+json_t *json_totals(const struct style *style, const struct totals *totals);
+json_t *json_rules(const plangate_rules *rules);
+
+#endif

@@ -1,0 +1,219 @@
+/* A plan and its verdict as JSON. */
+#include "report/json_model.h"
+#include "report/phrases.h"
+#include "report/reasons.h"
+
+#include <math.h>
+
+static json_t *json_id(const plangate_plan *plan, uint32_t position)
+{
+    return json_count(plangate_plan_operator(plan, position)->id);
+}
+
+static json_t *json_if_known(double value)
+{
+    return isnan(value) ? NULL : json_figure(value);
+}
+
+static json_t *json_tokens(struct page *page, const plangate_operator *op)
+{
+    json_t *tokens = json_array();
+    bool in_literal = false;
+    for (uint32_t i = 0; i < op->token_count; i++) {
+        plangate_token token = shown_token(page, &op->tokens[i], &in_literal);
+        json_t *pair = json_array();
+        json_push(pair, json_any_text(token.key));
+        json_push(pair, json_any_text(token.value));
+        json_push(tokens, pair);
+    }
+    return tokens;
+}
+
+static json_t *json_join(struct page *page, const plangate_operator *op)
+{
+    if (op->kind != PLANGATE_KIND_JOIN)
+        return NULL;
+    const plangate_token *selection = plangate_operator_token(op, "selection_predicates");
+    return JSON_OBJECT({"method", json_cstring(plangate_join_method_name(op->join_method))},
+                       {"type", json_cstring(plangate_join_type_name(op->join_type))},
+                       {"natural", json_boolean(op->traits & PLANGATE_NATURAL)},
+                       {"parallel_type",
+                        op->parallel_join_type ? json_count(op->parallel_join_type) : json_null()},
+                       {"predicate", json_sql(page, op->condition)},
+                       {"selection", json_sql(page, selection ? selection->value : NO_TEXT)},
+                       {"cross_product", json_boolean(op->traits & PLANGATE_PRODUCT)});
+}
+
+static json_t *json_instances(uint32_t count)
+{
+    return count ? json_count(count) : json_null();
+}
+
+static json_t *json_exchange(const plangate_operator *op)
+{
+    if (op->kind != PLANGATE_KIND_EXCHANGE)
+        return NULL;
+    return JSON_OBJECT({"senders", json_instances(op->senders)},
+                       {"receivers", json_instances(op->receivers)},
+                       {"broadcast", json_boolean(op->traits & PLANGATE_BROADCAST)});
+}
+
+static json_t *json_operator(struct page *page, const plangate_plan *plan, uint32_t position)
+{
+    const plangate_operator *op = plangate_plan_operator(plan, position);
+    json_t *children = json_array();
+    for (uint32_t child = position + 1; child < op->end;
+         child = plangate_plan_operator(plan, child)->end)
+        json_push(children, json_id(plan, child));
+    json_t *refs = json_array();
+    for (uint32_t i = 0; i < op->ref_count; i++)
+        json_push(refs, json_id(plan, op->refs[i]));
+    bool is_scan = op->kind == PLANGATE_KIND_SCAN;
+    return JSON_OBJECT(
+        {"id", json_count(op->id)}, {"line", json_count(op->line)}, {"name", json_text(op->name)},
+        {"kind", json_cstring(plangate_kind_name(op->kind))},
+        {"role", json_cstring(position ? plangate_role_name(op->role) : NULL)},
+        {"children", children}, {"refs", refs},
+        {"fragment", json_count(plangate_plan_fragment(plan, op->fragment)->id)},
+        {"table", json_text(op->table)}, {"alias", op->alias.size ? json_text(op->alias) : NULL},
+        {"index", op->index.size ? json_text(op->index) : NULL},
+        {"access", is_scan ? json_cstring(plangate_access_name(op->access)) : NULL},
+        {"rows", json_figure(op->rows)}, {"requests", json_figure(op->requests)},
+        {"total_rows", json_figure(op->total_rows.value)},
+        {"accessed_rows", json_if_known(op->accessed.value)}, {"cost", json_figure(op->cost)},
+        {"own_cost", json_figure(op->own_cost)}, {"memory_kb", json_if_known(op->memory_kb)},
+        {"actual_rows", json_figure(op->actual_rows)}, {"join", json_join(page, op)},
+        {"exchange", json_exchange(op)}, {"tokens", json_tokens(page, op)});
+}
+
+static json_t *json_operators(struct page *page, const plangate_plan *plan)
+{
+    json_t *operators = json_array();
+    for (uint32_t i = 0; i < plangate_plan_summary(plan)->operator_count; i++)
+        json_push(operators, json_operator(page, plan, i));
+    return operators;
+}
+
+static int by_id(const void *a, const void *b)
+{
+    json_int_t first = json_integer_value(json_object_get(*(json_t *const *)a, "id"));
+    json_int_t second = json_integer_value(json_object_get(*(json_t *const *)b, "id"));
+    return (first > second) - (first < second);
+}
+
+static json_t *json_fragments(const plangate_plan *plan)
+{
+    json_t *fragments = json_array();
+    const plangate_fragment *fragment;
+    for (uint32_t i = 0; (fragment = plangate_plan_fragment(plan, i)); i++) {
+        const plangate_fragment *parent = plangate_plan_fragment(plan, fragment->parent);
+        json_push(fragments,
+                  JSON_OBJECT({"id", json_count(fragment->id)},
+                              {"type", json_cstring(plangate_fragment_type_name(fragment->type))},
+                              {"parent", parent ? json_count(parent->id) : json_null()},
+                              {"instances", json_instances(fragment->instances)},
+                              {"operators", json_array()}));
+    }
+    const plangate_operator *op;
+    FOR_EACH_OPERATOR (op, position, plan)
+        json_push(json_object_get(json_array_get(fragments, op->fragment), "operators"),
+                  json_count(op->id));
+    return json_sorted(fragments, by_id);
+}
+
+static json_t *json_value(const plangate_plan *plan, plangate_operand operand)
+{
+    plangate_estimate estimate = plangate_plan_summary(plan)->estimates[operand];
+    if (estimate.quality != PLANGATE_UNKNOWN && plangate_operand_describe(operand)->is_flag)
+        return json_boolean(estimate.value > 0);
+    return json_figure(estimate.value);
+}
+
+static json_t *json_estimates(const plangate_plan *plan)
+{
+    const plangate_summary *summary = plangate_plan_summary(plan);
+    json_t *estimates = json_object();
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
+        plangate_quality quality = summary->estimates[operand].quality;
+        json_t *from = json_array();
+        plangate_estimate part;
+        for (uint32_t i = 0; i < summary->operator_count && quality != PLANGATE_UNKNOWN; i++)
+            if (plangate_plan_source(plan, operand, i, &part))
+                json_push(from, json_id(plan, i));
+        JSON_ADD(estimates,
+                 {plangate_operand_describe(operand)->name,
+                  JSON_OBJECT({"value", json_value(plan, operand)},
+                              {"quality", json_cstring(plangate_quality_name(quality))},
+                              {"unit", json_cstring(unit_of(plan, operand))}, {"from", from})});
+    }
+    return estimates;
+}
+
+static json_t *json_warnings(struct page *page, const plangate_summary *summary)
+{
+    json_t *warnings = json_array();
+    for (uint32_t i = 0; i < summary->warning_count; i++) {
+        const plangate_warning *warning = &summary->warnings[i];
+        json_push(warnings, JSON_OBJECT({"code", json_text(warning->code)},
+                                        {"line", json_count(warning->line)},
+                                        {"message", json_sql(page, warning->message)}));
+    }
+    return warnings;
+}
+
+static json_t *json_condition(const struct entry *entry, const plangate_condition *condition)
+{
+    plangate_result result = plangate_condition_test(condition, entry->subject);
+    uint32_t positions[MOST_BLAMED];
+    size_t count =
+        result ? plangate_condition_blame(condition, entry->plan, positions, MOST_BLAMED) : 0;
+    json_t *blamed = json_array();
+    for (size_t i = 0; i < count && i < MOST_BLAMED; i++)
+        json_push(blamed, json_id(entry->plan, positions[i]));
+    bool compares = condition->test == PLANGATE_TEST_ESTIMATE;
+    return JSON_OBJECT({"text", json_cstring(condition->text)},
+                       {"result", json_cstring(plangate_result_name(result))},
+                       {"value", compares ? json_value(entry->plan, condition->operand) : NULL},
+                       {"threshold", compares ? json_count(condition->number) : NULL},
+                       {"operators", blamed});
+}
+
+static json_t *json_verdict(const struct entry *entry)
+{
+    const plangate_verdict *verdict = entry->verdict;
+    const plangate_service *service = verdict->route.service;
+    json_t *rules = json_array();
+    json_t *reasons = json_array();
+    for (uint32_t i = 0; i < service->compilation.count; i++) {
+        const plangate_rule *rule = service->compilation.items[i];
+        json_push(rules,
+                  JSON_OBJECT({"name", json_cstring(rule->name)},
+                              {"result", json_cstring(plangate_result_name(verdict->results[i]))}));
+        for (uint32_t j = 0; j < rule->condition_count && rule_matters(entry, i); j++)
+            json_push(reasons, JSON_ADD(json_condition(entry, &rule->conditions[j]),
+                                        {"rule", json_cstring(rule->name)}));
+    }
+    return JSON_OBJECT(
+        {"outcome", json_cstring(plangate_outcome_name(verdict->outcome))},
+        {"worst", json_cstring(plangate_outcome_name(verdict->worst))},
+        {"warning", json_cstring(plangate_level_name(verdict->warning))},
+        {"worst_warning", json_cstring(plangate_level_name(verdict->worst_warning))},
+        {"fails", json_boolean(verdict->fails)}, {"service", json_cstring(service->name)},
+        {"connection_rule", json_cstring(verdict->route.rule ? verdict->route.rule->name : NULL)},
+        {"rules", rules}, {"reasons", reasons});
+}
+
+json_t *json_entry(struct page *page, const struct entry *entry, bool whole)
+{
+    const plangate_plan *plan = entry->plan;
+    const plangate_summary *summary = plangate_plan_summary(plan);
+    return JSON_OBJECT(
+        {"file", json_cstring(entry->file)}, {"line", json_count(summary->line)},
+        {"dialect", json_cstring(summary->dialect)}, {"layout", json_cstring(summary->layout)},
+        {"name", json_text(summary->name)}, {"key", json_key(plangate_plan_key(plan))},
+        {"statement", json_sql(page, summary->statement)},
+        {"warnings", json_warnings(page, summary)},
+        {"operators", whole || !entry->verdict ? json_operators(page, plan) : NULL},
+        {"fragments", json_fragments(plan)}, {"estimates", json_estimates(plan)},
+        {"verdict", entry->verdict ? json_verdict(entry) : NULL});
+}

@@ -1,0 +1,52 @@
+/* The wording that all formats share. What these add is harmless text on one line, which a format
+ * then only has to escape in its own way. */
+#ifndef REPORT_PHRASES_H
+#define REPORT_PHRASES_H
+
+#include "report/report.h"
+
+#define FOR_EACH_OPERATOR(op, position, plan)                                            \
+    for (uint32_t position = 0; ((op) = plangate_plan_operator(plan, position)) != NULL; \
+         (position)++)
+
+/* "1 plan", "2 plans". */
+void add_count(struct buffer *out, uint64_t count, const char *noun);
+
+/* "file:line". */
+void add_place(struct buffer *out, const char *file, uint64_t line);
+
+/* Sixteen hexadecimal digits. */
+void add_key(struct buffer *out, uint64_t key);
+
+/* Adds SQL as it is or masked, as the style says. It may hold any bytes. */
+void add_raw_sql(const struct page *page, struct buffer *out, plangate_text sql, bool *in_literal);
+
+/* Up to `most` bytes of it, on one line. */
+void add_sql(struct page *page, struct buffer *out, plangate_text sql, size_t most);
+
+/* A token's key and value, masked as the style says. They hold until `page->scratch` next changes.
+ * `in_literal` is false before an operator's first token. */
+plangate_token shown_token(struct page *page, const plangate_token *token, bool *in_literal);
+
+/* "ORDERS O using OX2"; nothing if the operator names no table. */
+void add_object(struct buffer *out, const plangate_operator *op, bool qualified);
+
+/* "file_scan #4 on ORDERS". */
+void add_operator(struct buffer *out, const plangate_operator *op);
+
+/* "esp 2 ×8". */
+void add_fragment(struct buffer *out, const plangate_fragment *fragment);
+
+const char *unit_of(const plangate_plan *plan, plangate_operand operand);
+
+/* "at least 33,500 rows", "probably true", "unknown". */
+void add_estimate(struct buffer *out, const plangate_plan *plan, plangate_operand operand,
+                  plangate_estimate estimate);
+
+/* "WARN-MEDIUM, HOLD". */
+void add_rule_effect(struct buffer *out, const plangate_rule *rule);
+
+/* "12 plans: 10 admitted, ...". */
+void add_totals(struct buffer *out, const struct style *style, const struct totals *totals);
+
+#endif

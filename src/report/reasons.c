@@ -1,0 +1,224 @@
+#include "report/reasons.h"
+
+#include "base/number.h"
+#include "report/phrases.h"
+#include "report/terminal.h"
+
+bool is_notable(const plangate_verdict *verdict)
+{
+    return verdict->outcome != PLANGATE_ADMIT || verdict->warning != PLANGATE_WARN_NONE ||
+           verdict->stopped_by || verdict->worst != PLANGATE_ADMIT;
+}
+
+bool rule_matters(const struct entry *entry, uint32_t position)
+{
+    const plangate_verdict *verdict = entry->verdict;
+    const plangate_rule *rule = verdict->route.service->compilation.items[position];
+    plangate_result result = verdict->results[position];
+    if (result != PLANGATE_RESULT_UNKNOWN)
+        return result != PLANGATE_RESULT_FALSE && result != PLANGATE_RESULT_SKIPPED;
+    plangate_action certain =
+        verdict->stopped_by ? verdict->stopped_by->action : PLANGATE_ACTION_NONE;
+    plangate_fail_on fail_on = entry->subject->fail_on;
+    bool fails_on_warnings = fail_on != PLANGATE_FAIL_ON_HOLD && fail_on != PLANGATE_FAIL_ON_REJECT;
+    return (rule->action >= PLANGATE_ACTION_HOLD && rule->action > certain) ||
+           (fails_on_warnings && !verdict->fails && (int)rule->level >= (int)fail_on);
+}
+
+void add_verdict(struct buffer *out, const plangate_verdict *verdict)
+{
+    buffer_add(out, plangate_outcome_name(verdict->outcome));
+    if (verdict->worst != verdict->outcome && verdict->worst != PLANGATE_ADMIT) {
+        buffer_add(out, ", at worst ");
+        buffer_add(out, plangate_outcome_name(verdict->worst));
+    }
+    if (verdict->warning != PLANGATE_WARN_NONE) {
+        buffer_add(out, ", warning ");
+        buffer_add(out, plangate_level_name(verdict->warning));
+    }
+}
+
+static bool tests_estimate(const plangate_condition *condition)
+{
+    return condition->test == PLANGATE_TEST_ESTIMATE || condition->test == PLANGATE_TEST_FLAG;
+}
+
+void add_comparison(struct buffer *out, const struct entry *entry,
+                    const plangate_condition *condition)
+{
+    if (!tests_estimate(condition)) {
+        add_plain(out, text_of_string(condition->text));
+        buffer_add(out, " is ");
+        buffer_add(out, plangate_result_name(plangate_condition_test(condition, entry->subject)));
+        return;
+    }
+    buffer_add(out, plangate_operand_describe(condition->operand)->name);
+    buffer_add(out, " is ");
+    add_estimate(out, entry->plan, condition->operand,
+                 plangate_plan_summary(entry->plan)->estimates[condition->operand]);
+    if (condition->test == PLANGATE_TEST_ESTIMATE) {
+        plangate_text words = text_of_string(condition->text);
+        text_take_word(&words);
+        buffer_add(out, " (rule: ");
+        buffer_add_text(out, text_take_word(&words));
+        buffer_add_char(out, ' ');
+        buffer_add(out, number_format((double)condition->number).text);
+        buffer_add_char(out, ')');
+    }
+}
+
+struct reasons {
+    struct buffer *out;
+    const struct entry *entry;
+    const char *indent;
+    unsigned unknown_operands; /* A bit for each that has been named. */
+    const char *remedies[PLANGATE_OPERAND_COUNT + 1];
+    size_t remedy_count;
+};
+
+static struct buffer *start_line(const struct reasons *reasons, size_t depth)
+{
+    buffer_add(reasons->out, reasons->indent);
+    buffer_repeat(reasons->out, ' ', 2 * depth);
+    return reasons->out;
+}
+
+static void add_share(struct buffer *out, const plangate_plan *plan, plangate_operand operand,
+                      uint32_t position)
+{
+    const plangate_operator *op = plangate_plan_operator(plan, position);
+    plangate_estimate part = {op->own_cost, PLANGATE_EXACT};
+    if (operand == PLANGATE_EST_TOTAL_TIME || operand == PLANGATE_EST_CPU_TIME ||
+        operand == PLANGATE_EST_COST)
+        operand = PLANGATE_EST_COST;
+    else if (operand == PLANGATE_EST_TOTAL_MEMORY && position)
+        part.value = op->memory_kb;
+    else if (operand == PLANGATE_NUM_JOINS || operand == PLANGATE_NUM_FRAGMENTS ||
+             plangate_operand_describe(operand)->is_flag ||
+             !plangate_plan_source(plan, operand, position, &part))
+        return;
+    buffer_add(out, ": ");
+    add_estimate(out, plan, operand, part);
+}
+
+static void add_blame(const struct reasons *reasons, const plangate_condition *condition)
+{
+    const plangate_plan *plan = reasons->entry->plan;
+    uint32_t positions[MOST_BLAMED];
+    size_t count = plangate_condition_blame(condition, plan, positions, MOST_BLAMED);
+    for (size_t i = 0; i < count && i < MOST_BLAMED; i++) {
+        const plangate_operator *op = plangate_plan_operator(plan, positions[i]);
+        struct buffer *out = start_line(reasons, 2);
+        buffer_add(out, "line ");
+        buffer_add_integer(out, op->line);
+        buffer_add(out, ": ");
+        add_operator(out, op);
+        if (tests_estimate(condition))
+            add_share(out, plan, condition->operand, positions[i]);
+        if (i + 1 == MOST_BLAMED && count > MOST_BLAMED) {
+            buffer_add(out, "; and ");
+            buffer_add_integer(out, count - MOST_BLAMED);
+            buffer_add(out, " more");
+        }
+        buffer_add_char(out, '\n');
+    }
+}
+
+static void add_true_rule(const struct reasons *reasons, const plangate_rule *rule,
+                          plangate_result result)
+{
+    struct buffer *out = start_line(reasons, 0);
+    add_plain(out, text_of_string(rule->name));
+    buffer_add(out, " (");
+    add_rule_effect(out, rule);
+    buffer_add_char(out, ')');
+    if (result != PLANGATE_RESULT_TRUE) {
+        buffer_add(out, " is ");
+        buffer_add(out, plangate_result_name(result));
+    }
+    buffer_add(out, rule->comment ? ": " : "");
+    add_plain(out, text_of_string(rule->comment));
+    buffer_add_char(out, '\n');
+    for (uint32_t i = 0; i < rule->condition_count; i++) {
+        const plangate_condition *condition = &rule->conditions[i];
+        if (condition->test == PLANGATE_TEST_KNOWN && rule->condition_count > 1)
+            continue;
+        if (plangate_condition_test(condition, reasons->entry->subject) != PLANGATE_RESULT_TRUE)
+            continue;
+        add_comparison(start_line(reasons, 1), reasons->entry, condition);
+        buffer_add_char(out, '\n');
+        add_blame(reasons, condition);
+    }
+}
+
+static void note_remedy(struct reasons *reasons, const char *remedy)
+{
+    for (size_t i = 0; i < reasons->remedy_count; i++)
+        if (reasons->remedies[i] == remedy)
+            return;
+    reasons->remedies[reasons->remedy_count++] = remedy;
+}
+
+/* A plan without row estimates leaves many rules unknown, so each estimate is named only once. */
+static void add_unknown_rule(struct reasons *reasons, const plangate_rule *rule)
+{
+    const struct entry *entry = reasons->entry;
+    for (uint32_t i = 0; i < rule->condition_count; i++) {
+        const plangate_condition *condition = &rule->conditions[i];
+        unsigned bit = tests_estimate(condition) ? 1U << condition->operand : 0;
+        if ((reasons->unknown_operands & bit) ||
+            plangate_condition_test(condition, entry->subject) != PLANGATE_RESULT_UNKNOWN)
+            continue;
+        reasons->unknown_operands |= bit;
+        struct buffer *out = start_line(reasons, 0);
+        add_plain(out, text_of_string(rule->name));
+        buffer_add(out, " (");
+        add_rule_effect(out, rule);
+        buffer_add(out, ") cannot be decided: ");
+        add_comparison(out, entry, condition);
+        buffer_add_char(out, '\n');
+        note_remedy(reasons, plangate_plan_remedy(entry->plan, bit ? condition->operand
+                                                                   : PLANGATE_EST_CARDINALITY));
+    }
+}
+
+static void add_route(const struct reasons *reasons)
+{
+    const plangate_route *route = &reasons->entry->verdict->route;
+    if (route->warning == PLANGATE_WARN_NONE)
+        return;
+    struct buffer *out = start_line(reasons, 0);
+    if (route->fell_through) {
+        buffer_add(out,
+                   "NO MATCHING CONNECTION RULES (WARN-LOW): the plan goes to HP_DEFAULT_SERVICE");
+        buffer_add(out, route->service->compilation.count ? "\n" : ", which has no rules\n");
+        return;
+    }
+    add_plain(out, text_of_string(route->rule->name));
+    buffer_add(out, " (WARN-LOW): the connection rule that chose the service\n");
+}
+
+void add_reasons(struct buffer *out, const struct entry *entry, const char *indent)
+{
+    struct reasons reasons = {.out = out, .entry = entry, .indent = indent};
+    const plangate_route *route = &entry->verdict->route;
+    add_route(&reasons);
+    if (route->fell_through && !route->service->compilation.count)
+        note_remedy(
+            &reasons,
+            "name the client with --login, --appl, --dsn or --session, or choose a --service");
+    for (uint32_t i = 0; i < route->service->compilation.count; i++) {
+        plangate_result result = entry->verdict->results[i];
+        if (!rule_matters(entry, i))
+            continue;
+        if (result == PLANGATE_RESULT_UNKNOWN)
+            add_unknown_rule(&reasons, route->service->compilation.items[i]);
+        else
+            add_true_rule(&reasons, route->service->compilation.items[i], result);
+    }
+    for (size_t i = 0; i < reasons.remedy_count; i++) {
+        buffer_add(start_line(&reasons, 0), "help: ");
+        buffer_add(out, reasons.remedies[i]);
+        buffer_add_char(out, '\n');
+    }
+}

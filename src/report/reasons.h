@@ -1,0 +1,27 @@
+/* Why a plan got its verdict, in the words that all formats share. */
+#ifndef REPORT_REASONS_H
+#define REPORT_REASONS_H
+
+#include "report/report.h"
+
+enum {
+    MOST_BLAMED = 3
+};
+
+/* Whether there is anything to say: the plan did not simply pass. */
+bool is_notable(const plangate_verdict *verdict);
+
+/* Whether a rule explains the verdict: it is true, or it is unknown and could make things worse. */
+bool rule_matters(const struct entry *entry, uint32_t position);
+
+/* "hold, at worst reject, warning medium". */
+void add_verdict(struct buffer *out, const plangate_verdict *verdict);
+
+/* "EST_USED_ROWS is 33,500 rows (rule: > 25,000)". */
+void add_comparison(struct buffer *out, const struct entry *entry,
+                    const plangate_condition *condition);
+
+/* The whole explanation: a line for each rule, condition and operator to blame, after `indent`. */
+void add_reasons(struct buffer *out, const struct entry *entry, const char *indent);
+
+#endif

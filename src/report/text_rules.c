@@ -1,0 +1,128 @@
+/* `rules` as text: what a script defines. */
+#include "report/phrases.h"
+#include "report/terminal.h"
+#include "report/text.h"
+
+static void add_quoted(struct buffer *line, const char *keyword, const char *text)
+{
+    if (!text || !*text)
+        return;
+    buffer_printf(line, "%s \"", keyword);
+    add_plain(line, text_of_string(text));
+    buffer_add_char(line, '"');
+}
+
+static void add_aggregation(struct buffer *line, const plangate_aggregation *aggregation)
+{
+    const char *separator = ", AGGREGATE (QUERY_TYPE (";
+    for (plangate_query_type type = 0; type < PLANGATE_OTHER_STATEMENT; type++)
+        if (aggregation->query_types & 1U << type) {
+            buffer_printf(line, "%s%s", separator, plangate_query_type_name(type));
+            separator = ", ";
+        }
+    if (aggregation->query_types)
+        buffer_printf(line, "), WMS_INTERVAL %u, REPOS_INTERVAL %u, EXEC_INTERVAL %u)",
+                      aggregation->wms_minutes, aggregation->repository_minutes,
+                      aggregation->execution_minutes);
+}
+
+/* Prints the line, if it has any text, and empties it. */
+static void flush(struct page *page, struct buffer *line, size_t indent)
+{
+    add_wrapped(page, &page->out, buffer_text(line), indent);
+    line->size = 0;
+}
+
+static void add_name(struct page *page, struct buffer *line, const char *name)
+{
+    add_color(page, line, COLOR_BOLD);
+    add_plain(line, text_of_string(name));
+    add_color(page, line, COLOR_NONE);
+}
+
+static void add_rule(struct page *page, struct buffer *line, const plangate_rule *rule)
+{
+    buffer_printf(line, "%s ", plangate_rule_type_name(rule->type));
+    add_name(page, line, rule->name);
+    buffer_add(line, ": ");
+    add_rule_effect(line, rule);
+    add_quoted(line, "", rule->sql);
+    add_aggregation(line, &rule->aggregation);
+    flush(page, line, 2);
+    for (uint32_t i = 0; i < rule->condition_count; i++) {
+        const char *logic = rule->any ? " or " : " and ";
+        buffer_add(line, i ? logic : "if ");
+        add_plain(line, text_of_string(rule->conditions[i].text));
+    }
+    flush(page, line, 4);
+    add_quoted(line, "COMMENT", rule->comment);
+    flush(page, line, 4);
+}
+
+static void add_thresholds(struct buffer *line, const uint64_t *thresholds)
+{
+    for (plangate_threshold i = 0; i < PLANGATE_THRESHOLD_COUNT; i++)
+        if (thresholds[i])
+            buffer_printf(line, ", %s %llu", plangate_threshold_name(i),
+                          (unsigned long long)thresholds[i]);
+}
+
+static void add_listed(struct buffer *line, const char *type, const plangate_rule *rule)
+{
+    buffer_add(line, line->size ? ", " : type);
+    add_plain(line, text_of_string(rule->name));
+}
+
+static void add_service(struct page *page, struct buffer *line, const plangate_script *script,
+                        const plangate_service *service)
+{
+    add_name(page, line, service->name);
+    buffer_printf(line, ": %s", plangate_service_state_name(service->state));
+    flush(page, line, 2);
+    buffer_printf(line, "PRIORITY %s", plangate_priority_name(service->priority));
+    add_thresholds(line, service->thresholds);
+    buffer_printf(line, ", ACTIVE %02u:%02u TO %02u:%02u%s%s", service->active_from / 60,
+                  service->active_from % 60, service->active_to / 60, service->active_to % 60,
+                  service->keeps_plan ? ", PLAN" : "", service->keeps_text ? ", TEXT" : "");
+    add_quoted(line, ", SQL_DEFAULTS", service->sql_defaults);
+    add_quoted(line, ", COMMENT", service->comment);
+    flush(page, line, 4);
+    for (uint32_t i = 0; i < service->compilation.count; i++)
+        add_listed(line, "COMP ", service->compilation.items[i]);
+    flush(page, line, 4);
+    for (uint32_t i = 0; i < service->execution.count; i++)
+        add_listed(line, "EXEC ", service->execution.items[i]);
+    flush(page, line, 4);
+    for (uint32_t i = 0; i < script->association_count; i++)
+        if (script->associations[i].service == service)
+            add_listed(line, "CONN ", script->associations[i].rule);
+    flush(page, line, 4);
+}
+
+void text_rules(struct page *page, const plangate_rules *rules)
+{
+    const plangate_script *script = plangate_rules_script(rules);
+    struct buffer *line = &page->scratch;
+    add_colored(page, &page->out, COLOR_BOLD,
+                script->in_file_order ? "Rules, applied in file order\n" : "Rules\n");
+    for (uint32_t i = 0; i < script->rules.count; i++)
+        add_rule(page, line, script->rules.items[i]);
+    add_colored(page, &page->out, COLOR_BOLD, "\nServices\n");
+    for (uint32_t i = 0; i < script->service_count; i++)
+        if (!i || !script->services[i]->predefined)
+            add_service(page, line, script, script->services[i]);
+    if (script->association_count)
+        add_colored(page, &page->out, COLOR_BOLD, "\nConnection rules, in order\n");
+    for (uint32_t i = 0; i < script->association_count; i++) {
+        add_plain(line, text_of_string(script->associations[i].rule->name));
+        buffer_add(line, " → ");
+        add_plain(line, text_of_string(script->associations[i].service->name));
+        flush(page, line, 2);
+    }
+    add_colored(page, &page->out, COLOR_BOLD, "\nSystem\n");
+    buffer_add(line, plangate_service_state_name(script->state));
+    add_thresholds(line, script->thresholds);
+    buffer_printf(line, ", STATS_INTERVAL %u, RULE_INTERVAL %u, RULE_INTERVAL_QUERY_EXEC_TIME %u",
+                  script->statistics_seconds, script->rule_seconds, script->rule_delay_minutes);
+    flush(page, line, 2);
+}
