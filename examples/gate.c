@@ -1,0 +1,35 @@
+/* Judges the plan on standard input by the bundled policy.
+ *
+ *     cc gate.c $(pkg-config --cflags --libs plangate) */
+#include <plangate.h>
+
+#include <stdio.h>
+
+int main(void)
+{
+    static char dump[1 << 20];
+    size_t size = fread(dump, 1, sizeof dump, stdin);
+    plangate_text policy = plangate_bundled_policy();
+
+    plangate_rules *rules = NULL;
+    plangate_plan *plan = NULL;
+    plangate_route route;
+    plangate_error error;
+    int status = 2;
+    if (plangate_rules_parse(policy.data, policy.size, NULL, &rules, &error) != PLANGATE_OK ||
+        plangate_rules_route(rules, NULL, PLANGATE_RULE_COMP, &route, &error) != PLANGATE_OK ||
+        plangate_plan_read(dump, size, &plan, &error) != PLANGATE_OK) {
+        printf("line %llu: %s\n", (unsigned long long)error.line, error.message);
+    } else {
+        plangate_case subject = {.plan = plan};
+        plangate_verdict verdict;
+        plangate_judge(&route, &subject, &verdict);
+        printf("%s: at most %.0f rows out of one operator\n",
+               plangate_outcome_name(verdict.outcome),
+               plangate_plan_summary(plan)->estimates[PLANGATE_EST_PEAK_ROWS].value);
+        status = verdict.outcome != PLANGATE_ADMIT;
+    }
+    plangate_plan_free(plan);
+    plangate_rules_free(rules);
+    return status;
+}

@@ -1,0 +1,53 @@
+python = find_program('python3')
+test_environment = environment({
+  'PLANGATE': plangate.full_path(),
+  'PLANGATE_BUILD': meson.project_build_root(),
+  'PLANGATE_CORPUS': get_option('corpus'),
+  'PLANGATE_SANITIZED': get_option('b_sanitize') == 'none' ? '' : get_option('b_sanitize'),
+  'PYTHONDONTWRITEBYTECODE': '1',
+  # By default a sanitizer exits with 1, which would read as a failed gate.
+  'ASAN_OPTIONS': 'exitcode=70',
+  'UBSAN_OPTIONS': 'exitcode=70:halt_on_error=1:print_stacktrace=1',
+})
+
+# The suites link the unsealed parts, as a few of them test a table or a helper directly.
+support = declare_dependency(
+  link_with: static_library('support', 'unit/support.c',
+    c_args: '-DTESTDATA="@0@"'.format(meson.project_source_root() / 'testdata'),
+    include_directories: private_headers,
+    dependencies: cmocka,
+    build_by_default: false,
+  ),
+  link_whole: [base, generated, core],
+  include_directories: private_headers,
+  dependencies: [cmocka, library_dependencies, threads],
+)
+
+foreach name : ['base', 'damage', 'neoview', 'scripts', 'verdicts']
+  test(name,
+    executable('test_' + name, 'unit/test_' + name + '.c', dependencies: support, build_by_default: false),
+    env: test_environment,
+    suite: 'unit',
+    timeout: 600,
+  )
+endforeach
+
+foreach name : ['check', 'corpus_neoview', 'layouts', 'library', 'rules']
+  test(name, python,
+    args: ['-m', 'unittest', 'test_' + name],
+    workdir: meson.current_source_dir() / 'cli',
+    env: test_environment,
+    depends: [plangate, libplangate],
+    suite: 'cli',
+    timeout: 1200,
+  )
+endforeach
+
+foreach name : ['against_mawk']
+  benchmark(name, python,
+    args: files('bench' / name + '.py'),
+    env: test_environment,
+    depends: plangate,
+    timeout: 1800,
+  )
+endforeach
