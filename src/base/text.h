@@ -89,6 +89,12 @@ static inline size_t text_span(plangate_text text, char c)
     return found ? (size_t)(found - text.data) : text.size;
 }
 
+/* The last `c`, or NULL. */
+static inline const char *text_last(plangate_text text, char c)
+{
+    return text.data ? memrchr(text.data, c, text.size) : NULL;
+}
+
 static inline bool text_has(plangate_text text, char c)
 {
     return text_span(text, c) < text.size;

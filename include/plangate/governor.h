@@ -1,0 +1,242 @@
+/* The life of queries under a workload manager. Include <plangate.h>.
+ *
+ * The governor decides and the host acts. It starts no threads and never sleeps: the host calls it
+ * when something happens, and calls plangate_governor_tick when it asks for that. A governor and
+ * its connections and queries belong to one thread at a time.
+ *
+ * A call that the query's state does not allow returns PLANGATE_REFUSED and changes nothing. Only
+ * the three calls that make an object allocate. */
+#ifndef PLANGATE_GOVERNOR_H
+#define PLANGATE_GOVERNOR_H
+
+#include "verdict.h"
+
+/* Microseconds on a clock whose days start at local midnight, as ACTIVE windows count from there.
+ */
+typedef int64_t plangate_time;
+
+#define PLANGATE_SECOND INT64_C(1000000)
+#define PLANGATE_MINUTE (60 * PLANGATE_SECOND)
+#define PLANGATE_NEVER INT64_MAX
+
+/* The SQL error of a query that was cancelled while it ran. Its connection lives on. */
+enum {
+    PLANGATE_ERROR_CANCELLED = 8007
+};
+
+typedef enum plangate_state {
+    PLANGATE_PREPARED, /* It has not asked to execute. WMS itself has no such state. */
+    PLANGATE_WAITING,
+    PLANGATE_EXECUTING,
+    PLANGATE_HOLDING,
+    PLANGATE_SUSPENDED,
+    PLANGATE_REJECTED,  /* Stopped before it ran. */
+    PLANGATE_COMPLETED, /* Ended, or stopped while it ran. */
+} plangate_state;
+
+/* Spelt as WMS spells them. */
+// clang-format off
+#define PLANGATE_SUBSTATES(X)                                                                        \
+    X(WMS_MAX_CPU_BUSY) X(WMS_MAX_MEM_USAGE) X(WMS_QUERY_RELEASED_BY_ADMIN) X(CANCEL_IN_PROGRESS)    \
+    X(CANCEL_FAILED) X(WMS_COMP_RULE) X(WMS_ADMIN) X(WMS_QUERY_CANCELED_BY_ADMIN)                    \
+    X(WMS_QUERY_CANCELED_BY_TIMEOUT) X(WMS_ON_HOLD) X(WMS_SERVICE_ON_HOLD) X(WMS_SERVICE_NOT_ACTIVE) \
+    X(WMS_MAXIMUM_QUERIES_REACHED) X(WMS_WAIT_TIMEOUT) X(WMS_HOLD_TIMEOUT) X(WMS_CLIENT_DISAPPEARED) \
+    X(WMS_EXEC_TIMEOUT) X(WMS_QUERY_CANCELLED) X(WMS_EXEC_RULE) X(CLIENT_QUERY_CANCELLED)            \
+    X(NDCS_REPOS_INTERVAL_SINGLE) X(NDCS_REPOS_INTERVAL_MULTI) X(NDCS_REPOS_INTERVAL_PARTIAL)        \
+    X(NDCS_EXEC_INTERVAL_SINGLE) X(NDCS_QUERY_CANCELED) X(NDCS_QUERY_PREPARE)                        \
+    X(NDCS_CONNECTION_CLOSED) X(NDCS_DIALOGUE_TERMINATED) X(NDCS_DIALOGUE_BREAK)                     \
+    X(NDCS_CONNECTION_IDLE) X(NDCS_DIALOGUE_INIT) X(NDCS_SRVER_STOPPED) X(NDCS_CONN_RULE_CHANGED)    \
+    X(NDCS_RMS_ERROR) X(NDCS_WMS_ERROR)
+
+#define PLANGATE_SUBSTATE_(name) PLANGATE_##name,
+typedef enum plangate_substate {
+    PLANGATE_NO_SUBSTATE,
+    PLANGATE_SUBSTATES(PLANGATE_SUBSTATE_)
+    PLANGATE_SUBSTATE_COUNT,
+} plangate_substate;
+#undef PLANGATE_SUBSTATE_
+// clang-format on
+
+/* An execution's figures so far. What is not known is NAN. */
+typedef struct plangate_counters {
+    double values[PLANGATE_COUNTER_COUNT]; /* The governor sets PLANGATE_ELAPSED_TIME. */
+    unsigned lower_bounds;                 /* A bit for each value that is only a lower bound. */
+} plangate_counters;
+
+/* What one rule has said of a query. */
+typedef struct plangate_ruling {
+    const plangate_rule *rule;
+    plangate_result result; /* Once true, it stays so. Skipped if it was never evaluated. */
+    bool too_early;     /* It would have been true, but the query ended before the first check. */
+    const char *reason; /* If true or too early: the expression, or "ALL EXPRESSIONS = TRUE". */
+    plangate_time time; /* When that was. */
+    plangate_counters counters; /* What an execution rule saw then. */
+} plangate_ruling;
+
+/* A query as WMS shows it: one execution or, under aggregation, one cycle of them. */
+typedef struct plangate_record {
+    void *user; /* From its plangate_statement. */
+    plangate_route route;
+    plangate_state state;
+    plangate_substate substate;
+    bool in_progress; /* An execution has been asked for, and has not ended. */
+    bool is_final;
+    bool managed; /* False if it bypasses WMS, as unique queries do without aggregation. */
+    bool aggregated;
+    bool was_held;
+    bool cancel_failed;
+    bool undecided;    /* A rule that would have stopped it could not be decided. */
+    bool rows_limited; /* MAX_ROWS_FETCHED closed its cursor; the SQLSTATE for that is HY000. */
+    int error;         /* PLANGATE_ERROR_CANCELLED or 0. */
+    plangate_level warning;
+    const plangate_rule
+        *stopped_by; /* The latest rule whose action was taken. For SQL_CMD, run its `sql`. */
+
+    uint64_t executions; /* That have started. */
+    plangate_time requested_at;
+    plangate_time started_at; /* PLANGATE_NEVER until then, as is `ended_at`. */
+    plangate_time ended_at;
+    plangate_time waited; /* These four run up to the latest change of state. */
+    plangate_time held;
+    plangate_time executed;
+    plangate_time suspended;
+    plangate_counters counters; /* Summed over its executions. */
+    uint64_t rows_fetched;
+    plangate_estimate estimates[PLANGATE_COUNTER_COUNT]; /* What each counter is compared with. */
+
+    uint32_t ruling_count;
+    const plangate_ruling *rulings; /* The service's compilation rules, then its execution rules. */
+} plangate_record;
+
+typedef struct plangate_governor plangate_governor;
+typedef struct plangate_connection plangate_connection;
+typedef struct plangate_query plangate_query;
+
+/* In percent, averaged over the machine. */
+typedef struct plangate_load {
+    double cpu_busy;
+    double memory_used;
+} plangate_load;
+
+typedef enum plangate_cancel_reply {
+    PLANGATE_CANCEL_DONE,
+    PLANGATE_CANCEL_STARTED, /* The host calls plangate_query_complete once the query has stopped.
+                              */
+    PLANGATE_CANCEL_REFUSED, /* The query goes on. */
+} plangate_cancel_reply;
+
+typedef struct plangate_cancellation {
+    const plangate_record *query;
+    plangate_substate cause;
+} plangate_cancellation;
+
+/* No callback may call the governor. All but `now` and `cancel` may be NULL. */
+typedef struct plangate_host {
+    void *context;
+    plangate_time (*now)(void *context); /* If it runs backwards, time stands still. */
+    plangate_cancel_reply (*cancel)(void *context, const plangate_cancellation *request);
+    /* Asked before each launch. NULL stands for an idle machine. */
+    plangate_load (*load)(void *context);
+    /* The state has changed: start, suspend or resume the work, or keep a record that is final. */
+    void (*changed)(void *context, const plangate_record *query);
+    /* Brings the counters of the running execution up to `time`, before they are used. */
+    void (*sample)(void *context, const plangate_record *query, plangate_time time,
+                   plangate_counters *counters);
+    /* Returns 0, or the error with which suspending is refused, such as 8670 or 8671. */
+    int (*may_suspend)(void *context, const plangate_record *query);
+
+    uint32_t max_queries; /* Executing and waiting; 0 means 1000. */
+    bool admit_undecided; /* Otherwise a query whose verdict is undecided is held. */
+    bool trust_bounds;
+} plangate_host;
+
+/* Borrows `rules` while it lives, and copies `host`. NULL when memory runs out. */
+PLANGATE_API plangate_governor *plangate_governor_new(const plangate_rules *rules,
+                                                      const plangate_host *host);
+
+/* Frees its connections and queries too, without a callback. */
+PLANGATE_API void plangate_governor_free(plangate_governor *governor);
+
+/* Does what has fallen due, and launches waiting queries. Returns when to call it next at the
+ * latest. Call it also after any other call, and whenever the load has changed. */
+PLANGATE_API plangate_time plangate_governor_tick(plangate_governor *governor);
+
+/* What plangate_governor_tick would return, without doing anything. */
+PLANGATE_API plangate_time plangate_governor_next_due(const plangate_governor *governor);
+
+/* HOLD, RELEASE, STOP or START of one service or, with NULL, of WMS. A hold or a stop rejects the
+ * queries that wait or are held; `immediate` also cancels those that execute. */
+PLANGATE_API void plangate_governor_set_state(plangate_governor *governor,
+                                              const plangate_service *service,
+                                              plangate_service_state state, bool immediate);
+PLANGATE_API plangate_service_state plangate_governor_state(const plangate_governor *governor,
+                                                            const plangate_service *service);
+
+/* The share of executing queries, from 0 to 1, that a service's priority gives it among the
+ * services that have queries now. */
+PLANGATE_API double plangate_governor_share(const plangate_governor *governor,
+                                            const plangate_service *service);
+
+/* Chooses the service as plangate_rules_route does. The host should then run the `sql_defaults` of
+ * the route's service, and the `sql` of its rule. */
+PLANGATE_API plangate_status plangate_connect(plangate_governor *governor,
+                                              const plangate_client *client,
+                                              plangate_connection **connection,
+                                              plangate_error *error);
+PLANGATE_API const plangate_route *plangate_connection_route(const plangate_connection *connection);
+
+/* Closes its queries and frees it. `why` is as for plangate_query_close; the usual one is
+ * PLANGATE_NDCS_DIALOGUE_TERMINATED. */
+PLANGATE_API void plangate_disconnect(plangate_connection *connection, plangate_substate why);
+
+typedef struct plangate_statement {
+    void *user;
+    plangate_query_type type;
+    bool unique;                        /* It accesses exactly one row. */
+    const plangate_plan *plan;          /* Borrowed while the query lives. May be NULL. */
+    const plangate_estimate *estimates; /* As in plangate_case. May be NULL, and is not kept. */
+} plangate_statement;
+
+/* Returns NULL when memory runs out. The query can then execute any number of times. */
+PLANGATE_API plangate_query *plangate_prepare(plangate_connection *connection,
+                                              const plangate_statement *statement);
+
+/* Holds until the query is closed. */
+PLANGATE_API const plangate_record *plangate_query_record(const plangate_query *query);
+
+/* Asks to execute. The host may start the work once the state is PLANGATE_EXECUTING. */
+PLANGATE_API plangate_status plangate_query_execute(plangate_query *query);
+
+/* Gives the running execution's counters. */
+PLANGATE_API plangate_status plangate_query_update(plangate_query *query,
+                                                   const plangate_counters *counters);
+
+/* Returns how many of `rows` may be delivered. Asking for more once MAX_ROWS_FETCHED have been
+ * delivered ends the execution. */
+PLANGATE_API uint64_t plangate_query_fetch(plangate_query *query, uint64_t rows);
+
+/* The execution has ended by itself, or a cancellation has taken effect. `counters` may be NULL. */
+PLANGATE_API plangate_status plangate_query_complete(plangate_query *query,
+                                                     const plangate_counters *counters);
+
+/* An administrator's commands. Holding a query that executes suspends it. */
+PLANGATE_API plangate_status plangate_query_hold(plangate_query *query, plangate_error *error);
+PLANGATE_API plangate_status plangate_query_release(plangate_query *query, plangate_error *error);
+PLANGATE_API plangate_status plangate_query_cancel(plangate_query *query, plangate_error *error);
+
+/* Ends a cycle of aggregation between two executions, for a reason that only the host knows, such
+ * as PLANGATE_NDCS_RMS_ERROR. */
+PLANGATE_API plangate_status plangate_query_end_cycle(plangate_query *query, plangate_substate why);
+
+/* Frees it. An open cycle ends with `why`, usually PLANGATE_NDCS_CONNECTION_CLOSED or
+ * PLANGATE_NDCS_QUERY_PREPARE. An execution in progress ends with PLANGATE_WMS_CLIENT_DISAPPEARED.
+ */
+PLANGATE_API void plangate_query_close(plangate_query *query, plangate_substate why);
+
+PLANGATE_API plangate_counters plangate_unknown_counters(void);
+
+/* NULL for PLANGATE_PREPARED and for PLANGATE_NO_SUBSTATE. */
+PLANGATE_API const char *plangate_state_name(plangate_state state);
+PLANGATE_API const char *plangate_substate_name(plangate_substate substate);
+
+#endif

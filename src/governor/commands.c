@@ -1,0 +1,201 @@
+/* What the host asks of a query. */
+#include "governor/governor.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+static uint32_t count_rules(const plangate_connection *connection)
+{
+    return connection->route.service->compilation.count +
+           connection->route.service->execution.count;
+}
+
+plangate_query *plangate_prepare(plangate_connection *connection,
+                                 const plangate_statement *statement)
+{
+    plangate_governor *governor = connection->governor;
+    governor_catch_up(governor);
+    if (!heap_reserve(&governor->timers, governor->query_count + 1))
+        return NULL;
+    plangate_query *query =
+        calloc(1, sizeof *query + count_rules(connection) * sizeof *query->rulings);
+    if (!query)
+        return NULL;
+    unsigned aggregated_types = connection->aggregation.query_types;
+    query->governor = governor;
+    query->connection = connection;
+    query->queue = &governor->queues[connection->route.service->position];
+    query->plan = statement->plan;
+    query->record = (plangate_record){
+        .user = statement->user,
+        .managed =
+            statement->type != PLANGATE_OTHER_STATEMENT && (!statement->unique || aggregated_types),
+        .aggregated = (aggregated_types & 1U << statement->type) &&
+                      (statement->type != PLANGATE_SELECT || statement->unique),
+    };
+    admission_judge(query, statement);
+    query_reset_record(query);
+    query->record.ruling_count = 0; /* They say nothing until it asks to execute. */
+    DL_APPEND(connection->queries, query);
+    governor->query_count++;
+    return query;
+}
+
+const plangate_record *plangate_query_record(const plangate_query *query)
+{
+    return &query->record;
+}
+
+plangate_status plangate_query_execute(plangate_query *query)
+{
+    plangate_governor *governor = query->governor;
+    governor_catch_up(governor);
+    if (query->record.in_progress)
+        return PLANGATE_REFUSED;
+    /* An execution at the very end of a cycle opens the next one. */
+    while (query->timer.slot && query->timer.due <= governor->now)
+        query_fire(query);
+    if (query_in_cycle(query)) {
+        execution_start(query);
+    } else {
+        query->record.ruling_count = count_rules(query->connection);
+        admission_request(query);
+    }
+    return PLANGATE_OK;
+}
+
+static bool has_started(const plangate_query *query)
+{
+    return query_is_running(query) ||
+           (query->record.in_progress && query->record.state == PLANGATE_SUSPENDED);
+}
+
+plangate_status plangate_query_update(plangate_query *query, const plangate_counters *counters)
+{
+    governor_catch_up(query->governor);
+    if (!has_started(query))
+        return PLANGATE_REFUSED;
+    query->current = *counters;
+    execution_total(query);
+    return PLANGATE_OK;
+}
+
+uint64_t plangate_query_fetch(plangate_query *query, uint64_t rows)
+{
+    governor_catch_up(query->governor);
+    plangate_record *record = &query->record;
+    if (!query_is_running(query))
+        return 0;
+    uint64_t most =
+        record->managed ? query->queue->service->thresholds[PLANGATE_MAX_ROWS_FETCHED] : 0;
+    uint64_t left = most ? most - (record->rows_fetched - query->finished_rows) : rows;
+    uint64_t allowed = rows < left ? rows : left;
+    record->rows_fetched += allowed;
+    if (rows && !allowed) {
+        record->rows_limited = true;
+        execution_sample(query);
+        execution_finish(query);
+    }
+    return allowed;
+}
+
+plangate_status plangate_query_complete(plangate_query *query, const plangate_counters *counters)
+{
+    governor_catch_up(query->governor);
+    if (!query_is_running(query))
+        return PLANGATE_REFUSED;
+    if (counters)
+        query->current = *counters;
+    execution_finish(query);
+    return PLANGATE_OK;
+}
+
+static plangate_status refuse(const plangate_query *query, const char *verb, plangate_error *error)
+{
+    const plangate_record *record = &query->record;
+    if (!record->managed)
+        return error_set(error, PLANGATE_REFUSED, 0, "cannot %s a query that WMS does not manage",
+                         verb);
+    return error_set(error, PLANGATE_REFUSED, 0, "cannot %s a query that is %s", verb,
+                     record->in_progress ? plangate_state_name(record->state) : "not in progress");
+}
+
+/* The state in which an administrator finds the query; PREPARED if there is nothing to act on. */
+static plangate_state state_for_admin(plangate_query *query)
+{
+    governor_catch_up(query->governor);
+    return query->record.managed && query->record.in_progress ? query->record.state
+                                                              : PLANGATE_PREPARED;
+}
+
+static plangate_status change(plangate_query *query, plangate_state state,
+                              plangate_substate substate)
+{
+    query_enter(query, state, substate);
+    query_notify(query);
+    return PLANGATE_OK;
+}
+
+plangate_status plangate_query_hold(plangate_query *query, plangate_error *error)
+{
+    plangate_state state = state_for_admin(query);
+    if (state == PLANGATE_WAITING)
+        return change(query, PLANGATE_HOLDING, PLANGATE_WMS_ADMIN);
+    if (state != PLANGATE_EXECUTING)
+        return refuse(query, "hold", error);
+    if (query->connection->aggregation.query_types)
+        return error_set(error, PLANGATE_REFUSED, 0,
+                         "cannot suspend a query while aggregation is on");
+    if (query->record.substate == PLANGATE_CANCEL_IN_PROGRESS)
+        return error_set(error, PLANGATE_REFUSED, 0,
+                         "cannot suspend a query that is being cancelled");
+    const plangate_host *host = &query->governor->host;
+    int refusal = host->may_suspend ? host->may_suspend(host->context, &query->record) : 0;
+    if (refusal)
+        return error_set(error, PLANGATE_REFUSED, 0, "cannot suspend the query: error %d", refusal);
+    query->suspended_at = query->governor->now;
+    return change(query, PLANGATE_SUSPENDED, PLANGATE_WMS_ADMIN);
+}
+
+plangate_status plangate_query_release(plangate_query *query, plangate_error *error)
+{
+    plangate_state state = state_for_admin(query);
+    if (state == PLANGATE_SUSPENDED) {
+        query->next_check += query->governor->now - query->suspended_at;
+        return change(query, PLANGATE_EXECUTING, PLANGATE_NO_SUBSTATE);
+    }
+    if (state != PLANGATE_HOLDING)
+        return refuse(query, "release", error);
+    change(query, PLANGATE_WAITING, PLANGATE_WMS_QUERY_RELEASED_BY_ADMIN);
+    admission_launch_waiting(query->governor);
+    return PLANGATE_OK;
+}
+
+plangate_status plangate_query_cancel(plangate_query *query, plangate_error *error)
+{
+    plangate_state state = state_for_admin(query);
+    if (state == PLANGATE_WAITING || state == PLANGATE_HOLDING)
+        query_end(query, PLANGATE_REJECTED, PLANGATE_WMS_ADMIN);
+    else if (state == PLANGATE_PREPARED && !query_in_cycle(query))
+        return refuse(query, "cancel", error);
+    else if (!execution_cancel(query, PLANGATE_WMS_QUERY_CANCELLED))
+        return error_set(error, PLANGATE_REFUSED, 0,
+                         "the cancellation failed, and the query goes on");
+    return PLANGATE_OK;
+}
+
+plangate_status plangate_query_end_cycle(plangate_query *query, plangate_substate why)
+{
+    governor_catch_up(query->governor);
+    if (!query_in_cycle(query) || query->record.in_progress)
+        return PLANGATE_REFUSED;
+    execution_end_cycle(query, why);
+    return PLANGATE_OK;
+}
+
+void plangate_query_close(plangate_query *query, plangate_substate why)
+{
+    governor_catch_up(query->governor);
+    query_close(query, why);
+}
