@@ -8,9 +8,11 @@
 #define PLANGATE_H
 
 #include "plangate/base.h"
+#include "plangate/governor.h"
 #include "plangate/plan.h"
 #include "plangate/read.h"
 #include "plangate/rules.h"
+#include "plangate/statistics.h"
 #include "plangate/verdict.h"
 
 #endif

@@ -6,6 +6,10 @@
 
 #include "base/scan.h"
 
+#ifdef YY_TRAILING_MASK
+#error "trailing context of variable length makes flex allocate more than a scan holds"
+#endif
+
 /* Stock flex prints and exits here. No path leads here: memory comes from the scan, the buffer
  * never grows, and every start condition has a rule for any byte. */
 #define YY_FATAL_ERROR(message) __builtin_unreachable()

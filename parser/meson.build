@@ -1,5 +1,5 @@
 # Each grammar has a scanner of the same name in lexer/.
-grammars = ['neoview_f', 'neoview_n', 'neoview_function', 'wms']
+grammars = ['neoview_f', 'neoview_n', 'neoview_function', 'neoview_statistics', 'wms']
 
 bison = find_program('bison', version: '>=3.6')
 parser_sources = []

@@ -1,30 +1,34 @@
 # General helpers, which know nothing of plans. The library and the command each link their own.
 base_sources = files(
-  'base/arena.c', 'base/buffer.c', 'base/error.c', 'base/name_table.c', 'base/nearest.c',
-  'base/number.c', 'base/text.c',
+  'base/arena.c', 'base/buffer.c', 'base/calendar.c', 'base/error.c', 'base/heap.c',
+  'base/name_table.c', 'base/nearest.c', 'base/number.c', 'base/text.c',
 )
 
 library_sources = files(
-  'find/finder.c', 'find/lines.c', 'find/piece.c',
+  'find/finder.c', 'find/lines.c', 'find/pairing.c', 'find/piece.c',
   'neoview/columns.c', 'neoview/extents.c', 'neoview/formatted.c', 'neoview/function.c',
   'neoview/keys.c', 'neoview/listing.c', 'neoview/names.c', 'neoview/operators.c',
   'neoview/reader.c', 'neoview/scans.c', 'neoview/split.c', 'neoview/statements.c',
-  'neoview/tokens.c', 'neoview/transcript.c',
-  'plan/builder.c', 'plan/key.c', 'plan/plan.c', 'plan/read.c', 'plan/source.c', 'plan/sql.c',
-  'plan/syntax.c', 'plan/tree.c',
+  'neoview/statistics.c', 'neoview/tokens.c', 'neoview/transcript.c',
+  'plan/builder.c', 'plan/key.c', 'plan/plan.c', 'plan/read.c', 'plan/snapshot.c', 'plan/source.c',
+  'plan/sql.c', 'plan/syntax.c', 'plan/tree.c',
   'passes/estimates.c', 'passes/fragments.c', 'passes/products.c', 'passes/rows.c',
   'rules/blame.c', 'rules/condition.c', 'rules/flags.c', 'rules/judge.c', 'rules/keywords.c',
   'rules/obey.c', 'rules/review.c', 'rules/route.c', 'rules/rule.c', 'rules/script.c',
   'rules/service.c', 'rules/words.c',
+  'governor/admission.c', 'governor/commands.c', 'governor/execution.c', 'governor/governor.c',
+  'governor/query.c',
 )
 
 command_sources = files(
-  'report/grid.c', 'report/json.c', 'report/json_plan.c', 'report/json_rules.c',
-  'report/json_values.c', 'report/phrases.c', 'report/reasons.c', 'report/report.c',
-  'report/terminal.c', 'report/text.c', 'report/text_rules.c', 'report/text_show.c',
+  'report/csv.c', 'report/grid.c', 'report/json.c', 'report/json_plan.c', 'report/json_replay.c',
+  'report/json_rules.c', 'report/json_values.c', 'report/outcome.c', 'report/phrases.c',
+  'report/reasons.c', 'report/report.c', 'report/terminal.c', 'report/text.c',
+  'report/text_replay.c', 'report/text_rules.c', 'report/text_show.c',
+  'replay/event.c', 'replay/histories.c', 'replay/outcomes.c', 'replay/player.c', 'replay/trace.c',
   'cli/check.c', 'cli/crew.c', 'cli/help.c', 'cli/input.c', 'cli/option_table.c', 'cli/options.c',
-  'cli/output.c', 'cli/press.c', 'cli/progress.c', 'cli/rules.c', 'cli/show.c', 'cli/source.c',
-  'cli/survey.c', 'cli/walk.c',
+  'cli/output.c', 'cli/press.c', 'cli/progress.c', 'cli/replay.c', 'cli/rules.c', 'cli/show.c',
+  'cli/source.c', 'cli/survey.c', 'cli/walk.c',
 )
 
 library_dependencies = [libm, utf8proc]

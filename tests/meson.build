@@ -12,7 +12,7 @@ test_environment = environment({
 
 # The suites link the unsealed parts, as a few of them test a table or a helper directly.
 support = declare_dependency(
-  link_with: static_library('support', 'unit/support.c',
+  link_with: static_library('support', 'unit/support.c', 'unit/stage.c',
     c_args: '-DTESTDATA="@0@"'.format(meson.project_source_root() / 'testdata'),
     include_directories: private_headers,
     dependencies: cmocka,
@@ -23,7 +23,7 @@ support = declare_dependency(
   dependencies: [cmocka, library_dependencies, threads],
 )
 
-foreach name : ['base', 'damage', 'neoview', 'scripts', 'verdicts']
+foreach name : ['aggregation', 'base', 'damage', 'governor', 'lifecycle', 'neoview', 'scripts', 'verdicts']
   test(name,
     executable('test_' + name, 'unit/test_' + name + '.c', dependencies: support, build_by_default: false),
     env: test_environment,
@@ -32,7 +32,7 @@ foreach name : ['base', 'damage', 'neoview', 'scripts', 'verdicts']
   )
 endforeach
 
-foreach name : ['check', 'corpus_neoview', 'layouts', 'library', 'rules']
+foreach name : ['check', 'corpus_neoview', 'layouts', 'library', 'replay', 'rules']
   test(name, python,
     args: ['-m', 'unittest', 'test_' + name],
     workdir: meson.current_source_dir() / 'cli',

@@ -6,6 +6,7 @@
 
 enum {
     PLANGATE_MAX_RULES = 1000,
+    PLANGATE_MAX_SERVICES = 258, /* Three of them are predefined. */
     PLANGATE_MAX_CONDITIONS = 15,
     PLANGATE_MAX_SCRIPT_BYTES = 16 << 20, /* With all that it obeys. */
     PLANGATE_MAX_OBEY_DEPTH = 32,
@@ -105,6 +106,7 @@ typedef struct plangate_aggregation {
 /* Strings that a script does not give are NULL. */
 typedef struct plangate_rule {
     const char *name;
+    uint32_t position; /* Among the script's rules. */
     plangate_rule_type type;
     bool any; /* OR: one true condition is enough. */
     uint32_t condition_count;

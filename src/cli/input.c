@@ -21,8 +21,9 @@ static bool fail_with_errno(struct input *input)
 bool input_open(struct input *input, const char *path, const char *encoding)
 {
     input->encoding = NULL;
-    input->raw = (struct buffer){0};
-    input->lines_converted = 0;
+    input->raw = input->ahead = (struct buffer){0};
+    input->lines_converted = input->taken = 0;
+    input->failed = false;
     int descriptor = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
     if (descriptor < 0)
         return fail_with_errno(input);
@@ -90,10 +91,67 @@ static ptrdiff_t read_converted(struct input *input, char *buffer, size_t capaci
     }
 }
 
+static ptrdiff_t read_text(struct input *input, char *buffer, size_t capacity)
+{
+    ptrdiff_t size = input->failed
+                         ? -1
+                         : (input->encoding ? read_converted : read_bytes)(input, buffer, capacity);
+    input->failed = size < 0;
+    return size;
+}
+
+static plangate_text text_ahead(const struct input *input)
+{
+    return text_after(buffer_text(&input->ahead), input->taken);
+}
+
+static bool read_ahead(struct input *input)
+{
+    plangate_text left = text_ahead(input);
+    if (left.size)
+        memmove(input->ahead.data, left.data, left.size);
+    input->ahead.size = left.size;
+    input->taken = 0;
+    char *room = buffer_reserve(&input->ahead, CHUNK);
+    if (!room)
+        input->failed = error_no_memory(&input->error);
+    ptrdiff_t size = read_text(input, room, CHUNK);
+    input->ahead.size += size > 0 ? (size_t)size : 0;
+    return size > 0;
+}
+
+plangate_text input_peek(struct input *input)
+{
+    read_ahead(input);
+    return text_ahead(input);
+}
+
+plangate_status input_line(struct input *input, plangate_text *line)
+{
+    while (!text_has(text_ahead(input), '\n') &&
+           text_ahead(input).size <= PLANGATE_MAX_LINE_BYTES && read_ahead(input))
+        continue;
+    plangate_text left = text_ahead(input);
+    *line = text_head(left, text_span(left, '\n'));
+    if (line->size > PLANGATE_MAX_LINE_BYTES)
+        return error_set(&input->error, PLANGATE_BAD_INPUT, 0,
+                         "a line is longer than the limit of %d MiB; the rest was not read",
+                         PLANGATE_MAX_LINE_BYTES >> 20);
+    if (line->size == left.size && input->failed)
+        return PLANGATE_READ_FAILED;
+    input->taken += text_head(left, line->size + 1).size;
+    return left.size ? PLANGATE_OK : PLANGATE_END;
+}
+
 ptrdiff_t input_read(void *source, char *buffer, size_t capacity)
 {
     struct input *input = source;
-    return (input->encoding ? read_converted : read_bytes)(input, buffer, capacity);
+    plangate_text part = text_head(text_ahead(input), capacity);
+    if (!part.size)
+        return read_text(input, buffer, capacity);
+    memcpy(buffer, part.data, part.size);
+    input->taken += part.size;
+    return (ptrdiff_t)part.size;
 }
 
 void input_close(struct input *input)
@@ -102,6 +160,7 @@ void input_close(struct input *input)
     if (input->encoding)
         iconv_close(input->converter);
     buffer_free(&input->raw);
+    buffer_free(&input->ahead);
 }
 
 bool input_read_all(const char *path, const char *encoding, size_t limit, struct buffer *text,

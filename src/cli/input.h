@@ -2,6 +2,8 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
+#include <plangate/read.h>
+
 #include "base/buffer.h"
 
 #include <iconv.h>
@@ -13,6 +15,9 @@ struct input {
     iconv_t converter;
     struct buffer raw; /* Read, and not yet converted. */
     uint64_t lines_converted;
+    struct buffer ahead; /* Text that has been looked at, and not yet taken. */
+    size_t taken;
+    bool failed;
     plangate_error error; /* Why the latest call failed. */
 };
 
@@ -21,6 +26,12 @@ bool input_open(struct input *input, const char *path, const char *encoding);
 
 /* A plangate_read_fn. */
 ptrdiff_t input_read(void *source, char *buffer, size_t capacity);
+
+/* The start of the text, which stays to be read. */
+plangate_text input_peek(struct input *input);
+
+/* The next line, without its end. It holds until the next call. */
+plangate_status input_line(struct input *input, plangate_text *line);
 
 void input_close(struct input *input);
 

@@ -9,6 +9,9 @@ const struct command_info commands[COMMAND_COUNT] = {
                        SIZE_MAX, run_check},
     [COMMAND_SHOW] = {"show", "PATH...", "print each plan's tree, fragments and estimates", 1,
                       SIZE_MAX, run_show},
+    [COMMAND_REPLAY] = {"replay", "PATH...",
+                        "apply a script's execution rules and time-outs to queries that ran", 1,
+                        SIZE_MAX, run_replay},
     [COMMAND_RULES] = {"rules", "[FILE]",
                        "check and list a rule script, or print the bundled policy", 0, 1,
                        run_rules},
@@ -108,7 +111,7 @@ SETTER(add_exclude)
 
 #define ALL (~0U)
 #define READERS (~FOR(RULES))
-#define JUDGES FOR(CHECK)
+#define JUDGES (FOR(CHECK) | FOR(REPLAY))
 
 // clang-format off
 static const struct option_info options[] = {

@@ -156,7 +156,7 @@ enum exit_status press_close(struct press *press)
         report->output.failed |= press->broken; /* A report that lacks items must not look whole. */
         write_hook(report, report->format->before_later);
         copy_spool(report);
-        struct page page = {.style = &report->style};
+        struct page page = {.style = &report->style, .ledger = press->ledger};
         if (report->format->end)
             report->format->end(&page, &press->totals);
         write_part(report, &page);

@@ -18,6 +18,7 @@ struct press {
     size_t report_count;
     struct style diagnostic_style;
     struct totals totals;
+    const struct ledger *ledger;
     bool broken; /* Something could not be written, so there is no point in going on. */
 };
 

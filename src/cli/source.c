@@ -14,8 +14,14 @@ bool source_open(struct source *source, const struct options *options, const cha
     if (!source->finder) {
         input_close(&source->input);
         error_no_memory(error);
+        return false;
     }
-    return source->finder;
+    static const plangate_quarry quarries[COMMAND_COUNT] = {
+        [COMMAND_SHOW] = PLANGATE_FIND_PLANS_WITH_ACTUALS,
+        [COMMAND_REPLAY] = PLANGATE_FIND_SNAPSHOTS,
+    };
+    plangate_finder_seek(source->finder, quarries[options->command]);
+    return true;
 }
 
 plangate_status source_next(struct source *source, plangate_piece **piece, plangate_error *error)

@@ -1,5 +1,7 @@
 #include "find/finder.h"
 
+#include "plan/builder.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,11 +25,24 @@ bool finder_check_memory(plangate_finder *finder, bool succeeded)
 
 static void enqueue(plangate_finder *finder, const plangate_piece *piece)
 {
+    bool is_statistics = piece->layout && piece->layout->is_statistics;
+    bool seeks_snapshots = finder->quarry == PLANGATE_FIND_SNAPSHOTS;
+    if (is_statistics && !seeks_snapshots) {
+        finder_check_memory(finder, give_statistics_to_plans(&finder->found, piece));
+        return;
+    }
     plangate_piece *copy = piece_copy(piece);
     if (!finder_check_memory(finder, copy))
         return;
-    *(finder->first ? &finder->last->next : &finder->first) = copy;
-    finder->last = copy;
+    if (seeks_snapshots && piece->layout && !is_statistics) {
+        queue_push(&finder->recent_plans, copy);
+        while (queue_is_long(&finder->recent_plans))
+            plangate_piece_free(queue_pop(&finder->recent_plans));
+        return;
+    }
+    if (is_statistics)
+        finder_check_memory(finder, give_plan_to_statistics(&finder->recent_plans, copy));
+    queue_push(&finder->found, copy);
     finder->found_any = true;
 }
 
@@ -98,7 +113,14 @@ static void finish(plangate_finder *finder)
                          PLANGATE_MAX_PLAN_BYTES >> 20);
     for (size_t i = 0; i < COUNT_OF(engines) && !lines->fault; i++)
         engines[i].finish(finder);
-    if (!finder->found_any && !lines->fault)
+    if (finder->found_any || lines->fault)
+        return;
+    if (finder->quarry == PLANGATE_FIND_SNAPSHOTS)
+        finder_add_fault(
+            finder, 1,
+            "no run-time statistics found\n"
+            "give the output of GET STATISTICS or DISPLAY STATISTICS, or a trace of events");
+    else
         finder_add_fault(finder, 1,
                          "no plan found%s\n"
                          "give the output of EXPLAIN as the client printed it, with its heading",
@@ -108,7 +130,8 @@ static void finish(plangate_finder *finder)
 static void search(plangate_finder *finder)
 {
     struct lines *lines = &finder->lines;
-    while (!finder->first) {
+    bool looks_ahead = finder->quarry == PLANGATE_FIND_PLANS_WITH_ACTUALS;
+    while (looks_ahead ? !queue_is_long(&finder->found) : !finder->found.first) {
         if (lines->fault || !lines_next(lines)) {
             finish(finder);
             return;
@@ -124,11 +147,9 @@ plangate_status plangate_finder_next(plangate_finder *finder, plangate_piece **p
 {
     if (!finder->finished)
         search(finder);
-    *piece = finder->first;
-    if (*piece) {
-        finder->first = (*piece)->next;
+    *piece = queue_pop(&finder->found);
+    if (*piece)
         return PLANGATE_OK;
-    }
     enum lines_fault fault = finder->lines.fault;
     finder->lines.fault = LINES_FINE;
     if (fault == LINES_NO_MEMORY)
@@ -144,6 +165,11 @@ plangate_finder *plangate_finder_new(plangate_read_fn *read, void *source)
         finder->lines.source = source;
     }
     return finder;
+}
+
+void plangate_finder_seek(plangate_finder *finder, plangate_quarry quarry)
+{
+    finder->quarry = quarry;
 }
 
 static ptrdiff_t read_text(void *source, char *buffer, size_t capacity)
@@ -170,11 +196,8 @@ void plangate_finder_free(plangate_finder *finder)
 {
     if (!finder)
         return;
-    while (finder->first) {
-        plangate_piece *piece = finder->first;
-        finder->first = piece->next;
-        plangate_piece_free(piece);
-    }
+    queue_clear(&finder->found);
+    queue_clear(&finder->recent_plans);
     for (size_t i = 0; i < COUNT_OF(engines); i++)
         engines[i].free(finder);
     buffer_free(&finder->lines.window);

@@ -2,17 +2,20 @@
 #ifndef FIND_FINDER_H
 #define FIND_FINDER_H
 
+#include <plangate/statistics.h>
+
 #include "find/lines.h"
-#include "find/piece.h"
+#include "find/pairing.h"
 #include "neoview/transcript.h"
 
 struct plangate_finder {
     struct lines lines;
     struct transcript neoview;
 
-    plangate_piece *first;
-    plangate_piece *last;
-    plangate_text unread_text; /* The source of a finder made from text. */
+    plangate_quarry quarry;
+    struct piece_queue found;
+    struct piece_queue recent_plans; /* When it is snapshots that are sought. */
+    plangate_text unread_text;       /* The source of a finder made from text. */
     bool found_any;
     bool reported_nul;
     bool finished;

@@ -1,5 +1,7 @@
 #include "find/piece.h"
 
+#include "base/error.h"
+
 #include <stdlib.h>
 
 static plangate_text move_text(char **room, plangate_text text)
@@ -24,7 +26,7 @@ plangate_piece *piece_copy(const plangate_piece *piece)
     if (!copy)
         return NULL;
     *copy = *piece;
-    copy->next = NULL;
+    copy->next = copy->companion = NULL;
     if (offsets_size)
         copy->line_offsets = memcpy(copy + 1, piece->line_offsets, offsets_size);
     char *room = (char *)(copy + 1) + offsets_size;
@@ -33,6 +35,11 @@ plangate_piece *piece_copy(const plangate_piece *piece)
     copy->origin.statement = move_text(&room, piece->origin.statement);
     copy->origin.warnings = move_text(&room, piece->origin.warnings);
     return copy;
+}
+
+plangate_status piece_fault(const plangate_piece *piece, plangate_error *error)
+{
+    return error_set(error, PLANGATE_BAD_INPUT, piece->line, "%.*s", TEXT_ARGS(piece->text));
 }
 
 uint64_t piece_line_number(const plangate_piece *piece, uint32_t index)
@@ -45,5 +52,7 @@ uint64_t piece_line_number(const plangate_piece *piece, uint32_t index)
 
 void plangate_piece_free(plangate_piece *piece)
 {
+    if (piece)
+        free(piece->companion);
     free(piece);
 }

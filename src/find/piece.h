@@ -22,11 +22,16 @@ struct plangate_piece {
     const uint32_t *line_offsets; /* From `line`, for each line of the text; NULL if in sequence. */
     uint32_t line_count;          /* Of those offsets. */
     struct origin origin;
-    struct plangate_piece *next; /* In the finder's queue. */
+    struct plangate_piece *companion; /* A plan's statistics, or the reverse. Owned; may be NULL. */
+    struct plangate_piece *next;      /* In the finder's queue. */
 };
 
-/* A copy that owns all its text, in one allocation; NULL when memory runs out. */
+/* A copy that owns all its text, in one allocation, without the companion; NULL when memory runs
+ * out. */
 plangate_piece *piece_copy(const plangate_piece *piece);
+
+/* Gives the error of a piece that is a fault. */
+plangate_status piece_fault(const plangate_piece *piece, plangate_error *error);
 
 /* The file's number for the line that `index` others precede in the text. */
 uint64_t piece_line_number(const plangate_piece *piece, uint32_t index);

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "neoview/columns.h"
 #include "neoview/formatted.h"
+#include "neoview/statistics.h"
 
 static bool is_section_title(plangate_text line, const char *title)
 {
@@ -162,11 +163,36 @@ static bool take_function_table(plangate_finder *finder)
     plangate_text table = lines_release(lines);
     if (!rows && (columns & children) != children)
         return true;
+    size_t found_before = finder->found.count;
     split_function_table(finder, table, line);
     /* Where rows of one statement are missing its tree says so; this catches a whole one lost. */
-    if (finder->first && finder->first != finder->last && lines->again)
+    if (finder->found.count > found_before + 1 && lines->again)
         check_row_count(finder, rows);
     return true;
+}
+
+static bool starts_statistics(plangate_text line)
+{
+    return text_take_keyword(&line, "Qid") && text_take_word(&line).size && !line.size;
+}
+
+/* Its trailer stays with it, as nothing else shows that a table of statistics is whole. */
+static void take_statistics(plangate_finder *finder)
+{
+    struct lines *lines = &finder->lines;
+    lines_hold(lines);
+    while (lines_next(lines) && !(text_starts(lines->text, "--- ") && is_client_line(lines->text)))
+        if (is_client_line(lines->text) || starts_statistics(lines->text) ||
+            is_formatted_heading(lines->text) || is_section_title(lines->text, "PLAN SUMMARY")) {
+            lines_unread(lines);
+            break;
+        }
+    plangate_piece piece = {.layout = &neoview_statistics, .line = lines->held_line};
+    piece.text = lines_release(lines);
+    piece.origin.statement = statistics_source(piece.text);
+    if (finder->quarry == PLANGATE_FIND_SNAPSHOTS ||
+        (lines->conflict_line < piece.line && text_contains(piece.text, " ExId ")))
+        finder_add(finder, &piece);
 }
 
 /* What is left of an 'f' table after grep, or of one that lost its heading. */
@@ -188,6 +214,8 @@ bool extents_look(plangate_finder *finder)
     else if (is_section_title(line, "PLAN SUMMARY") || is_section_title(line, "NODE LISTING") ||
              (is_letter(first) && is_operator_heading(line)))
         take_listing(finder);
+    else if (finder->quarry != PLANGATE_FIND_PLANS && starts_statistics(line))
+        take_statistics(finder);
     else
         return false;
     return true;

@@ -25,7 +25,8 @@ struct layout {
     bool (*parse)(struct builder *builder);
     /* Derives the facts that need the finished tree. */
     bool (*interpret)(struct builder *builder);
-    bool uses_columns; /* Tabs are expanded first. */
+    bool is_statistics; /* It fills the plan's `snapshot`, and adds no operators. */
+    bool uses_columns;  /* Tabs are expanded first. */
 };
 
 /* A place in the builder's text. Lines count from 0. */
@@ -35,6 +36,7 @@ struct place {
 };
 
 #define DUMP_AGAIN "\nthe plan is cut off, filtered or edited: dump it again, whole"
+#define GET_AGAIN "\nthe statistics are cut off, filtered or edited: get them again, whole"
 
 /* Record a fault and return false. What follows a newline in the message is the hint. */
 bool build_fail(struct builder *builder, struct place place, const char *format, ...)

@@ -83,6 +83,7 @@ struct plangate_plan {
     bool hides_broadcasts;
     bool adds_up_memory;
 
+    struct snapshot *snapshot;
     struct arena arena;
 };
 

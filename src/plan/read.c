@@ -1,7 +1,7 @@
 /* Takes a piece through its reader and the passes. */
 #include "base/error.h"
 #include "passes/passes.h"
-#include "plan/builder.h"
+#include "plan/snapshot.h"
 #include "plan/source.h"
 
 /* A guess that lets most plans live in one allocation. */
@@ -36,11 +36,20 @@ static plangate_plan *new_plan(const plangate_piece *piece)
     return plan;
 }
 
+bool builder_start(struct builder *builder, const plangate_piece *piece, plangate_error *error)
+{
+    *builder = (struct builder){.plan = new_plan(piece), .piece = piece, .error = error};
+    if (!builder->plan)
+        return build_no_memory(builder);
+    builder->arena = &builder->plan->arena;
+    return true;
+}
+
 static bool build(struct builder *builder)
 {
     const struct layout *layout = builder->piece->layout;
     if (!source_load(builder) || !layout->parse(builder) || !build_tree(builder) ||
-        !layout->interpret(builder) || !derive_fragments(builder))
+        !layout->interpret(builder) || !derive_fragments(builder) || !add_actual_rows(builder))
         return false;
     derive_rows(builder->plan);
     derive_products(builder->plan);
@@ -53,11 +62,13 @@ plangate_status plangate_piece_read(const plangate_piece *piece, plangate_plan *
 {
     *plan = NULL;
     if (!piece->layout)
-        return error_set(error, PLANGATE_BAD_INPUT, piece->line, "%.*s", TEXT_ARGS(piece->text));
-    struct builder builder = {.plan = new_plan(piece), .piece = piece, .error = error};
-    if (!builder.plan)
-        return error_no_memory(error);
-    builder.arena = &builder.plan->arena;
+        return piece_fault(piece, error);
+    if (piece->layout->is_statistics)
+        return error_set(error, PLANGATE_REFUSED, piece->line,
+                         "this piece is a snapshot, and no plan");
+    struct builder builder;
+    if (!builder_start(&builder, piece, error))
+        return builder.status;
     if (build(&builder))
         *plan = builder.plan;
     else

@@ -9,6 +9,8 @@ void build_syntax_error(struct builder *builder, const struct scan *scan, const 
     if (cut_off)
         place =
             (struct place){.line = (uint32_t)text_count(text_trim_end(builder->piece->text), '\n')};
-    build_fail(builder, place, "%s plan: %.*s" DUMP_AGAIN,
-               cut_off ? "incomplete" : "incomplete or damaged", TEXT_ARGS(detail));
+    bool is_statistics = builder->piece->layout->is_statistics;
+    build_fail(builder, place, "%s %s: %.*s%s", cut_off ? "incomplete" : "incomplete or damaged",
+               is_statistics ? "statistics" : "plan", TEXT_ARGS(detail),
+               is_statistics ? GET_AGAIN : DUMP_AGAIN);
 }

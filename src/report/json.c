@@ -12,10 +12,11 @@ json_t *json_fault(const char *file, const plangate_error *error)
                        {"hint", json_cstring(error->hint)});
 }
 
-json_t *json_totals(const struct style *style, const struct totals *totals)
+json_t *json_totals(const struct page *page, const struct totals *totals)
 {
-    json_t *summary = JSON_OBJECT({"plans", json_count(totals->plans)});
-    if (style->command == COMMAND_CHECK) {
+    json_t *summary = page->ledger ? json_ledger(page->ledger)
+                                   : JSON_OBJECT({"plans", json_count(totals->plans)});
+    if (page->style->command == COMMAND_CHECK) {
         for (plangate_outcome outcome = 0; outcome <= PLANGATE_UNDECIDED; outcome++)
             JSON_ADD(summary,
                      {plangate_outcome_name(outcome), json_count(totals->outcomes[outcome])});
@@ -44,13 +45,20 @@ static bool has_items(const struct page *page)
 
 static void begin(struct page *page)
 {
+    static const char *const items[COMMAND_COUNT] = {
+        [COMMAND_CHECK] = "plans", [COMMAND_SHOW] = "plans", [COMMAND_REPLAY] = "queries"};
     if (has_items(page))
-        buffer_add(&page->out, "{\"version\":1,\"plans\":[");
+        buffer_printf(&page->out, "{\"version\":1,\"%s\":[", items[page->style->command]);
 }
 
 static void plan(struct page *page, const struct entry *entry)
 {
     add_item(&page->out, json_entry(page, entry, false));
+}
+
+static void query(struct page *page, const struct outcome *outcome)
+{
+    add_item(&page->out, json_outcome(page, outcome));
 }
 
 static void error(struct page *page, const char *file, const plangate_error *fault)
@@ -74,7 +82,7 @@ static void end(struct page *page, const struct totals *totals)
     if (!has_items(page))
         return;
     buffer_add(&page->out, "\n],\"summary\":");
-    json_write(&page->out, json_totals(page->style, totals));
+    json_write(&page->out, json_totals(page, totals));
     buffer_add(&page->out, "}\n");
 }
 
@@ -84,6 +92,7 @@ const struct format json_format = {
     .separator = SEPARATOR,
     .begin = begin,
     .plan = plan,
+    .query = query,
     .error = error,
     .rules = rules,
     .before_later = before_later,
@@ -95,6 +104,11 @@ static void plan_line(struct page *page, const struct entry *entry)
     add_line(page, json_entry(page, entry, false));
 }
 
+static void query_line(struct page *page, const struct outcome *outcome)
+{
+    add_line(page, json_outcome(page, outcome));
+}
+
 static void error_line(struct page *page, const char *file, const plangate_error *fault)
 {
     add_line(page, JSON_OBJECT({"error", json_fault(file, fault)}));
@@ -104,5 +118,6 @@ const struct format jsonl_format = {
     .name = "jsonl",
     .commands = ~FOR(RULES),
     .plan = plan_line,
+    .query = query_line,
     .error = error_line,
 };

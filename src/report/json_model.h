@@ -7,7 +7,9 @@
 /* `whole` adds the operators to a plan that was checked; a plan that was not always has them. */
 json_t *json_entry(struct page *page, const struct entry *entry, bool whole);
 json_t *json_fault(const char *file, const plangate_error *error);
-json_t *json_totals(const struct style *style, const struct totals *totals);
+json_t *json_outcome(struct page *page, const struct outcome *outcome);
+json_t *json_ledger(const struct ledger *ledger);
+json_t *json_totals(const struct page *page, const struct totals *totals);
 json_t *json_rules(const plangate_rules *rules);
 
 #endif

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 static _Thread_local struct arena values;
+static _Thread_local bool keeps_values;
 
 static void *allocate(size_t size)
 {
@@ -33,9 +34,11 @@ void json_set_up(void)
     json_object_seed(1); /* Saves opening /dev/urandom. */
 }
 
-void json_release(void)
+void json_keep_values(bool keep)
 {
-    arena_free(&values);
+    keeps_values = keep;
+    if (!keep)
+        arena_free(&values);
 }
 
 json_t *json_any_text(plangate_text text)
@@ -130,5 +133,5 @@ void json_write(struct buffer *out, const json_t *value)
 {
     json_dump_callback(value, add_bytes, out,
                        JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-    json_release();
+    json_keep_values(keeps_values);
 }

@@ -12,8 +12,8 @@
 /* Call once, before any thread uses jansson. */
 void json_set_up(void);
 
-/* Frees all the values of the calling thread. */
-void json_release(void);
+/* While this is on, json_write leaves the values alone. Turning it off frees them. */
+void json_keep_values(bool keep);
 
 /* Each gives null for what is absent: empty text, a NULL string, NAN. */
 json_t *json_text(plangate_text text);

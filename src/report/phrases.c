@@ -1,6 +1,7 @@
 #include "report/phrases.h"
 
 #include "base/number.h"
+#include "report/outcome.h"
 #include "report/terminal.h"
 
 void add_count(struct buffer *out, uint64_t count, const char *noun)
@@ -169,11 +170,24 @@ static void add_outcomes(struct buffer *out, const struct totals *totals)
     }
 }
 
-void add_totals(struct buffer *out, const struct style *style, const struct totals *totals)
+static void add_tallies(struct buffer *out, const struct ledger *ledger)
 {
-    add_count(out, totals->plans, "plan");
-    if (style->command == COMMAND_CHECK)
+    for (enum service_tally tally = TALLY_COMPLETED; tally < TALLY_COUNT; tally++) {
+        unsigned long long count = ledger_total(ledger, tally);
+        if (count || tally == TALLY_COMPLETED || tally == TALLY_REJECTED ||
+            tally == TALLY_CANCELLED)
+            buffer_printf(out, "%s %llu %s", tally == TALLY_COMPLETED ? ":" : ",", count,
+                          service_tally_names[tally]);
+    }
+}
+
+void add_totals(const struct page *page, struct buffer *out, const struct totals *totals)
+{
+    add_count(out, totals->plans, page->ledger ? "query" : "plan");
+    if (page->style->command == COMMAND_CHECK)
         add_outcomes(out, totals);
+    if (page->ledger)
+        add_tallies(out, page->ledger);
     if (totals->errors) {
         buffer_add(out, "; ");
         add_count(out, totals->errors, "error");

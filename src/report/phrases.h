@@ -47,6 +47,6 @@ void add_estimate(struct buffer *out, const plangate_plan *plan, plangate_operan
 void add_rule_effect(struct buffer *out, const plangate_rule *rule);
 
 /* "12 plans: 10 admitted, ...". */
-void add_totals(struct buffer *out, const struct style *style, const struct totals *totals);
+void add_totals(const struct page *page, struct buffer *out, const struct totals *totals);
 
 #endif

@@ -4,7 +4,8 @@
 
 const struct format *format_at(size_t position)
 {
-    static const struct format *const formats[] = {&text_format, &json_format, &jsonl_format};
+    static const struct format *const formats[] = {&text_format, &json_format, &jsonl_format,
+                                                   &csv_format};
     return position < COUNT_OF(formats) ? formats[position] : NULL;
 }
 

@@ -10,6 +10,7 @@
 enum command {
     COMMAND_CHECK,
     COMMAND_SHOW,
+    COMMAND_REPLAY,
     COMMAND_RULES,
     COMMAND_COUNT,
 };
@@ -27,8 +28,9 @@ struct style {
 struct page {
     const struct style *style;
     struct buffer out;
-    struct buffer later;   /* Goes after all the items, just before the end. */
-    struct buffer scratch; /* For the format's own use within one call. */
+    struct buffer later;         /* Goes after all the items, just before the end. */
+    const struct ledger *ledger; /* At the end of a replay. */
+    struct buffer scratch;       /* For the format's own use within one call. */
 };
 
 /* A plan, with the verdict on it if it was checked. */
@@ -47,6 +49,8 @@ struct totals {
     uint64_t errors;
 };
 
+struct outcome;
+
 /* Any of the functions may be NULL. */
 struct format {
     const char *name;
@@ -55,6 +59,7 @@ struct format {
     const char *separator;
     void (*begin)(struct page *page);
     void (*plan)(struct page *page, const struct entry *entry);
+    void (*query)(struct page *page, const struct outcome *outcome);
     void (*error)(struct page *page, const char *file, const plangate_error *error);
     void (*rules)(struct page *page, const plangate_rules *rules);
     void (*before_later)(struct page *page);
@@ -64,6 +69,7 @@ struct format {
 extern const struct format text_format;
 extern const struct format json_format;
 extern const struct format jsonl_format;
+extern const struct format csv_format;
 
 /* Goes through the formats, the default first. NULL past the last. */
 const struct format *format_at(size_t position);

@@ -51,8 +51,10 @@ static void end(struct page *page, const struct totals *totals)
     enum command command = page->style->command;
     if (command == COMMAND_RULES || (command == COMMAND_SHOW && totals->plans + totals->errors < 2))
         return;
+    if (page->ledger)
+        text_ledger(page, page->ledger);
     add_color(page, &page->out, COLOR_BOLD);
-    add_totals(&page->out, page->style, totals);
+    add_totals(page, &page->out, totals);
     add_color(page, &page->out, COLOR_NONE);
     buffer_add_char(&page->out, '\n');
 }
@@ -61,6 +63,7 @@ const struct format text_format = {
     .name = "text",
     .commands = ~0U,
     .plan = plan,
+    .query = text_query,
     .rules = text_rules,
     .end = end,
 };

@@ -1,9 +1,13 @@
 /* The walk through a service's compilation rules. */
+#include "rules/judge.h"
+
 #include "rules/flags.h"
 #include "rules/logic.h"
 
-static plangate_estimate estimate_for(const plangate_case *subject, plangate_operand operand)
+plangate_estimate case_estimate(const plangate_case *subject, plangate_operand operand)
 {
+    if (operand == PLANGATE_OPERAND_COUNT)
+        return UNKNOWN_ESTIMATE;
     if (subject->estimates)
         return estimate_of(subject->estimates[operand].value, subject->estimates[operand].quality);
     return subject->plan ? subject->plan->estimates[operand] : UNKNOWN_ESTIMATE;
@@ -12,7 +16,7 @@ static plangate_estimate estimate_for(const plangate_case *subject, plangate_ope
 static plangate_result test_estimate(const plangate_case *subject, plangate_operand operand,
                                      unsigned comparison, uint64_t number)
 {
-    plangate_estimate estimate = estimate_for(subject, operand);
+    plangate_estimate estimate = case_estimate(subject, operand);
     if (estimate.quality == PLANGATE_UNKNOWN)
         return PLANGATE_RESULT_UNKNOWN;
     bool is_bound = estimate.quality == PLANGATE_AT_LEAST && !subject->trust_bounds;
@@ -40,7 +44,7 @@ static plangate_result test_condition(const plangate_condition *condition, const
     else if (condition->test == PLANGATE_TEST_FLAG)
         result = test_estimate(subject, condition->operand, PLANGATE_ABOVE, 0);
     else if (condition->test == PLANGATE_TEST_KNOWN)
-        result = result_of(estimate_for(subject, condition->operand).quality != PLANGATE_UNKNOWN);
+        result = result_of(case_estimate(subject, condition->operand).quality != PLANGATE_UNKNOWN);
     else if (subject->plan && condition->test < PLANGATE_TEST_COUNTER)
         result = test_plan(condition, subject->plan);
     return condition->negated ? result_not(result) : result;
@@ -50,6 +54,13 @@ plangate_result plangate_condition_test(const plangate_condition *condition,
                                         const plangate_case *subject)
 {
     return test_condition(condition, subject);
+}
+
+const char *case_reason(const plangate_rule *rule, const plangate_case *subject)
+{
+    const char *reason;
+    test_rule(rule, test_condition, subject, &reason);
+    return reason;
 }
 
 static plangate_outcome outcome_of(plangate_action action)

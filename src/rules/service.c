@@ -5,7 +5,6 @@
 #define DEFAULT_SERVICE "HP_DEFAULT_SERVICE"
 
 enum {
-    MOST_USER_SERVICES = 255,
     MOST_LISTED_RULES = 100,
     MEDIUM_PRIORITY = 3,
     MINUTES_A_DAY = 24 * 60,
@@ -60,8 +59,9 @@ static struct service *service_named(struct script *script, plangate_text name)
     else if (text_starts(text_of_string(folded), "HPS_"))
         script_fail(script, name,
                     "names that start with HPS_ are reserved for the system's services");
-    else if (HASH_COUNT(rules->services) == MOST_USER_SERVICES + COUNT_OF(predefined_services))
-        script_fail(script, name, "a script can have at most %d services", MOST_USER_SERVICES);
+    else if (HASH_COUNT(rules->services) == PLANGATE_MAX_SERVICES)
+        script_fail(script, name, "a script can have at most %zu services",
+                    PLANGATE_MAX_SERVICES - COUNT_OF(predefined_services));
     else if (!(service = enter_service(rules, folded)))
         script_no_memory(script->run);
     return service;
@@ -295,6 +295,8 @@ bool services_finish(struct script_run *run)
         !gather_rules(rules, &(plangate_rule_type){PLANGATE_RULE_COMP}, &compilation) ||
         !gather_rules(rules, &(plangate_rule_type){PLANGATE_RULE_EXEC}, &execution))
         return script_no_memory(run);
+    for (uint32_t i = 0; i < view->rules.count; i++)
+        ((struct rule *)view->rules.items[i])->view.position = i;
     view->services = services;
     view->in_file_order = !rules->associates;
     for (struct service *service = rules->services; service; service = service->hh.next) {

@@ -5,7 +5,7 @@ import json
 import random
 
 import random_plans
-from harness import TESTDATA, Case, report, run, sample
+from harness import ROOT, TESTDATA, Case, report, run, sample
 
 GUIDE = TESTDATA / "rules/guide.wms"
 HELD = TESTDATA / "neoview/trafodion_n.txt"
@@ -73,7 +73,7 @@ class Verdicts(Case):
         self.assert_run(run("check", "-", stdin=plan), 1, "LARGE_CROSS_PRODUCT")
 
     def test_falling_through_to_no_rules_is_undecided(self):
-        site = TESTDATA / "rules/site.wms"
+        site = ROOT / "examples/site.wms"
         self.assert_run(run("check", HELD, "-r", site), 3, "NO MATCHING CONNECTION RULES")
         chosen = report("check", HELD, "-r", site, "--login", "ROLE.ANALYST", "--dsn", "WAREHOUSE")
         self.assertEqual(chosen["plans"][0]["verdict"]["service"], "REPORTS")

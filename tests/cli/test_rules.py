@@ -1,6 +1,6 @@
 """`plangate rules`, and OBEY."""
 
-from harness import TESTDATA, Case, report, run
+from harness import ROOT, Case, report, run
 
 
 class Rules(Case):
@@ -11,7 +11,7 @@ class Rules(Case):
 
     def test_lists_what_a_script_defines(self):
         self.assert_run(
-            run("rules", TESTDATA / "rules/site.wms"),
+            run("rules", ROOT / "examples/site.wms"),
             0,
             "COMP TOO_LONG: WARN-HIGH, REJECT",
             "EXEC RUNAWAY, MISJUDGED, MEMORY_HOG",

@@ -84,7 +84,7 @@ static void points_at_the_mistake(void **state)
 static void reads_a_pasted_transcript(void **state)
 {
     (void)state;
-    char *text = read_testdata("rules/site.wms");
+    char *text = read_testdata("../examples/site.wms");
     plangate_rules *rules;
     assert_int_equal(plangate_rules_parse(text, strlen(text),
                                           &(plangate_rules_options){.strict = true}, &rules, NULL),

@@ -1,0 +1,44 @@
+/* What the text says of a query that ran. Include <plangate.h>. */
+#ifndef PLANGATE_STATISTICS_H
+#define PLANGATE_STATISTICS_H
+
+#include "governor.h"
+#include "read.h"
+
+/* One look at a query, such as the output of one GET STATISTICS. */
+typedef struct plangate_snapshot {
+    plangate_text id;
+    plangate_text statement; /* May be cut short. */
+    uint64_t line;
+    plangate_query_type type;
+    bool unique;
+    plangate_time started_at; /* Of its latest execution; PLANGATE_NEVER if there has been none. */
+    plangate_time elapsed;
+    bool ended;
+    plangate_counters counters;
+    double rows_returned;
+    const plangate_plan *plan; /* Where the text has that too; otherwise NULL. */
+    const plangate_estimate
+        *estimates; /* One for each operand: the plan's, or the snapshot's own. */
+} plangate_snapshot;
+
+typedef enum plangate_quarry {
+    PLANGATE_FIND_PLANS,
+    /* The same, with actual rows from operator statistics further on. Plans come up to 256 late. */
+    PLANGATE_FIND_PLANS_WITH_ACTUALS,
+    /* Pieces for plangate_piece_read_snapshot. */
+    PLANGATE_FIND_SNAPSHOTS,
+} plangate_quarry;
+
+/* Says what to look for, before the first plangate_finder_next. The default is plans. */
+PLANGATE_API void plangate_finder_seek(plangate_finder *finder, plangate_quarry quarry);
+
+/* On PLANGATE_OK the caller owns *snapshot, which does not depend on the piece; otherwise it is
+ * NULL. */
+PLANGATE_API plangate_status plangate_piece_read_snapshot(const plangate_piece *piece,
+                                                          plangate_snapshot **snapshot,
+                                                          plangate_error *error);
+
+PLANGATE_API void plangate_snapshot_free(plangate_snapshot *snapshot);
+
+#endif

@@ -1,0 +1,23 @@
+/* Replays snapshots of statistics. Those of one query may be anywhere, so all are gathered first.
+ */
+#ifndef REPLAY_HISTORIES_H
+#define REPLAY_HISTORIES_H
+
+#include "base/hash.h"
+#include "replay/player.h"
+
+/* All zeros is an empty set. */
+struct histories {
+    struct history *by_id;
+    size_t execution_count;
+    struct arena arena;
+};
+
+/* Takes the snapshot over. Its errors go to the player's sheet. */
+void histories_add(struct histories *histories, struct player *player, const char *file,
+                   plangate_snapshot *snapshot);
+
+/* Plays them all on one clock, to the end, and frees them. */
+void histories_play(struct histories *histories, struct player *player);
+
+#endif

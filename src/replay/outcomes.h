@@ -1,0 +1,13 @@
+/* Counts and reports what became of the queries in a replay. */
+#ifndef REPLAY_OUTCOMES_H
+#define REPLAY_OUTCOMES_H
+
+#include "replay/player.h"
+
+/* Takes a record that is final, or as far as the query got. */
+void outcome_note(struct player *player, struct played_query *query, const plangate_record *record);
+
+/* Reports a query whose executions were merged. */
+void outcome_conclude(struct player *player, struct played_query *query);
+
+#endif

@@ -1,0 +1,108 @@
+/* Plays recorded queries against the governor, as its host, on a clock of its own.
+ *
+ * Rules change when things happen. So an execution is recorded by how long it takes, starts when
+ * the governor lets it, and makes its statement's later executions, and its closing, wait for it.
+ */
+#ifndef REPLAY_PLAYER_H
+#define REPLAY_PLAYER_H
+
+#include "base/heap.h"
+#include "cli/press.h"
+
+/* The counters after so much time spent executing. */
+struct point {
+    plangate_time offset;
+    plangate_counters counters;
+};
+
+struct execution {
+    struct execution *next;
+    uint64_t line;
+    plangate_time duration; /* PLANGATE_NEVER while that is unknown; the last point then stands. */
+    bool is_cut_off;        /* The record ends there, and the execution did not. */
+    double rows_returned;
+    size_t point_count;
+    struct point points[];
+};
+
+struct played_connection {
+    plangate_connection *handle;
+    struct played_query *queries;
+    plangate_substate closing; /* Why it is to close once its queries have. */
+    struct played_connection *prev, *next;
+};
+
+struct played_query {
+    struct played_connection *connection;
+    plangate_query *handle;
+    const char *file;
+    uint64_t line;
+    plangate_text id;
+    plangate_text statement;
+    plangate_plan *owned_plan;
+
+    struct execution *first; /* The one in progress, then those that wait for it. */
+    struct execution *last;
+    bool has_asked;              /* The first has been given to the governor. */
+    plangate_time ran;           /* How long it has executed, up to `running_since`. */
+    plangate_time running_since; /* PLANGATE_NEVER unless it is executing. */
+    bool grew_evenly;
+    plangate_substate closing;
+    bool is_silent; /* It has been reported. */
+
+    /* Reported once, by its most serious execution, and not for each. */
+    bool merges;
+    plangate_record merged;
+    plangate_ruling *merged_rulings;
+
+    struct timer timer;
+    struct played_query *prev, *next;
+    char text[];
+};
+
+struct player {
+    struct press *press;
+    struct sheet *sheet;
+    struct ledger *ledger;
+    plangate_governor *governor;
+    plangate_time clock;
+    plangate_load load;
+    struct heap timers;
+    size_t query_count;
+    struct played_connection *connections;
+};
+
+/* Set the first three fields. Running out of memory, here or later, breaks the press. */
+bool player_start(struct player *player, const plangate_rules *rules);
+
+/* Plays out what can still happen, reports the queries that are left, and frees everything. */
+void player_finish(struct player *player);
+
+/* Plays what happens before `time`, which must not be in the past. */
+void player_advance(struct player *player, plangate_time time);
+
+struct played_connection *player_connect(struct player *player, const plangate_client *client,
+                                         plangate_error *error);
+
+/* `query` gives the file, line, id and statement, which are copied, but for the file. */
+struct played_query *player_prepare(struct player *player, struct played_connection *connection,
+                                    const struct played_query *query, plangate_statement statement);
+
+/* With room for its points, and no end. NULL when memory runs out. */
+struct execution *execution_new(struct player *player, uint64_t line, size_t point_count);
+
+/* Takes the execution over. */
+void player_execute(struct player *player, struct played_query *query, struct execution *execution);
+
+/* Gives the query's last execution, which has no end yet, this one. */
+void player_complete(struct player *player, struct played_query *query, plangate_time duration);
+
+/* After these the caller must not use the query, or the connection and its queries. */
+void player_close(struct player *player, struct played_query *query, plangate_substate why);
+void player_disconnect(struct player *player, struct played_connection *connection,
+                       plangate_substate why);
+
+/* Passes on whether an allocation succeeded. */
+bool player_check_memory(struct player *player, bool succeeded);
+
+#endif
