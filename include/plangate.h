@@ -8,6 +8,7 @@
 #define PLANGATE_H
 
 #include "plangate/base.h"
+#include "plangate/catalog.h"
 #include "plangate/governor.h"
 #include "plangate/plan.h"
 #include "plangate/read.h"

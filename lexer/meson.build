@@ -1,8 +1,8 @@
 flex = find_program('flex', version: '>=2.6')
 scanner_sources = []
 foreach name : grammars
-  # Full tables are the fastest and the largest. Only plans are long enough to repay them.
-  tables = name in ['wms', 'neoview_statistics'] ? '-Cem' : '-Cfe'
+  # Full tables are the fastest and the largest. Only bulky input repays them.
+  tables = name in ['wms', 'neoview_statistics', 'db2_expln'] ? '-Cem' : '-Cfe'
   scanner_sources += custom_target(
     input: name + '.l',
     output: name + '.yy.c',

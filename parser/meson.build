@@ -1,5 +1,9 @@
 # Each grammar has a scanner of the same name in lexer/.
-grammars = ['neoview_f', 'neoview_n', 'neoview_function', 'neoview_statistics', 'wms']
+grammars = [
+  'neoview_f', 'neoview_n', 'neoview_function', 'neoview_statistics',
+  'db2_exfmt', 'db2_expln',
+  'wms',
+]
 
 bison = find_program('bison', version: '>=3.6')
 parser_sources = []

@@ -35,7 +35,7 @@ int yylex(YYSTYPE *value, void *scanner);
     OPERAND "an estimate" FLAG "a flag" COUNTER "a counter" ATTRIBUTE "a client attribute"
     LEVEL "a warning level" ACTION "an action" LOGIC "AND, OR" GLOB_FLAG "a flag with a pattern"
     ADD ALTER DELETE START STOP HOLD RELEASE IMMEDIATE OBEY
-    RULE SERVICE WMS ADMIN CONN COMP EXEC COMMENT RESET STATS NOT KNOWN
+    RULE SERVICE WMS ADMIN CONN COMP EXEC COMMENT RESET STATS NOT KNOWN NOT_CANCELLABLE
     NO_ACTION "NO-ACTION" SQL_CMD AGGREGATE QUERY_TYPE ICASE
     STATEMENT_TYPE "SELECT, INSERT, UPDATE" CYCLE_INTERVAL "an interval"
     PRIORITY RANK "a priority" THRESHOLD "a threshold" ACTIVE TO SQL_DEFAULTS KEEP "PLAN, TEXT"
@@ -128,6 +128,7 @@ condition
 flag
     : FLAG { TRY(condition_flag(script, PLANGATE_TEST_FLAG, $FLAG, $FLAG)); }
     | KNOWN operand { TRY(condition_flag(script, PLANGATE_TEST_KNOWN, $KNOWN, $operand)); }
+    | NOT_CANCELLABLE[word] { TRY(condition_flag(script, PLANGATE_TEST_NOT_CANCELLABLE, $word, $word)); }
     | GLOB_FLAG STRING { TRY(condition_glob(script, $GLOB_FLAG, $STRING.text)); }
     ;
 

@@ -10,8 +10,10 @@ library_sources = files(
   'neoview/keys.c', 'neoview/listing.c', 'neoview/names.c', 'neoview/operators.c',
   'neoview/reader.c', 'neoview/scans.c', 'neoview/split.c', 'neoview/statements.c',
   'neoview/statistics.c', 'neoview/tokens.c', 'neoview/transcript.c',
-  'plan/builder.c', 'plan/key.c', 'plan/plan.c', 'plan/read.c', 'plan/snapshot.c', 'plan/source.c',
-  'plan/sql.c', 'plan/syntax.c', 'plan/tree.c',
+  'db2/cancel.c', 'db2/exfmt.c', 'db2/expln.c', 'db2/graph.c', 'db2/reader.c', 'db2/report.c',
+  'db2/steps.c', 'db2/streams.c',
+  'plan/builder.c', 'plan/key.c', 'plan/plan.c', 'plan/read.c', 'plan/site.c', 'plan/site_files.c',
+  'plan/snapshot.c', 'plan/source.c', 'plan/sql.c', 'plan/syntax.c', 'plan/tree.c',
   'passes/estimates.c', 'passes/fragments.c', 'passes/products.c', 'passes/rows.c',
   'rules/blame.c', 'rules/condition.c', 'rules/flags.c', 'rules/judge.c', 'rules/keywords.c',
   'rules/obey.c', 'rules/review.c', 'rules/route.c', 'rules/rule.c', 'rules/script.c',
@@ -28,7 +30,7 @@ command_sources = files(
   'replay/event.c', 'replay/histories.c', 'replay/outcomes.c', 'replay/player.c', 'replay/trace.c',
   'cli/check.c', 'cli/crew.c', 'cli/help.c', 'cli/input.c', 'cli/option_table.c', 'cli/options.c',
   'cli/output.c', 'cli/press.c', 'cli/progress.c', 'cli/replay.c', 'cli/rules.c', 'cli/show.c',
-  'cli/source.c', 'cli/survey.c', 'cli/walk.c',
+  'cli/site.c', 'cli/source.c', 'cli/survey.c', 'cli/walk.c',
 )
 
 library_dependencies = [libm, utf8proc]

@@ -32,7 +32,7 @@ foreach name : ['aggregation', 'base', 'damage', 'governor', 'lifecycle', 'neovi
   )
 endforeach
 
-foreach name : ['check', 'corpus_neoview', 'layouts', 'library', 'replay', 'rules']
+foreach name : ['check', 'corpus_neoview', 'db2', 'layouts', 'library', 'replay', 'rules']
   test(name, python,
     args: ['-m', 'unittest', 'test_' + name],
     workdir: meson.current_source_dir() / 'cli',

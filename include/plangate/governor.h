@@ -85,9 +85,11 @@ typedef struct plangate_record {
     bool aggregated;
     bool was_held;
     bool cancel_failed;
-    bool undecided;    /* A rule that would have stopped it could not be decided. */
-    bool rows_limited; /* MAX_ROWS_FETCHED closed its cursor; the SQLSTATE for that is HY000. */
-    int error;         /* PLANGATE_ERROR_CANCELLED or 0. */
+    bool remote_pending; /* Db2's "federated request pending". */
+    bool forced;         /* Its connection was closed with it. */
+    bool undecided;      /* A rule that would have stopped it could not be decided. */
+    bool rows_limited;   /* MAX_ROWS_FETCHED closed its cursor; the SQLSTATE for that is HY000. */
+    int error;           /* PLANGATE_ERROR_CANCELLED or 0. */
     plangate_level warning;
     const plangate_rule
         *stopped_by; /* The latest rule whose action was taken. For SQL_CMD, run its `sql`. */
@@ -125,9 +127,13 @@ typedef enum plangate_cancel_reply {
     PLANGATE_CANCEL_REFUSED, /* The query goes on. */
 } plangate_cancel_reply;
 
+/* The host gets one for each remote segment of the query's plan, and then one for the query itself.
+ */
 typedef struct plangate_cancellation {
     const plangate_record *query;
     plangate_substate cause;
+    const plangate_fragment *segment; /* NULL for the query itself. */
+    bool closes_connection; /* The outbound one of a segment, or the inbound one of the query. */
 } plangate_cancellation;
 
 /* No callback may call the governor. All but `now` and `cancel` may be NULL. */
@@ -223,6 +229,18 @@ PLANGATE_API plangate_status plangate_query_complete(plangate_query *query,
 PLANGATE_API plangate_status plangate_query_hold(plangate_query *query, plangate_error *error);
 PLANGATE_API plangate_status plangate_query_release(plangate_query *query, plangate_error *error);
 PLANGATE_API plangate_status plangate_query_cancel(plangate_query *query, plangate_error *error);
+
+/* Says that the running execution now waits for a remote source, or no longer does. While it waits,
+ * a plan that is PLANGATE_NOT_CANCELLABLE goes on whatever tries to stop it. */
+PLANGATE_API plangate_status plangate_query_set_remote_pending(plangate_query *query, bool pending);
+
+/* The client's Ctrl-C. It cancels the statement and keeps every connection. */
+PLANGATE_API plangate_status plangate_query_interrupt(plangate_query *query, plangate_error *error);
+
+/* FORCE APPLICATION. It cancels the connection's statements and has the host close their inbound
+ * and outbound connections. On PLANGATE_OK the connection is freed, as by plangate_disconnect;
+ * otherwise a statement could not be cancelled, and both go on. */
+PLANGATE_API plangate_status plangate_force(plangate_connection *connection, plangate_error *error);
 
 /* Ends a cycle of aggregation between two executions, for a reason that only the host knows, such
  * as PLANGATE_NDCS_RMS_ERROR. */

@@ -110,6 +110,7 @@ typedef enum plangate_access {
     PLANGATE_ACCESS_RANGE,
     PLANGATE_ACCESS_MDAM,
     PLANGATE_ACCESS_UNIQUE,
+    PLANGATE_ACCESS_FULL_INDEX, /* No key bounds it, and it is not counted as a full table scan. */
 } plangate_access;
 
 typedef enum plangate_fragment_type {
@@ -136,6 +137,12 @@ enum {
     PLANGATE_HIDES_WORK = 1 << 11,   /* May read rows that the plan does not show. */
     PLANGATE_ROW_BY_ROW = 1 << 12,   /* A write that finds its rows through a cursor. */
     PLANGATE_STEERED = 1 << 13,      /* On the root: the shape was forced by hand. */
+    PLANGATE_KEEPS_ROWS = 1 << 14,   /* Runs its input once, however often it is asked itself. */
+    PLANGATE_FETCHES = 1 << 15,      /* A scan that gets rows for the row ids from below. */
+    PLANGATE_FEEDS_FETCH = 1 << 16,  /* An index scan whose rows are counted at that fetch. */
+    PLANGATE_EARLY_OUT = 1 << 17,    /* A join for which one match is enough. */
+    PLANGATE_SPILLS = 1 << 18,       /* It wrote to disk, or is expected to. */
+    PLANGATE_DISABLED = 1 << 19,     /* The planner used it although a setting forbids that. */
 };
 
 typedef enum plangate_token_type {
@@ -190,7 +197,15 @@ typedef struct plangate_operator {
     double memory_kb;
     double memory_quota_kb;
     double max_rows;    /* The optimizer's upper bound on its total rows. */
-    double actual_rows; /* Over all requests, when the statement ran. */
+    double actual_rows; /* Over all requests, when the statement ran; as are the rest. */
+    double actual_requests;
+    double removed_rows; /* By its filter. */
+    double actual_ms;    /* Its inputs included. */
+    double own_ms;
+    double spilled_kb;
+    double lossy_blocks;
+    double heap_fetches;
+    double missing_workers; /* Planned, and not launched. */
 } plangate_operator;
 
 /* A part of the plan that runs in processes of its own. A parent stands before its children. */
@@ -199,7 +214,10 @@ typedef struct plangate_fragment {
     uint32_t parent; /* A position; PLANGATE_NONE for the master. */
     uint32_t top;    /* The position of its topmost operator. */
     plangate_fragment_type type;
-    uint32_t instances; /* 0 if the text does not say. */
+    uint32_t instances;   /* 0 if the text does not say. */
+    plangate_text server; /* These three are a remote fragment's, where they are known. */
+    plangate_text server_type;
+    plangate_text statement;
 } plangate_fragment;
 
 /* A warning that the compiler gave for the statement. */
@@ -210,10 +228,18 @@ typedef struct plangate_warning {
     bool missing_statistics;
 } plangate_warning;
 
+/* Whether a statement can be cancelled while it waits for a remote source. From best to worst. */
+typedef enum plangate_cancelling {
+    PLANGATE_NOT_REMOTE, /* It has no remote fragment, so the question does not arise. */
+    PLANGATE_CANCELLABLE,
+    PLANGATE_MAYBE_CANCELLABLE,
+    PLANGATE_NOT_CANCELLABLE,
+} plangate_cancelling;
+
 typedef struct plangate_summary {
-    const char *dialect;   /* "neoview" */
-    const char *layout;    /* "f", "n" or "function" */
-    const char *cost_unit; /* "seconds" */
+    const char *dialect;   /* "neoview", "db2" or "postgresql" */
+    const char *layout;    /* "f", "n", "function", "exfmt", "expln", "text" or "json" */
+    const char *cost_unit; /* "seconds", "timerons" or "cost units" */
     uint64_t line;
     plangate_text name;
     plangate_text statement;
@@ -223,6 +249,10 @@ typedef struct plangate_summary {
     uint32_t warning_count;
     const plangate_warning *warnings;
     const plangate_estimate *estimates; /* One for each plangate_operand. */
+    const char *remark;                 /* On how to read the figures; may be NULL. */
+    plangate_cancelling cancelling;
+    uint32_t cancel_reason_count;
+    const char *const *cancel_reasons;
 } plangate_summary;
 
 /* Never changes once read, so threads may share it. It owns everything that it hands out. */
@@ -271,6 +301,7 @@ PLANGATE_API const char *plangate_role_name(plangate_role role);
 PLANGATE_API const char *plangate_join_method_name(plangate_join_method method);
 PLANGATE_API const char *plangate_join_type_name(plangate_join_type type);
 PLANGATE_API const char *plangate_access_name(plangate_access access);
+PLANGATE_API const char *plangate_cancelling_name(plangate_cancelling cancelling);
 PLANGATE_API const char *plangate_fragment_type_name(plangate_fragment_type type);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef PLANGATE_READ_H
 #define PLANGATE_READ_H
 
+#include "catalog.h"
 #include "plan.h"
 
 /* Input past these limits is refused. */
@@ -19,6 +20,11 @@ enum {
  * On PLANGATE_OK the caller owns *plan; otherwise it is NULL. */
 PLANGATE_API plangate_status plangate_plan_read(const char *text, size_t size, plangate_plan **plan,
                                                 plangate_error *error);
+
+/* The same, with a site's catalog, which may be NULL. */
+PLANGATE_API plangate_status plangate_plan_read_with(const char *text, size_t size,
+                                                     const plangate_catalog *catalog,
+                                                     plangate_plan **plan, plangate_error *error);
 
 typedef struct plangate_finder plangate_finder;
 typedef struct plangate_piece plangate_piece;
@@ -40,10 +46,11 @@ PLANGATE_API plangate_status plangate_finder_next(plangate_finder *finder, plang
 
 PLANGATE_API void plangate_finder_free(plangate_finder *finder);
 
-/* Reads and analyses a piece. On PLANGATE_OK the caller owns *plan, which does not depend on the
- * piece; otherwise it is NULL. */
-PLANGATE_API plangate_status plangate_piece_read(const plangate_piece *piece, plangate_plan **plan,
-                                                 plangate_error *error);
+/* Reads and analyses a piece. `catalog` may be NULL. On PLANGATE_OK the caller owns *plan, which
+ * depends on neither; otherwise it is NULL. */
+PLANGATE_API plangate_status plangate_piece_read(const plangate_piece *piece,
+                                                 const plangate_catalog *catalog,
+                                                 plangate_plan **plan, plangate_error *error);
 
 /* The bytes of text in a piece, for sharing work evenly among threads. */
 PLANGATE_API size_t plangate_piece_size(const plangate_piece *piece);

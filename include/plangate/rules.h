@@ -54,13 +54,14 @@ typedef enum plangate_counter {
 } plangate_counter;
 
 typedef enum plangate_test {
-    PLANGATE_TEST_ESTIMATE,         /* operand, comparison, number */
-    PLANGATE_TEST_FLAG,             /* operand */
-    PLANGATE_TEST_KNOWN,            /* operand */
-    PLANGATE_TEST_OPERATOR,         /* value, a glob */
-    PLANGATE_TEST_TABLE,            /* value, a glob */
-    PLANGATE_TEST_FULL_SCAN,        /* value, a glob */
-    PLANGATE_TEST_DIALECT,          /* value, a glob */
+    PLANGATE_TEST_ESTIMATE,  /* operand, comparison, number */
+    PLANGATE_TEST_FLAG,      /* operand */
+    PLANGATE_TEST_KNOWN,     /* operand */
+    PLANGATE_TEST_OPERATOR,  /* value, a glob */
+    PLANGATE_TEST_TABLE,     /* value, a glob */
+    PLANGATE_TEST_FULL_SCAN, /* value, a glob */
+    PLANGATE_TEST_DIALECT,   /* value, a glob */
+    PLANGATE_TEST_NOT_CANCELLABLE,
     PLANGATE_TEST_COUNTER,          /* counter, comparison, percent, number */
     PLANGATE_TEST_COUNTER_ESTIMATE, /* counter, comparison, percent, operand */
     PLANGATE_TEST_CLIENT,           /* attribute, value, any_case */

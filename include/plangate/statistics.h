@@ -36,6 +36,7 @@ PLANGATE_API void plangate_finder_seek(plangate_finder *finder, plangate_quarry 
 /* On PLANGATE_OK the caller owns *snapshot, which does not depend on the piece; otherwise it is
  * NULL. */
 PLANGATE_API plangate_status plangate_piece_read_snapshot(const plangate_piece *piece,
+                                                          const plangate_catalog *catalog,
                                                           plangate_snapshot **snapshot,
                                                           plangate_error *error);
 

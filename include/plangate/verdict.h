@@ -65,6 +65,8 @@ typedef struct plangate_verdict {
     plangate_level warning;
     plangate_level worst_warning;
     bool fails;
+    /* The service has a CANCEL rule or an EXEC_TIMEOUT, which may not be able to stop this plan. */
+    bool may_outlive_cancel;
     const plangate_rule *stopped_by; /* The true rule whose action ended the walk, or NULL. */
     plangate_route route;
     /* A plangate_result for each of route.service->compilation. */

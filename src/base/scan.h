@@ -13,7 +13,7 @@ struct scan {
 
     /* flex's own state is small and of a fixed size, so setting it up cannot fail. */
     size_t memory_used;
-    _Alignas(max_align_t) char memory[512];
+    _Alignas(void *) char memory[512];
 };
 
 static inline void scan_start(struct scan *scan, char *text, size_t size)
@@ -28,7 +28,7 @@ static inline void scan_start(struct scan *scan, char *text, size_t size)
 static inline void *scan_alloc(struct scan *scan, size_t size)
 {
     void *memory = scan->memory + scan->memory_used;
-    scan->memory_used += (size + _Alignof(max_align_t) - 1) & ~(_Alignof(max_align_t) - 1);
+    scan->memory_used += (size + sizeof(void *) - 1) & ~(sizeof(void *) - 1);
     return memory;
 }
 
@@ -46,6 +46,25 @@ static inline plangate_text scan_line_at(const struct scan *scan, const char *st
 static inline void scan_count_line(struct scan *scan)
 {
     scan->lines_done++;
+}
+
+/* The first byte from `from` on that is no white space. Counts the lines that it passes. */
+static inline const char *scan_next_words(struct scan *scan, const char *from)
+{
+    for (; is_space(*from); from++)
+        scan->lines_done += *from == '\n';
+    return from;
+}
+
+/* Moves a wrapped line up to the end of its value. Both are slices of text that has been scanned.
+ */
+static inline void scan_join(plangate_text *value, plangate_text line, bool with_blank)
+{
+    char *end = (char *)value->data + value->size;
+    if (with_blank && value->size && line.size)
+        *end++ = ' ';
+    memmove(end, line.data, line.size);
+    *value = text_between(value->data, end + line.size);
 }
 
 #endif

@@ -137,6 +137,14 @@ static inline bool text_same(plangate_text a, plangate_text b)
     return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
 }
 
+/* An order for sorting, which is not the alphabet's. */
+static inline int text_order(plangate_text a, plangate_text b)
+{
+    if (a.size != b.size)
+        return a.size < b.size ? -1 : 1;
+    return a.size ? memcmp(a.data, b.data, a.size) : 0;
+}
+
 /* The comparisons from here on ignore letter case. */
 
 static inline bool text_equal(plangate_text a, plangate_text b)

@@ -8,6 +8,6 @@ int main(int count, char **arguments)
     json_set_up();
     if (options_parse(&options, count, arguments, &status))
         status = commands[options.command].run(&options);
-    arena_free(&options.arena);
+    options_free(&options);
     return (int)status;
 }

@@ -32,7 +32,6 @@ const struct command_info commands[COMMAND_COUNT] = {
 ASSIGNMENT(set_output, options->reports[0].path = strcmp(value, "-") ? value : NULL)
 ASSIGNMENT(set_color, options->color = (enum color_choice)choice)
 ASSIGNMENT(set_literals, options->mask_literals = choice == 0)
-ASSIGNMENT(set_rules, options->rules = value)
 ASSIGNMENT(set_strict, options->strict = true)
 ASSIGNMENT(set_service, options->client.service = value)
 ASSIGNMENT(set_login, options->client.attributes[PLANGATE_LOGIN] = value)
@@ -97,6 +96,18 @@ static bool add_string(struct options *options, string_list *list, const char *v
     return slot || complain("out of memory");
 }
 
+bool options_note_input(struct options *options, const char *path)
+{
+    return add_string(options, &options->other_inputs, path);
+}
+
+SETTER(set_rules)
+{
+    (void)choice;
+    options->rules = value;
+    return options_note_input(options, value);
+}
+
 SETTER(add_include)
 {
     (void)choice;
@@ -125,6 +136,11 @@ static const struct option_info options[] = {
     {"undecided", 0, "fail|warn", JUDGES, "whether an undecided result exits with 3 or 0 (default: fail)", set_undecided},
     {"trust-bounds", 0, NULL, JUDGES, "compare a lower bound as if it were the value", set_trust_bounds},
     {"strict", 0, NULL, FOR(RULES), "refuse whatever a real WMS would", set_strict},
+
+    {"table-sizes", 0, "FILE", READERS, "CSV of tables and their rows, for full scans with a filter", site_read_tables},
+    {"server", 0, "NAME=TYPE", READERS, "a Db2 federated server's type; may be repeated", site_add_server},
+    {"servers", 0, "FILE", READERS, "CREATE SERVER statements, or a listing of SYSCAT.SERVERS", site_read_servers},
+    {"asynchrony", 0, NULL, READERS, "declare that Db2's federated asynchrony is enabled", site_set_asynchrony},
 
     {"include", 0, "GLOB", READERS, "in folders, read only the files that match; may be repeated", add_include},
     {"exclude", 0, "GLOB", READERS, "in folders, leave out what matches; may be repeated", add_exclude},

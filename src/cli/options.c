@@ -189,3 +189,9 @@ bool options_parse(struct options *options, int count, char **arguments, enum ex
             return false;
     return check_paths(options);
 }
+
+void options_free(struct options *options)
+{
+    plangate_catalog_free(options->catalog);
+    arena_free(&options->arena);
+}

@@ -38,6 +38,8 @@ struct options {
     string_list excludes;
     const char *encoding;
     unsigned jobs;
+    plangate_catalog *catalog; /* NULL if no option fills one. */
+    string_list other_inputs;  /* Files that options name, which no report may replace. */
 
     struct report_request reports[MOST_REPORTS]; /* The first is --format and --output. */
     size_t report_count;
@@ -79,6 +81,16 @@ const struct option_info *option_at(size_t position);
 
 /* Returns false if the command is not to run, with the status to exit with. */
 bool options_parse(struct options *options, int count, char **arguments, enum exit_status *status);
+
+void options_free(struct options *options);
+
+bool options_note_input(struct options *options, const char *path);
+
+/* site.c */
+bool site_add_server(struct options *options, const char *value, unsigned choice);
+bool site_read_servers(struct options *options, const char *value, unsigned choice);
+bool site_read_tables(struct options *options, const char *value, unsigned choice);
+bool site_set_asynchrony(struct options *options, const char *value, unsigned choice);
 
 /* Prints "plangate: error: ..." and returns false. What follows a newline is the hint. */
 bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -19,7 +19,9 @@ static size_t page_width(int descriptor)
 
 static bool spares_inputs(const struct options *options, const char *path)
 {
-    bool is_input = is_same_file(path, options->rules);
+    bool is_input = false;
+    for (size_t i = 0; i < options->other_inputs.count; i++)
+        is_input |= is_same_file(path, options->other_inputs.items[i]);
     for (size_t i = 0; i < options->path_count && path && !is_input; i++)
         is_input = is_same_file(path, options->paths[i]);
     return !is_input || complain("%s is an input, and the report would replace it", path);

@@ -20,7 +20,8 @@ static void gather_snapshots(struct replay *replay, struct source *source, const
     plangate_status status;
     while ((status = source_next(source, &piece, &error)) == PLANGATE_OK) {
         plangate_snapshot *snapshot;
-        if (plangate_piece_read_snapshot(piece, &snapshot, &error) == PLANGATE_OK)
+        if (plangate_piece_read_snapshot(piece, player->press->options->catalog, &snapshot,
+                                         &error) == PLANGATE_OK)
             histories_add(&replay->histories, player, file, snapshot);
         else
             sheet_error(player->sheet, file, &error);

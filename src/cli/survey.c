@@ -109,7 +109,8 @@ static void read_piece(const struct survey *survey, struct worker *worker, const
 {
     plangate_plan *plan;
     plangate_error error;
-    if (plangate_piece_read(task->piece, &plan, &error) == PLANGATE_OK) {
+    if (plangate_piece_read(task->piece, survey->press->options->catalog, &plan, &error) ==
+        PLANGATE_OK) {
         worker->sheet.totals.plans++;
         survey->visit(survey->context, worker->notes, &worker->sheet,
                       &(struct surveyed){task->file, task->relative, plan});

@@ -14,6 +14,7 @@ static const struct engine {
     void (*free)(plangate_finder *finder);
 } engines[] = {
     {transcript_look, transcript_finish, transcript_free},
+    {db2_look, db2_finish, NULL},
 };
 
 bool finder_check_memory(plangate_finder *finder, bool succeeded)
@@ -199,7 +200,8 @@ void plangate_finder_free(plangate_finder *finder)
     queue_clear(&finder->found);
     queue_clear(&finder->recent_plans);
     for (size_t i = 0; i < COUNT_OF(engines); i++)
-        engines[i].free(finder);
+        if (engines[i].free)
+            engines[i].free(finder);
     buffer_free(&finder->lines.window);
     free(finder);
 }

@@ -4,6 +4,7 @@
 
 #include <plangate/statistics.h>
 
+#include "db2/report.h"
 #include "find/lines.h"
 #include "find/pairing.h"
 #include "neoview/transcript.h"
@@ -11,6 +12,7 @@
 struct plangate_finder {
     struct lines lines;
     struct transcript neoview;
+    struct db2_report db2;
 
     plangate_quarry quarry;
     struct piece_queue found;

@@ -12,6 +12,8 @@ struct origin {
     plangate_text statement;
     plangate_text warnings; /* One to a line, each after its line number in the file. */
     uint64_t prepare_line;
+    unsigned release; /* Of the engine, as in 1105 for 11.5; 0 if it is not known. */
+    double sort_heap_kb;
     bool saw_compilation; /* So that no warning means that there was none. */
 };
 

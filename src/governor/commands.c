@@ -172,16 +172,73 @@ plangate_status plangate_query_release(plangate_query *query, plangate_error *er
     return PLANGATE_OK;
 }
 
+static plangate_status stop(plangate_query *query, plangate_substate cause, plangate_error *error)
+{
+    plangate_state state = query->record.state;
+    if (state == PLANGATE_WAITING || state == PLANGATE_HOLDING) {
+        query_end(query, PLANGATE_REJECTED,
+                  cause == PLANGATE_CLIENT_QUERY_CANCELLED ? PLANGATE_WMS_CLIENT_DISAPPEARED
+                                                           : PLANGATE_WMS_ADMIN);
+        return PLANGATE_OK;
+    }
+    if (execution_cancel(query, cause))
+        return PLANGATE_OK;
+    const plangate_summary *summary = query->plan ? plangate_plan_summary(query->plan) : NULL;
+    bool has_reason = summary && summary->cancelling == PLANGATE_NOT_CANCELLABLE;
+    return error_set(error, PLANGATE_REFUSED, 0,
+                     "the cancellation failed, and the query goes on\n%s",
+                     has_reason ? summary->cancel_reasons[0] : "");
+}
+
 plangate_status plangate_query_cancel(plangate_query *query, plangate_error *error)
 {
-    plangate_state state = state_for_admin(query);
-    if (state == PLANGATE_WAITING || state == PLANGATE_HOLDING)
-        query_end(query, PLANGATE_REJECTED, PLANGATE_WMS_ADMIN);
-    else if (state == PLANGATE_PREPARED && !query_in_cycle(query))
+    if (state_for_admin(query) == PLANGATE_PREPARED && !query_in_cycle(query))
         return refuse(query, "cancel", error);
-    else if (!execution_cancel(query, PLANGATE_WMS_QUERY_CANCELLED))
+    return stop(query, PLANGATE_WMS_QUERY_CANCELLED, error);
+}
+
+plangate_status plangate_query_set_remote_pending(plangate_query *query, bool pending)
+{
+    governor_catch_up(query->governor);
+    if (!query_is_running(query))
+        return PLANGATE_REFUSED;
+    query->record.remote_pending = pending;
+    /* A time-out or a rule that could not stop it at the remote source can now. */
+    if (!pending && query->record.substate == PLANGATE_CANCEL_FAILED) {
+        query->cancel_cause = PLANGATE_NO_SUBSTATE;
+        query_schedule(query);
+    }
+    return PLANGATE_OK;
+}
+
+plangate_status plangate_query_interrupt(plangate_query *query, plangate_error *error)
+{
+    governor_catch_up(query->governor);
+    if (!query->record.in_progress)
         return error_set(error, PLANGATE_REFUSED, 0,
-                         "the cancellation failed, and the query goes on");
+                         "cannot interrupt a query that is not in progress");
+    return stop(query, PLANGATE_CLIENT_QUERY_CANCELLED, error);
+}
+
+plangate_status plangate_force(plangate_connection *connection, plangate_error *error)
+{
+    governor_catch_up(connection->governor);
+    plangate_status status = PLANGATE_OK;
+    plangate_query *query;
+    DL_FOREACH (connection->queries, query) {
+        if (!query->record.in_progress)
+            continue;
+        query->record.forced = true;
+        if (stop(query, PLANGATE_WMS_QUERY_CANCELLED, error) != PLANGATE_OK)
+            status = PLANGATE_REFUSED;
+    }
+    if (status != PLANGATE_OK)
+        return status;
+    /* Closing the connection settles the cancellations that have only been started. */
+    DL_FOREACH (connection->queries, query)
+        if (query_is_running(query))
+            execution_finish(query);
+    plangate_disconnect(connection, PLANGATE_NDCS_DIALOGUE_BREAK);
     return PLANGATE_OK;
 }
 

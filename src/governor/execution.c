@@ -39,6 +39,7 @@ void execution_start(plangate_query *query)
     plangate_record *record = &query->record;
     query->execution_started = query->governor->now;
     query->current = plangate_unknown_counters();
+    record->remote_pending = false;
     if (!record->executions) {
         record->started_at = query->governor->now;
         plan_checks(query);
@@ -208,23 +209,56 @@ void execution_finish(plangate_query *query)
     }
 }
 
-bool execution_cancel(plangate_query *query, plangate_substate cause)
+static bool is_stuck(const plangate_query *query)
+{
+    return query->record.remote_pending && query->plan &&
+           plangate_plan_summary(query->plan)->cancelling == PLANGATE_NOT_CANCELLABLE;
+}
+
+/* Every remote segment is told, even after one has refused. */
+static plangate_cancel_reply ask_host_to_cancel(const plangate_query *query)
 {
     const plangate_host *host = &query->governor->host;
+    if (is_stuck(query))
+        return PLANGATE_CANCEL_REFUSED;
+    plangate_cancellation request = {&query->record, query->cancel_cause, NULL,
+                                     query->record.forced};
+    plangate_cancel_reply worst = PLANGATE_CANCEL_DONE;
+    for (uint32_t i = 0; query->plan && (request.segment = plangate_plan_fragment(query->plan, i));
+         i++) {
+        plangate_cancel_reply reply = request.segment->type == PLANGATE_FRAGMENT_REMOTE
+                                          ? host->cancel(host->context, &request)
+                                          : worst;
+        worst = reply > worst ? reply : worst;
+    }
+    if (worst == PLANGATE_CANCEL_REFUSED)
+        return worst;
+    plangate_cancel_reply reply = host->cancel(host->context, &request);
+    return reply > worst ? reply : worst;
+}
+
+bool execution_cancel(plangate_query *query, plangate_substate cause)
+{
     plangate_record *record = &query->record;
     if (record->substate == PLANGATE_CANCEL_IN_PROGRESS)
         return true;
     execution_sample(query);
+    plangate_substate earlier_cause = query->cancel_cause;
     query->cancel_cause = cause;
     plangate_cancel_reply reply =
         PLANGATE_CANCEL_DONE; /* Between executions there is nothing to stop. */
     if (record->in_progress)
-        reply = host->cancel(host->context, &(plangate_cancellation){record, cause});
+        reply = ask_host_to_cancel(query);
     bool is_suspended = record->state == PLANGATE_SUSPENDED;
     if (reply == PLANGATE_CANCEL_DONE || (reply == PLANGATE_CANCEL_STARTED && is_suspended)) {
         end_cancelled(query);
         return true;
     }
+    /* Somebody's failed attempt leaves the time-out and the rules their own. */
+    if (reply == PLANGATE_CANCEL_REFUSED && cause != PLANGATE_WMS_EXEC_TIMEOUT &&
+        cause != PLANGATE_WMS_EXEC_RULE)
+        query->cancel_cause = earlier_cause;
+    record->forced &= reply != PLANGATE_CANCEL_REFUSED;
     record->cancel_failed |= reply == PLANGATE_CANCEL_REFUSED;
     plangate_substate substate =
         reply == PLANGATE_CANCEL_STARTED ? PLANGATE_CANCEL_IN_PROGRESS : PLANGATE_CANCEL_FAILED;

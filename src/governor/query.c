@@ -104,7 +104,7 @@ void query_enter(plangate_query *query, plangate_state state, plangate_substate 
 void query_end(plangate_query *query, plangate_state state, plangate_substate substate)
 {
     move(query, state, substate, true);
-    query->record.in_progress = false;
+    query->record.in_progress = query->record.remote_pending = false;
     query->record.ended_at = query->governor->now;
     query_schedule(query);
     query_notify(query);

@@ -53,15 +53,10 @@ const char *listing_value(struct listing_reader *reader, const char *rest, plang
     plangate_text next = continuation_after(reader, line, &blank_lines);
     for (bool glue = next.size && broke_in_a_word(reader, line); next.size;) {
         reader->scan.lines_done += 1 + blank_lines;
-        bool needs_blank = value->size && !glue;
+        bool with_blank = !glue;
         line = next;
         glue = broke_in_a_word(reader, line); /* Before the line is overwritten. */
-        plangate_text part = text_trim(line);
-        char *end = (char *)value->data + value->size;
-        if (needs_blank && part.size)
-            *end++ = ' ';
-        memmove(end, part.data, part.size);
-        *value = text_between(value->data, end + part.size);
+        scan_join(value, text_trim(line), with_blank);
         next = continuation_after(reader, line, &blank_lines);
     }
     return line.data + line.size + 1;

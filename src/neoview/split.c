@@ -18,17 +18,10 @@ struct table {
     struct arena arena;
 };
 
-static int compare_text(plangate_text a, plangate_text b)
-{
-    if (a.size != b.size)
-        return a.size < b.size ? -1 : 1;
-    return a.size ? memcmp(a.data, b.data, a.size) : 0;
-}
-
 static int compare_statements(const struct row *a, const struct row *b)
 {
-    int order = compare_text(a->statement, b->statement);
-    return order ? order : compare_text(a->plan_id, b->plan_id);
+    int order = text_order(a->statement, b->statement);
+    return order ? order : text_order(a->plan_id, b->plan_id);
 }
 
 static int by_group_then_statement_then_line(const void *left, const void *right)

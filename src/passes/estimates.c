@@ -78,6 +78,12 @@ static bool is_parallel(const plangate_fragment *fragment)
                         fragment->type == PLANGATE_FRAGMENT_PARALLEL);
 }
 
+/* Whether the operator's rows leave for another process. WMS does not count the disk process. */
+static bool crosses(const struct node *node, const plangate_fragment *fragment)
+{
+    return is_parallel(fragment) || node->opens >= PLANGATE_FRAGMENT_PARALLEL;
+}
+
 static plangate_estimate exchanged_rows(const plangate_plan *plan, const plangate_operator *op)
 {
     plangate_estimate rows = op->total_rows;
@@ -86,6 +92,16 @@ static plangate_estimate exchanged_rows(const plangate_plan *plan, const plangat
     if (plan->hides_broadcasts || ((op->traits & PLANGATE_BROADCAST) && !op->receivers))
         rows.quality = worse_quality(rows.quality, PLANGATE_APPROXIMATE);
     return rows;
+}
+
+static double joins_in(const plangate_plan *plan, const struct node *join)
+{
+    if (join->op.join_method != PLANGATE_JOIN_STAR)
+        return 1;
+    double inputs = join->op.ref_count;
+    FOR_EACH_CHILD (child, plan, join->position)
+        inputs++;
+    return inputs - 1;
 }
 
 /* Joining to a single row multiplies nothing. */
@@ -128,7 +144,7 @@ __attribute__((always_inline)) static inline bool part_of(const plangate_plan *p
 {
     const plangate_operator *op = &node->op;
     const plangate_fragment *fragment = fragment_under(plan, node);
-    bool is_scan = op->kind == PLANGATE_KIND_SCAN;
+    bool is_scan = op->kind == PLANGATE_KIND_SCAN && !(op->traits & PLANGATE_FEEDS_FETCH);
     bool is_join = op->kind == PLANGATE_KIND_JOIN;
     bool hides_work = op->traits & PLANGATE_HIDES_WORK;
     switch (operand) {
@@ -147,7 +163,7 @@ __attribute__((always_inline)) static inline bool part_of(const plangate_plan *p
         if (op->kind == PLANGATE_KIND_UNKNOWN) /* With two children it may be one. */
             return gives(part, estimate_of(0, PLANGATE_AT_LEAST),
                          plan_child(plan, node->position, PLANGATE_ROLE_INNER));
-        return gives(part, exactly(1), is_join);
+        return is_join && gives(part, exactly(joins_in(plan, node)), true);
     case PLANGATE_CROSS_PRODUCT:
         return gives(part, estimate_of((op->traits & PLANGATE_PRODUCT) != 0, PLANGATE_APPROXIMATE),
                      is_join);
@@ -159,11 +175,11 @@ __attribute__((always_inline)) static inline bool part_of(const plangate_plan *p
     case PLANGATE_EST_PEAK_ROWS:
         return gives(part, op->total_rows, true);
     case PLANGATE_EST_EXCHANGED_ROWS:
-        return is_parallel(fragment) && gives(part, exchanged_rows(plan, op), true);
+        return crosses(node, fragment) && gives(part, exchanged_rows(plan, op), true);
     case PLANGATE_EST_TOTAL_MEMORY:
         if (plan->adds_up_memory)
             return gives(part, estimate_of(op->memory_kb, PLANGATE_APPROXIMATE),
-                         !isnan(op->memory_kb));
+                         !isnan(op->memory_kb) || node->needs_memory);
         return gives(part, plan->memory_kb, node->position == 0);
     case PLANGATE_NUM_OPERATORS:
         return gives(part, exactly(1), true);

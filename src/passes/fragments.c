@@ -7,7 +7,6 @@
 enum {
     MASTER_ID = 0,
     RESERVED_ID = 1, /* The Neoview family keeps it for the stored plan. */
-    FIRST_FREE_ID = 2,
 };
 
 static uint32_t instances_of(const plangate_plan *plan, const plangate_fragment *fragment)
@@ -34,6 +33,11 @@ static void open_fragment(plangate_plan *plan, struct node *top, uint32_t id,
         return;
     fragment->parent = plan->nodes[top->op.parent]->op.fragment;
     fragment->instances = instances_of(plan, fragment);
+    if (top->remote) {
+        fragment->server = top->remote->server;
+        fragment->server_type = top->remote->server_type;
+        fragment->statement = top->remote->statement;
+    }
 }
 
 /* The engine takes ids on the way down, and enters the child with the smaller number first. A
@@ -53,7 +57,7 @@ static bool infer_fragments(struct builder *builder)
         subtrees[i].fragments += plan->nodes[i]->opens != PLANGATE_FRAGMENT_MASTER;
         subtrees[plan->nodes[i]->op.parent].fragments += subtrees[i].fragments;
     }
-    subtrees[0].first_id = FIRST_FREE_ID;
+    subtrees[0].first_id = plan->dialect->first_fragment_id;
     for (uint32_t i = 0; i < count; i++) {
         struct node *node = plan->nodes[i];
         uint32_t id = subtrees[i].first_id;

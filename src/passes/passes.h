@@ -8,8 +8,11 @@
 /* The fragment hierarchy. Fails where fragment tokens contradict each other. */
 bool derive_fragments(struct builder *builder);
 
-/* Each operator's requests, total rows and rows accessed. */
-void derive_rows(plangate_plan *plan);
+/* Marks every operator that has a correlated one below it. */
+void derive_correlation(plangate_plan *plan);
+
+/* Each operator's requests, total rows, rows accessed and own cost. */
+void derive_rows(plangate_plan *plan, const plangate_catalog *catalog);
 
 /* Marks the joins that seem to be cross products. */
 void derive_products(plangate_plan *plan);

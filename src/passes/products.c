@@ -24,15 +24,7 @@ static bool is_product(const plangate_plan *plan, const struct node *join)
 
 void derive_products(plangate_plan *plan)
 {
-    for (uint32_t i = plan->summary.operator_count; i-- > 0;) {
-        plangate_operator *op = &plan->nodes[i]->op;
-        if (op->kind == PLANGATE_KIND_JOIN && is_product(plan, plan->nodes[i]))
-            op->traits |= PLANGATE_PRODUCT;
-        /* What the inner side of a nested join uses is taken to come from that join's outer side.
-         */
-        plangate_operator *parent = i ? &plan->nodes[op->parent]->op : NULL;
-        if (parent &&
-            !(op->role == PLANGATE_ROLE_INNER && parent->join_method == PLANGATE_JOIN_NESTED))
-            parent->traits |= op->traits & PLANGATE_CORRELATED;
-    }
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++)
+        if (plan->nodes[i]->op.kind == PLANGATE_KIND_JOIN && is_product(plan, plan->nodes[i]))
+            plan->nodes[i]->op.traits |= PLANGATE_PRODUCT;
 }

@@ -1,5 +1,6 @@
-/* From rows per request, as engines print them, to totals. */
+/* From figures per request, as engines print them, to totals. */
 #include "passes/passes.h"
+#include "plan/site.h"
 
 /* Nested joins multiply, and a deep chain of them must not reach infinity. */
 static double capped(double rows)
@@ -8,65 +9,131 @@ static double capped(double rows)
     return rows > most ? most : rows;
 }
 
-static void derive_requests(const plangate_plan *plan, struct node *node)
+static bool is_probed(const struct node *node, const struct node *parent)
+{
+    return node->op.role == PLANGATE_ROLE_INNER && parent->op.join_method == PLANGATE_JOIN_NESTED;
+}
+
+void derive_correlation(plangate_plan *plan)
+{
+    for (uint32_t i = plan->summary.operator_count - 1; i > 0; i--) {
+        const struct node *node = plan->nodes[i];
+        struct node *parent = plan->nodes[node->op.parent];
+        /* What is asked for row by row is taken to get its outer values from the asker. */
+        if (!is_probed(node, parent) && node->op.role != PLANGATE_ROLE_SUBPLAN)
+            parent->op.traits |= node->op.traits & PLANGATE_CORRELATED;
+    }
+}
+
+/* How often the node runs for each time that its parent does. */
+static double runs_per_request(const plangate_plan *plan, const struct node *node,
+                               const struct node *parent)
+{
+    if (is_probed(node, parent))
+        return plan->row_quality == PLANGATE_UNKNOWN ? NAN
+                                                     : plan->nodes[parent->position + 1]->op.rows;
+    return node->runs_per_request;
+}
+
+static bool runs_once(const struct node *node, const struct node *parent)
+{
+    return !(node->op.traits & PLANGATE_CORRELATED) &&
+           (node->is_kept || (parent->op.traits & PLANGATE_KEEPS_ROWS));
+}
+
+static void derive_requests(const plangate_plan *plan, struct node *node, const struct node *parent)
 {
     plangate_operator *op = &node->op;
     if (!isnan(op->requests))
         return;
-    if (node->position == 0) {
+    if (!parent || runs_once(node, parent)) {
         op->requests = 1;
         return;
     }
-    const struct node *parent = plan->nodes[op->parent];
-    op->requests = parent->op.requests;
-    node->derived_requests = parent->derived_requests;
-    if (op->role == PLANGATE_ROLE_INNER && parent->op.join_method == PLANGATE_JOIN_NESTED) {
-        double outer_rows = plan->nodes[op->parent + 1]->op.rows;
-        op->requests =
-            plan->row_quality == PLANGATE_UNKNOWN ? NAN : capped(op->requests * outer_rows);
-        node->derived_requests = true;
-    }
+    double runs = runs_per_request(plan, node, parent);
+    op->requests = capped(parent->op.requests * runs);
+    node->request_quality = parent->request_quality;
+    if (runs != 1)
+        node->request_quality = worse_quality(node->request_quality, PLANGATE_APPROXIMATE);
 }
 
-static double share_of(const plangate_plan *plan, const struct node *node)
+static void derive_actual_rows(const plangate_plan *plan, struct node *node,
+                               const struct node *parent)
+{
+    plangate_operator *op = &node->op;
+    if (isnan(node->actual_rows_each))
+        return;
+    if (!parent || runs_once(node, parent))
+        op->actual_requests = 1;
+    else
+        op->actual_requests = is_probed(node, parent)
+                                  ? plan->nodes[parent->position + 1]->op.actual_rows
+                                  : parent->op.actual_requests;
+    op->actual_rows = node->actual_rows_each * op->actual_requests;
+}
+
+static double share_of(const struct node *node, const struct node *parent)
 {
     const plangate_operator *op = &node->op;
-    const struct node *parent = plan->nodes[op->parent];
     bool is_hashed =
         op->role == PLANGATE_ROLE_INNER && parent->op.join_method == PLANGATE_JOIN_HASH;
-    if (is_hashed || (parent->op.traits & PLANGATE_BLOCKING))
+    if (is_hashed || node->is_kept || (parent->op.traits & PLANGATE_BLOCKING) ||
+        (runs_once(node, parent) && parent->op.requests > 1))
         return 1;
     if (parent->op.kind == PLANGATE_KIND_LIMIT && parent->op.rows < op->rows)
         return parent->share * parent->op.rows / op->rows;
     return parent->share;
 }
 
-static void derive_accessed(const plangate_plan *plan, struct node *node, plangate_quality quality)
+/* A full scan with a filter prints what passes it. The site may know what it reads. */
+static void use_table_size(struct node *node, const plangate_catalog *catalog)
 {
-    plangate_operator *op = &node->op;
-    if (op->accessed.quality != PLANGATE_UNKNOWN)
+    bool is_ambiguous;
+    if (node->op.access != PLANGATE_ACCESS_FULL || node->reads.quality < PLANGATE_AT_LEAST ||
+        (node->op.traits & PLANGATE_NAME_CUT))
         return;
-    double share = plan->dialect->limits_cut_access ? node->share : 1;
-    quality = worse_quality(quality, node->reads.quality);
-    if (share < 1)
-        quality = worse_quality(quality, PLANGATE_APPROXIMATE);
-    op->accessed = estimate_of(capped(node->reads.value * op->requests * share), quality);
+    double rows = site_table_rows(catalog, node->op.table, &is_ambiguous) / node->shared_by;
+    if (!isnan(rows))
+        node->reads = estimate_of(fmax(rows, node->reads.value),
+                                  is_ambiguous ? PLANGATE_AT_LEAST : PLANGATE_APPROXIMATE);
 }
 
-void derive_rows(plangate_plan *plan)
+static plangate_estimate total_of(const struct node *node, plangate_estimate each, double share)
+{
+    plangate_quality quality = worse_quality(each.quality, node->request_quality);
+    if (share < 1 || node->copies != 1)
+        quality = worse_quality(quality, PLANGATE_APPROXIMATE);
+    return estimate_of(capped(each.value * node->op.requests * node->copies * share), quality);
+}
+
+/* A row limit can make a child cost more than its parent; hence the floor. */
+static void derive_own_cost(const plangate_plan *plan, struct node *node)
+{
+    if (!isnan(node->op.own_cost) || isnan(node->op.cost))
+        return;
+    double cost = node->op.cost;
+    FOR_EACH_CHILD (child, plan, node->position)
+        cost -= plan->nodes[child]->op.cost;
+    node->op.own_cost = cost < 0 ? 0 : cost;
+}
+
+void derive_rows(plangate_plan *plan, const plangate_catalog *catalog)
 {
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
         plangate_operator *op = &node->op;
-        derive_requests(plan, node);
-        if (i)
-            node->share = share_of(plan, node);
-        plangate_quality quality = plan->row_quality;
-        if (node->derived_requests)
-            quality = worse_quality(quality, PLANGATE_APPROXIMATE);
-        derive_accessed(plan, node, quality);
-        if (node->share < 1)
-            quality = worse_quality(quality, PLANGATE_APPROXIMATE);
-        op->total_rows = estimate_of(capped(op->rows * op->requests * node->share), quality);
+        const struct node *parent = i ? plan->nodes[op->parent] : NULL;
+        derive_requests(plan, node, parent);
+        derive_actual_rows(plan, node, parent);
+        derive_own_cost(plan, node);
+        node->share = parent ? share_of(node, parent) : 1;
+        op->total_rows = total_of(node, estimate_of(op->rows, plan->row_quality), node->share);
+        if (op->accessed.quality != PLANGATE_UNKNOWN)
+            continue;
+        node->reads =
+            estimate_of(node->reads.value, worse_quality(node->reads.quality, plan->row_quality));
+        if (catalog)
+            use_table_size(node, catalog);
+        op->accessed = total_of(node, node->reads, plan->dialect->ignores_limits ? 1 : node->share);
     }
 }

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
 static plangate_text line_at(plangate_text text, uint32_t index)
 {
     for (; index; index--)
@@ -68,10 +70,21 @@ static const struct node blank_node = {
            .memory_kb = NAN,
            .memory_quota_kb = NAN,
            .max_rows = NAN,
-           .actual_rows = NAN},
+           .actual_rows = NAN,
+           .actual_requests = NAN,
+           .removed_rows = NAN,
+           .actual_ms = NAN,
+           .own_ms = NAN,
+           .spilled_kb = NAN,
+           .lossy_blocks = NAN,
+           .heap_fetches = NAN,
+           .missing_workers = NAN},
+    .actual_rows_each = NAN,
     .claim = {.id = PLANGATE_NONE, .parent = PLANGATE_NONE},
     .reads = {NAN, PLANGATE_UNKNOWN},
-    .share = 1,
+    .runs_per_request = 1,
+    .copies = 1,
+    .shared_by = 1,
     .position = PLANGATE_NONE,
 };
 
@@ -110,6 +123,45 @@ bool build_more_tokens(struct builder *builder, struct node *node)
     return arena_grow_list(builder->arena, &node->op.tokens, &node->token_capacity,
                            sizeof *node->op.tokens) ||
            build_no_memory(builder);
+}
+
+struct remote *build_remote(struct builder *builder, struct node *node)
+{
+    if (!node->remote && (node->remote = BUILD_ARRAY(builder, struct remote, 1)))
+        *node->remote = (struct remote){0};
+    return node->remote;
+}
+
+void build_cancel_reason(struct builder *builder, plangate_cancelling verdict, const char *format,
+                         ...)
+{
+    char reason[400];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    plangate_summary *summary = &builder->plan->summary;
+    uint32_t count = summary->cancel_reason_count;
+    summary->cancelling = verdict > summary->cancelling ? verdict : summary->cancelling;
+    if (count && strcmp(summary->cancel_reasons[count - 1], reason) == 0)
+        return;
+    const char *kept = arena_string(builder->arena, text_of_string(reason));
+    if (kept && (count < builder->cancel_reason_capacity ||
+                 arena_grow_list(builder->arena, &summary->cancel_reasons,
+                                 &builder->cancel_reason_capacity, sizeof kept)))
+        ((const char **)summary->cancel_reasons)[summary->cancel_reason_count++] = kept;
+    else
+        build_no_memory(builder);
+}
+
+plangate_text build_qualified(struct builder *builder, plangate_text schema, plangate_text name)
+{
+    char *joined = schema.size ? BUILD_ARRAY(builder, char, schema.size + 1 + name.size) : NULL;
+    if (!joined)
+        return schema.size ? NO_TEXT : name;
+    char *dot = mempcpy(joined, schema.data, schema.size);
+    *dot = '.';
+    return text_between(joined, name.size ? mempcpy(dot + 1, name.data, name.size) : dot);
 }
 
 plangate_text build_lower_case(struct builder *builder, plangate_text text)

@@ -13,6 +13,9 @@ struct builder {
     char *text; /* The plan's own copy of the piece, followed by the two NULs that flex wants. */
     size_t size;
     LIST_OF(struct node *) nodes; /* In the order of the text. */
+    const plangate_catalog *catalog;
+    void *facts; /* The reader's own, from `parse` to `interpret`. */
+    uint32_t cancel_reason_capacity;
     plangate_status status;
     plangate_error *error;
 };
@@ -25,8 +28,10 @@ struct layout {
     bool (*parse)(struct builder *builder);
     /* Derives the facts that need the finished tree. */
     bool (*interpret)(struct builder *builder);
-    bool is_statistics; /* It fills the plan's `snapshot`, and adds no operators. */
-    bool uses_columns;  /* Tabs are expanded first. */
+    bool is_statistics;   /* It fills the plan's `snapshot`, and adds no operators. */
+    bool shares_subplans; /* A second parent, or a cycle, is a reference and no error. */
+    bool lacks_ids;       /* Operators are numbered anew, in preorder. */
+    bool uses_columns;    /* Tabs are expanded first. */
 };
 
 /* A place in the builder's text. Lines count from 0. */
@@ -72,8 +77,21 @@ static inline bool build_token(struct builder *builder, struct node *node, plang
     return true;
 }
 
+/* The node's remote source, which starts out unknown. */
+struct remote *build_remote(struct builder *builder, struct node *node);
+
+/* Adds a reason to the verdict on cancelling, which becomes the worst of them. */
+void build_cancel_reason(struct builder *builder, plangate_cancelling verdict, const char *format,
+                         ...) __attribute__((format(printf, 3, 4)));
+
+/* "schema.name"; empty on failure. */
+plangate_text build_qualified(struct builder *builder, plangate_text schema, plangate_text name);
+
 /* A lower-case copy; empty on failure. */
 plangate_text build_lower_case(struct builder *builder, plangate_text text);
+
+/* Records that the node also reads the operator at `position`. */
+bool build_ref(struct builder *builder, struct node *node, uint32_t position);
 
 /* Checks that the edges form one tree, and puts the operators in preorder. */
 bool build_tree(struct builder *builder);

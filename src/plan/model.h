@@ -38,6 +38,12 @@ struct fragment_claim {
     bool has_type;
 };
 
+struct remote {
+    plangate_text server;
+    plangate_text server_type;
+    plangate_text statement;
+};
+
 struct node {
     plangate_operator op;
 
@@ -46,11 +52,20 @@ struct node {
     plangate_estimate reads; /* Rows read by each request, where no total is printed. */
     double share;            /* How much of its output a row limit above lets it produce. */
     bool described;          /* All its predicates are printed, so a missing one does not exist. */
-    bool derived_requests;
+    plangate_quality request_quality;
+    double runs_per_request; /* Of its parent's. The inner side of a nested join needs none. */
+    bool is_kept;            /* Its rows are kept for its parent's later requests. */
+    double copies;           /* How many processes each return `rows`; 1 where that is their sum. */
+    double shared_by;        /* How many processes share the reading of its table. */
     bool name_is_cut;
+    bool needs_memory; /* So a plan's memory is only a lower bound if this one's is not printed. */
+    double actual_rows_each; /* Per request, where no total is printed. */
+    struct remote *remote;
+    void *facts; /* The reader's own. */
 
     /* For building the tree. */
     uint32_t token_capacity;
+    uint32_t ref_capacity;
     uint32_t position;
     uint32_t text_line; /* In the piece, from 0. */
     bool has_parent;
@@ -61,8 +76,9 @@ struct node {
 struct dialect {
     const char *name;
     const char *cost_unit;
-    /* A row limit lowers the rows that scans access. WMS's own formula says otherwise. */
-    bool limits_cut_access;
+    uint32_t first_fragment_id; /* After the master's 0. */
+    /* WMS's own formula counts a scan's rows even where a row limit stops it early. */
+    bool ignores_limits;
     const char *remedies[PLANGATE_OPERAND_COUNT];
     const char *usual_remedy;
 };

@@ -85,8 +85,14 @@ const char *plangate_join_type_name(plangate_join_type type)
 
 const char *plangate_access_name(plangate_access access)
 {
-    static const char *const names[] = {"unknown", "full", "range", "mdam", "unique"};
+    static const char *const names[] = {"unknown", "full", "range", "mdam", "unique", "full_index"};
     return names[access];
+}
+
+const char *plangate_cancelling_name(plangate_cancelling cancelling)
+{
+    static const char *const names[] = {"not_remote", "cancellable", "unknown", "not_cancellable"};
+    return names[cancelling];
 }
 
 const char *plangate_fragment_type_name(plangate_fragment_type type)

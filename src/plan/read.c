@@ -51,14 +51,15 @@ static bool build(struct builder *builder)
     if (!source_load(builder) || !layout->parse(builder) || !build_tree(builder) ||
         !layout->interpret(builder) || !derive_fragments(builder) || !add_actual_rows(builder))
         return false;
-    derive_rows(builder->plan);
+    derive_correlation(builder->plan);
+    derive_rows(builder->plan, builder->catalog);
     derive_products(builder->plan);
     derive_estimates(builder->plan);
     return builder->status == PLANGATE_OK;
 }
 
-plangate_status plangate_piece_read(const plangate_piece *piece, plangate_plan **plan,
-                                    plangate_error *error)
+plangate_status plangate_piece_read(const plangate_piece *piece, const plangate_catalog *catalog,
+                                    plangate_plan **plan, plangate_error *error)
 {
     *plan = NULL;
     if (!piece->layout)
@@ -69,6 +70,7 @@ plangate_status plangate_piece_read(const plangate_piece *piece, plangate_plan *
     struct builder builder;
     if (!builder_start(&builder, piece, error))
         return builder.status;
+    builder.catalog = catalog;
     if (build(&builder))
         *plan = builder.plan;
     else
@@ -76,13 +78,13 @@ plangate_status plangate_piece_read(const plangate_piece *piece, plangate_plan *
     return builder.status;
 }
 
-static plangate_status read_next(plangate_finder *finder, plangate_plan **plan,
-                                 plangate_error *error)
+static plangate_status read_next(plangate_finder *finder, const plangate_catalog *catalog,
+                                 plangate_plan **plan, plangate_error *error)
 {
     plangate_piece *piece;
     plangate_status status = plangate_finder_next(finder, &piece);
     if (status == PLANGATE_OK)
-        status = plangate_piece_read(piece, plan, error);
+        status = plangate_piece_read(piece, catalog, plan, error);
     plangate_piece_free(piece);
     return status;
 }
@@ -90,7 +92,7 @@ static plangate_status read_next(plangate_finder *finder, plangate_plan **plan,
 static plangate_status expect_end(plangate_finder *finder, plangate_error *error)
 {
     plangate_plan *second = NULL;
-    plangate_status status = read_next(finder, &second, error);
+    plangate_status status = read_next(finder, NULL, &second, error);
     if (second)
         status = error_set(error, PLANGATE_BAD_INPUT, second->summary.line,
                            "a second plan, where one was expected\n"
@@ -99,12 +101,13 @@ static plangate_status expect_end(plangate_finder *finder, plangate_error *error
     return status == PLANGATE_END ? PLANGATE_OK : status;
 }
 
-plangate_status plangate_plan_read(const char *text, size_t size, plangate_plan **plan,
-                                   plangate_error *error)
+plangate_status plangate_plan_read_with(const char *text, size_t size,
+                                        const plangate_catalog *catalog, plangate_plan **plan,
+                                        plangate_error *error)
 {
     *plan = NULL;
     plangate_finder *finder = plangate_finder_from_text(text, size);
-    plangate_status status = finder ? read_next(finder, plan, error) : PLANGATE_NO_MEMORY;
+    plangate_status status = finder ? read_next(finder, catalog, plan, error) : PLANGATE_NO_MEMORY;
     if (status == PLANGATE_OK)
         status = expect_end(finder, error);
     plangate_finder_free(finder);
@@ -113,4 +116,10 @@ plangate_status plangate_plan_read(const char *text, size_t size, plangate_plan 
         *plan = NULL;
     }
     return status == PLANGATE_NO_MEMORY ? error_no_memory(error) : status;
+}
+
+plangate_status plangate_plan_read(const char *text, size_t size, plangate_plan **plan,
+                                   plangate_error *error)
+{
+    return plangate_plan_read_with(text, size, NULL, plan, error);
 }

@@ -33,9 +33,9 @@ static plangate_status read_statistics(const plangate_piece *piece, struct snaps
 
 /* The engine's own figures outrank those derived from the plan. */
 static plangate_status add_plan(struct snapshot *snapshot, const plangate_piece *piece,
-                                plangate_error *error)
+                                const plangate_catalog *catalog, plangate_error *error)
 {
-    plangate_status status = plangate_piece_read(piece, &snapshot->plan, error);
+    plangate_status status = plangate_piece_read(piece, catalog, &snapshot->plan, error);
     snapshot->view.plan = snapshot->plan;
     for (size_t i = 0; i < PLANGATE_OPERAND_COUNT && snapshot->plan; i++)
         if (snapshot->estimates[i].quality == PLANGATE_UNKNOWN)
@@ -44,6 +44,7 @@ static plangate_status add_plan(struct snapshot *snapshot, const plangate_piece 
 }
 
 plangate_status plangate_piece_read_snapshot(const plangate_piece *piece,
+                                             const plangate_catalog *catalog,
                                              plangate_snapshot **snapshot, plangate_error *error)
 {
     *snapshot = NULL;
@@ -55,7 +56,7 @@ plangate_status plangate_piece_read_snapshot(const plangate_piece *piece,
     struct snapshot *read = NULL;
     plangate_status status = read_statistics(piece, &read, error);
     if (read && piece->companion)
-        status = add_plan(read, piece->companion, error);
+        status = add_plan(read, piece->companion, catalog, error);
     if (status == PLANGATE_OK)
         *snapshot = (plangate_snapshot *)read;
     else

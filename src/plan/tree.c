@@ -73,6 +73,15 @@ static bool fail_on_second_parent(struct builder *builder, const struct node *pa
                          parent->op.id);
 }
 
+bool build_ref(struct builder *builder, struct node *node, uint32_t position)
+{
+    if (node->op.ref_count == node->ref_capacity &&
+        !arena_grow_list(builder->arena, &node->op.refs, &node->ref_capacity, sizeof position))
+        return build_no_memory(builder);
+    ((uint32_t *)node->op.refs)[node->op.ref_count++] = position;
+    return true;
+}
+
 /* Each node's `first_edge` serves as its cursor, so the walk needs no stack. */
 static bool walk(struct builder *builder, const struct id_index *index, struct node *root)
 {
@@ -89,8 +98,13 @@ static bool walk(struct builder *builder, const struct id_index *index, struct n
         }
         node->first_edge = edge->next;
         struct node *child = *slot_of(index, edge->child);
-        if (child->position != PLANGATE_NONE)
-            return fail_on_second_parent(builder, node, child);
+        if (child->position != PLANGATE_NONE) {
+            if (!builder->piece->layout->shares_subplans)
+                return fail_on_second_parent(builder, node, child);
+            if (!build_ref(builder, node, child->position))
+                return false;
+            continue;
+        }
         child->op.parent = node->position;
         child->op.role = edge->role;
         child->position = count;
@@ -98,6 +112,8 @@ static bool walk(struct builder *builder, const struct id_index *index, struct n
         node = child;
     }
     plan->summary.operator_count = count;
+    for (uint32_t i = 0; i < count && builder->piece->layout->lacks_ids; i++)
+        plan->nodes[i]->op.id = i + 1;
     return true;
 }
 

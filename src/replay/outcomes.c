@@ -55,6 +55,7 @@ static void report(struct player *player, const struct played_query *query,
                               .statement = query->statement,
                               .record = record,
                               .fails = fails(record, player->press->options->gate.fail_on),
+                              .segments_cancelled = query->segments_cancelled,
                               .grew_evenly = query->grew_evenly};
     for (const struct execution *behind = record->in_progress ? query->first->next : NULL; behind;
          behind = behind->next)

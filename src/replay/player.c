@@ -69,7 +69,7 @@ static plangate_load host_load(void *player)
 static plangate_cancel_reply host_cancel(void *player, const plangate_cancellation *request)
 {
     (void)player;
-    (void)request;
+    ((struct played_query *)request->query->user)->segments_cancelled += request->segment != NULL;
     return PLANGATE_CANCEL_DONE;
 }
 
@@ -119,15 +119,17 @@ static void end_connection_if_done(struct player *player, struct played_connecti
 {
     if (!connection->closing || connection->queries)
         return;
-    plangate_disconnect(connection->handle, connection->closing);
+    if (connection->handle)
+        plangate_disconnect(connection->handle, connection->closing);
     DL_DELETE(player->connections, connection);
     free(connection);
 }
 
 static void free_query(struct player *player, struct played_query *query)
 {
-    plangate_query_close(query->handle,
-                         query->closing ? query->closing : PLANGATE_NDCS_CONNECTION_CLOSED);
+    if (query->handle)
+        plangate_query_close(query->handle,
+                             query->closing ? query->closing : PLANGATE_NDCS_CONNECTION_CLOSED);
     outcome_conclude(player, query);
     heap_schedule(&player->timers, &query->timer, PLANGATE_NEVER);
     while (query->first)
@@ -167,7 +169,7 @@ static plangate_time step(struct player *player, struct played_query *query)
     while (query->first) {
         if (!query->has_asked) {
             query->has_asked = true;
-            query->ran = 0;
+            query->ran = query->segments_cancelled = 0;
             query->running_since = PLANGATE_NEVER;
             query->line = query->first->line;
             plangate_query_execute(query->handle);
@@ -311,6 +313,20 @@ void player_disconnect(struct player *player, struct played_connection *connecti
             player_close(player, query, why);
     connection->closing = why;
     end_connection_if_done(player, connection);
+}
+
+plangate_status player_force(struct player *player, struct played_connection *connection,
+                             plangate_error *error)
+{
+    plangate_status status = plangate_force(connection->handle, error);
+    if (status != PLANGATE_OK)
+        return status;
+    connection->handle = NULL;
+    struct played_query *query;
+    DL_FOREACH (connection->queries, query)
+        query->handle = NULL;
+    player_disconnect(player, connection, PLANGATE_NDCS_DIALOGUE_BREAK);
+    return PLANGATE_OK;
 }
 
 static void abandon_all(struct player *player, bool only_endless)

@@ -48,6 +48,7 @@ struct played_query {
     plangate_time running_since; /* PLANGATE_NEVER unless it is executing. */
     bool grew_evenly;
     plangate_substate closing;
+    uint32_t segments_cancelled;
     bool is_silent; /* It has been reported. */
 
     /* Reported once, by its most serious execution, and not for each. */
@@ -101,6 +102,10 @@ void player_complete(struct player *player, struct played_query *query, plangate
 void player_close(struct player *player, struct played_query *query, plangate_substate why);
 void player_disconnect(struct player *player, struct played_connection *connection,
                        plangate_substate why);
+
+/* As plangate_force. On PLANGATE_OK the connection and its queries are gone. */
+plangate_status player_force(struct player *player, struct played_connection *connection,
+                             plangate_error *error);
 
 /* Passes on whether an allocation succeeded. */
 bool player_check_memory(struct player *player, bool succeeded);

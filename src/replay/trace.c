@@ -152,7 +152,8 @@ static plangate_plan *read_plan(struct trace *trace, const char *path)
     plangate_plan *plan = NULL;
     plangate_error error;
     if (input_read_all(buffer_string(&full), NULL, PLANGATE_MAX_PLAN_BYTES, &text, &error))
-        plangate_plan_read(text.data, text.size, &plan, &error);
+        plangate_plan_read_with(text.data, text.size, trace->player->press->options->catalog, &plan,
+                                &error);
     if (!plan)
         event_fail(&trace->event, "the plan %s, line %llu: %s\n%s", path,
                    (unsigned long long)error.line, error.message, error.hint);
@@ -316,6 +317,29 @@ static void on_cancel(struct trace *trace)
     command(trace, plangate_query_cancel);
 }
 
+static void on_interrupt(struct trace *trace)
+{
+    command(trace, plangate_query_interrupt);
+}
+
+static void on_force(struct trace *trace)
+{
+    struct named *connection = known(trace, "connection");
+    plangate_error refusal;
+    if (connection && player_force(trace->player, connection->connection, &refusal) == PLANGATE_OK)
+        forget_connection(trace, connection);
+    else if (connection)
+        warn(trace, &refusal);
+}
+
+static void on_remote(struct trace *trace)
+{
+    bool is_pending = event_flag(&trace->event, "pending");
+    struct named *query = known(trace, "query");
+    if (query) /* The replay may not have let it run. */
+        plangate_query_set_remote_pending(query->query->handle, is_pending);
+}
+
 static void on_service(struct trace *trace)
 {
     static const plangate_service_state states[] = {PLANGATE_SERVICE_ACTIVE, PLANGATE_SERVICE_HOLD,
@@ -348,6 +372,9 @@ static const struct handler {
     {"hold", "query", on_hold},
     {"release", "query", on_release},
     {"cancel", "query", on_cancel},
+    {"remote", "query pending", on_remote},
+    {"interrupt", "query", on_interrupt},
+    {"force", "connection", on_force},
     {"service", "service state immediate", on_service},
 };
 

@@ -41,6 +41,7 @@ static json_t *json_join(struct page *page, const plangate_operator *op)
                         op->parallel_join_type ? json_count(op->parallel_join_type) : json_null()},
                        {"predicate", json_sql(page, op->condition)},
                        {"selection", json_sql(page, selection ? selection->value : NO_TEXT)},
+                       {"early_out", json_boolean(op->traits & PLANGATE_EARLY_OUT)},
                        {"cross_product", json_boolean(op->traits & PLANGATE_PRODUCT)});
 }
 
@@ -82,8 +83,11 @@ static json_t *json_operator(struct page *page, const plangate_plan *plan, uint3
         {"total_rows", json_figure(op->total_rows.value)},
         {"accessed_rows", json_if_known(op->accessed.value)}, {"cost", json_figure(op->cost)},
         {"own_cost", json_figure(op->own_cost)}, {"memory_kb", json_if_known(op->memory_kb)},
-        {"actual_rows", json_figure(op->actual_rows)}, {"join", json_join(page, op)},
-        {"exchange", json_exchange(op)}, {"tokens", json_tokens(page, op)});
+        {"actual_rows", json_figure(op->actual_rows)},
+        {"actual_requests", json_if_known(op->actual_requests)},
+        {"actual_ms", json_if_known(op->actual_ms)}, {"own_ms", json_if_known(op->own_ms)},
+        {"join", json_join(page, op)}, {"exchange", json_exchange(op)},
+        {"tokens", json_tokens(page, op)});
 }
 
 static json_t *json_operators(struct page *page, const plangate_plan *plan)
@@ -101,17 +105,21 @@ static int by_id(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static json_t *json_fragments(const plangate_plan *plan)
+static json_t *json_fragments(struct page *page, const plangate_plan *plan)
 {
     json_t *fragments = json_array();
     const plangate_fragment *fragment;
     for (uint32_t i = 0; (fragment = plangate_plan_fragment(plan, i)); i++) {
         const plangate_fragment *parent = plangate_plan_fragment(plan, fragment->parent);
+        bool is_remote = fragment->type == PLANGATE_FRAGMENT_REMOTE;
         json_push(fragments,
                   JSON_OBJECT({"id", json_count(fragment->id)},
                               {"type", json_cstring(plangate_fragment_type_name(fragment->type))},
                               {"parent", parent ? json_count(parent->id) : json_null()},
                               {"instances", json_instances(fragment->instances)},
+                              {"server", is_remote ? json_text(fragment->server) : NULL},
+                              {"server_type", is_remote ? json_text(fragment->server_type) : NULL},
+                              {"statement", is_remote ? json_sql(page, fragment->statement) : NULL},
                               {"operators", json_array()}));
     }
     const plangate_operator *op;
@@ -161,6 +169,17 @@ static json_t *json_warnings(struct page *page, const plangate_summary *summary)
     return warnings;
 }
 
+static json_t *json_cancelling(const plangate_summary *summary)
+{
+    if (summary->cancelling == PLANGATE_NOT_REMOTE)
+        return NULL;
+    json_t *reasons = json_array();
+    for (uint32_t i = 0; i < summary->cancel_reason_count; i++)
+        json_push(reasons, json_cstring(summary->cancel_reasons[i]));
+    return JSON_OBJECT({"verdict", json_cstring(plangate_cancelling_name(summary->cancelling))},
+                       {"reasons", reasons});
+}
+
 static json_t *json_condition(const struct entry *entry, const plangate_condition *condition)
 {
     plangate_result result = plangate_condition_test(condition, entry->subject);
@@ -198,7 +217,9 @@ static json_t *json_verdict(const struct entry *entry)
         {"worst", json_cstring(plangate_outcome_name(verdict->worst))},
         {"warning", json_cstring(plangate_level_name(verdict->warning))},
         {"worst_warning", json_cstring(plangate_level_name(verdict->worst_warning))},
-        {"fails", json_boolean(verdict->fails)}, {"service", json_cstring(service->name)},
+        {"fails", json_boolean(verdict->fails)},
+        {"may_outlive_cancel", json_boolean(verdict->may_outlive_cancel)},
+        {"service", json_cstring(service->name)},
         {"connection_rule", json_cstring(verdict->route.rule ? verdict->route.rule->name : NULL)},
         {"rules", rules}, {"reasons", reasons});
 }
@@ -214,6 +235,8 @@ json_t *json_entry(struct page *page, const struct entry *entry, bool whole)
         {"statement", json_sql(page, summary->statement)},
         {"warnings", json_warnings(page, summary)},
         {"operators", whole || !entry->verdict ? json_operators(page, plan) : NULL},
-        {"fragments", json_fragments(plan)}, {"estimates", json_estimates(plan)},
+        {"fragments", json_fragments(page, plan)}, {"estimates", json_estimates(plan)},
+        {"remark", summary->remark ? json_cstring(summary->remark) : NULL},
+        {"cancel", json_cancelling(summary)},
         {"verdict", entry->verdict ? json_verdict(entry) : NULL});
 }

@@ -11,8 +11,9 @@ struct outcome {
     plangate_text statement;
     const plangate_record *record;
     bool fails;
-    bool grew_evenly;     /* Its counters between two known points are interpolated. */
-    uint64_t never_asked; /* Later executions of its statement, stuck behind this one. */
+    bool grew_evenly;            /* Its counters between two known points are interpolated. */
+    uint32_t segments_cancelled; /* Remote ones that a cancellation reached. */
+    uint64_t never_asked;        /* Later executions of its statement, stuck behind this one. */
 };
 
 enum service_tally {

@@ -7,7 +7,7 @@
 bool is_notable(const plangate_verdict *verdict)
 {
     return verdict->outcome != PLANGATE_ADMIT || verdict->warning != PLANGATE_WARN_NONE ||
-           verdict->stopped_by || verdict->worst != PLANGATE_ADMIT;
+           verdict->stopped_by || verdict->worst != PLANGATE_ADMIT || verdict->may_outlive_cancel;
 }
 
 bool rule_matters(const struct entry *entry, uint32_t position)
@@ -124,6 +124,15 @@ static void add_blame(const struct reasons *reasons, const plangate_condition *c
     }
 }
 
+static void add_cancel_reasons(const struct reasons *reasons, size_t depth)
+{
+    const plangate_summary *summary = plangate_plan_summary(reasons->entry->plan);
+    for (uint32_t i = 0; i < summary->cancel_reason_count; i++) {
+        add_plain(start_line(reasons, depth), text_of_string(summary->cancel_reasons[i]));
+        buffer_add_char(reasons->out, '\n');
+    }
+}
+
 static void add_true_rule(const struct reasons *reasons, const plangate_rule *rule,
                           plangate_result result)
 {
@@ -147,7 +156,10 @@ static void add_true_rule(const struct reasons *reasons, const plangate_rule *ru
             continue;
         add_comparison(start_line(reasons, 1), reasons->entry, condition);
         buffer_add_char(out, '\n');
-        add_blame(reasons, condition);
+        if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
+            add_cancel_reasons(reasons, 2);
+        else
+            add_blame(reasons, condition);
     }
 }
 
@@ -177,8 +189,11 @@ static void add_unknown_rule(struct reasons *reasons, const plangate_rule *rule)
         buffer_add(out, ") cannot be decided: ");
         add_comparison(out, entry, condition);
         buffer_add_char(out, '\n');
-        note_remedy(reasons, plangate_plan_remedy(entry->plan, bit ? condition->operand
-                                                                   : PLANGATE_EST_CARDINALITY));
+        if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
+            add_cancel_reasons(reasons, 1);
+        else
+            note_remedy(reasons, plangate_plan_remedy(entry->plan, bit ? condition->operand
+                                                                       : PLANGATE_EST_CARDINALITY));
     }
 }
 
@@ -215,6 +230,15 @@ void add_reasons(struct buffer *out, const struct entry *entry, const char *inde
             add_unknown_rule(&reasons, route->service->compilation.items[i]);
         else
             add_true_rule(&reasons, route->service->compilation.items[i], result);
+    }
+    if (entry->verdict->may_outlive_cancel) {
+        bool is_certain =
+            plangate_plan_summary(entry->plan)->cancelling == PLANGATE_NOT_CANCELLABLE;
+        buffer_printf(
+            start_line(&reasons, 0),
+            "warning: the service's CANCEL rule or time-out %s stop this plan at a remote source\n",
+            is_certain ? "could not" : "might not");
+        add_cancel_reasons(&reasons, 1);
     }
     for (size_t i = 0; i < reasons.remedy_count; i++) {
         buffer_add(start_line(&reasons, 0), "help: ");

@@ -33,4 +33,7 @@ void add_fitted(struct buffer *out, plangate_text text, size_t width);
 /* Breaks such text at blanks into indented lines that fit the page. */
 void add_wrapped(const struct page *page, struct buffer *out, plangate_text text, size_t indent);
 
+/* The same, from a line that is then emptied, to the page itself. */
+void print_wrapped(struct page *page, struct buffer *line, size_t indent);
+
 #endif

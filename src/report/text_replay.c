@@ -20,6 +20,12 @@ static void add_state(struct page *page, const struct outcome *outcome)
         buffer_printf(out, ", warning %s", plangate_level_name(record->warning));
     buffer_add(out, record->undecided ? ", undecided" : "");
     buffer_add(out, record->cancel_failed ? ", a cancellation failed" : "");
+    buffer_add(out, record->remote_pending ? ", federated request pending" : "");
+    if (outcome->segments_cancelled) {
+        buffer_add(out, ", with ");
+        add_count(out, outcome->segments_cancelled, "remote segment");
+    }
+    buffer_add(out, record->forced ? ", connections closed" : "");
     buffer_add(out, record->managed ? ", in service " : ", not managed by WMS");
     add_plain(out, record->managed ? text_of_string(record->route.service->name) : NO_TEXT);
 }

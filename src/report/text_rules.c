@@ -26,13 +26,6 @@ static void add_aggregation(struct buffer *line, const plangate_aggregation *agg
                       aggregation->execution_minutes);
 }
 
-/* Prints the line, if it has any text, and empties it. */
-static void flush(struct page *page, struct buffer *line, size_t indent)
-{
-    add_wrapped(page, &page->out, buffer_text(line), indent);
-    line->size = 0;
-}
-
 static void add_name(struct page *page, struct buffer *line, const char *name)
 {
     add_color(page, line, COLOR_BOLD);
@@ -48,15 +41,15 @@ static void add_rule(struct page *page, struct buffer *line, const plangate_rule
     add_rule_effect(line, rule);
     add_quoted(line, "", rule->sql);
     add_aggregation(line, &rule->aggregation);
-    flush(page, line, 2);
+    print_wrapped(page, line, 2);
     for (uint32_t i = 0; i < rule->condition_count; i++) {
         const char *logic = rule->any ? " or " : " and ";
         buffer_add(line, i ? logic : "if ");
         add_plain(line, text_of_string(rule->conditions[i].text));
     }
-    flush(page, line, 4);
+    print_wrapped(page, line, 4);
     add_quoted(line, "COMMENT", rule->comment);
-    flush(page, line, 4);
+    print_wrapped(page, line, 4);
 }
 
 static void add_thresholds(struct buffer *line, const uint64_t *thresholds)
@@ -78,7 +71,7 @@ static void add_service(struct page *page, struct buffer *line, const plangate_s
 {
     add_name(page, line, service->name);
     buffer_printf(line, ": %s", plangate_service_state_name(service->state));
-    flush(page, line, 2);
+    print_wrapped(page, line, 2);
     buffer_printf(line, "PRIORITY %s", plangate_priority_name(service->priority));
     add_thresholds(line, service->thresholds);
     buffer_printf(line, ", ACTIVE %02u:%02u TO %02u:%02u%s%s", service->active_from / 60,
@@ -86,17 +79,17 @@ static void add_service(struct page *page, struct buffer *line, const plangate_s
                   service->keeps_plan ? ", PLAN" : "", service->keeps_text ? ", TEXT" : "");
     add_quoted(line, ", SQL_DEFAULTS", service->sql_defaults);
     add_quoted(line, ", COMMENT", service->comment);
-    flush(page, line, 4);
+    print_wrapped(page, line, 4);
     for (uint32_t i = 0; i < service->compilation.count; i++)
         add_listed(line, "COMP ", service->compilation.items[i]);
-    flush(page, line, 4);
+    print_wrapped(page, line, 4);
     for (uint32_t i = 0; i < service->execution.count; i++)
         add_listed(line, "EXEC ", service->execution.items[i]);
-    flush(page, line, 4);
+    print_wrapped(page, line, 4);
     for (uint32_t i = 0; i < script->association_count; i++)
         if (script->associations[i].service == service)
             add_listed(line, "CONN ", script->associations[i].rule);
-    flush(page, line, 4);
+    print_wrapped(page, line, 4);
 }
 
 void text_rules(struct page *page, const plangate_rules *rules)
@@ -117,12 +110,12 @@ void text_rules(struct page *page, const plangate_rules *rules)
         add_plain(line, text_of_string(script->associations[i].rule->name));
         buffer_add(line, " → ");
         add_plain(line, text_of_string(script->associations[i].service->name));
-        flush(page, line, 2);
+        print_wrapped(page, line, 2);
     }
     add_colored(page, &page->out, COLOR_BOLD, "\nSystem\n");
     buffer_add(line, plangate_service_state_name(script->state));
     add_thresholds(line, script->thresholds);
     buffer_printf(line, ", STATS_INTERVAL %u, RULE_INTERVAL %u, RULE_INTERVAL_QUERY_EXEC_TIME %u",
                   script->statistics_seconds, script->rule_seconds, script->rule_delay_minutes);
-    flush(page, line, 2);
+    print_wrapped(page, line, 2);
 }

@@ -47,6 +47,13 @@ static void add_remarks(struct buffer *out, const plangate_operator *op)
 {
     if (op->kind == PLANGATE_KIND_SCAN && op->access != PLANGATE_ACCESS_UNKNOWN)
         buffer_printf(out, " (%s)", plangate_access_name(op->access));
+    if (op->kind == PLANGATE_KIND_JOIN && op->join_type &&
+        !text_contains(op->name, op->join_type == PLANGATE_JOIN_ANTI
+                                     ? "anti"
+                                     : plangate_join_type_name(op->join_type)))
+        buffer_printf(out, " (%s)", plangate_join_type_name(op->join_type));
+    if (op->traits & PLANGATE_EARLY_OUT)
+        buffer_add(out, " (early out)");
     if (op->senders && op->receivers)
         buffer_printf(out, " %u→%u", op->senders, op->receivers);
     if (op->traits & PLANGATE_BROADCAST)
@@ -123,6 +130,7 @@ static void add_operator_row(struct tree *tree, uint32_t position)
     grid_number(grid, op->requests == 1 ? NAN : op->requests);
     grid_number(grid, op->actual_rows);
     grid_number(grid, op->cost);
+    grid_number(grid, op->own_ms);
 }
 
 static void add_tree(struct page *page, const plangate_plan *plan)
@@ -130,7 +138,7 @@ static void add_tree(struct page *page, const plangate_plan *plan)
     static const struct grid_column columns[] = {
         {"#", ALIGN_RIGHT},    {"fragment", ALIGN_LEFT},  {"operator", ALIGN_ELASTIC},
         {"rows", ALIGN_RIGHT}, {"requests", ALIGN_RIGHT}, {"actual rows", ALIGN_RIGHT},
-        {"cost", ALIGN_RIGHT},
+        {"cost", ALIGN_RIGHT}, {"own ms", ALIGN_RIGHT},
     };
     uint32_t count = plangate_plan_summary(plan)->operator_count;
     struct tree tree = {.page = page,
@@ -209,6 +217,40 @@ static void add_fragments(struct page *page, const plangate_plan *plan)
     free(levels);
 }
 
+static void add_remote_work(struct page *page, const plangate_plan *plan)
+{
+    static const char *const verdicts[] = {[PLANGATE_CANCELLABLE] = "it can be cancelled",
+                                           [PLANGATE_MAYBE_CANCELLABLE] =
+                                               "it is not known whether it can be cancelled",
+                                           [PLANGATE_NOT_CANCELLABLE] = "it cannot be cancelled"};
+    const plangate_summary *summary = plangate_plan_summary(plan);
+    if (summary->cancelling == PLANGATE_NOT_REMOTE)
+        return;
+    add_title(page, "Remote work");
+    struct buffer line = {0};
+    const plangate_fragment *fragment;
+    for (uint32_t i = 0; (fragment = plangate_plan_fragment(plan, i)); i++) {
+        if (fragment->type != PLANGATE_FRAGMENT_REMOTE)
+            continue;
+        add_fragment(&line, fragment);
+        buffer_add(&line, fragment->server.size ? " at " : "");
+        add_plain(&line, fragment->server);
+        buffer_add(&line, fragment->server_type.size ? ", of type " : "");
+        add_plain(&line, fragment->server_type);
+        buffer_add(&line, fragment->statement.size ? ": " : "");
+        add_sql(page, &line, fragment->statement, LONGEST_STATEMENT);
+        print_wrapped(page, &line, 2);
+    }
+    buffer_printf(
+        &line, "While the statement waits for a remote source, %s:", verdicts[summary->cancelling]);
+    print_wrapped(page, &line, 2);
+    for (uint32_t i = 0; i < summary->cancel_reason_count; i++) {
+        add_plain(&line, text_of_string(summary->cancel_reasons[i]));
+        print_wrapped(page, &line, 4);
+    }
+    buffer_free(&line);
+}
+
 static void add_sources(struct buffer *out, const plangate_plan *plan, plangate_operand operand)
 {
     plangate_condition condition = {.test = PLANGATE_TEST_ESTIMATE, .operand = operand};
@@ -253,15 +295,17 @@ static void add_heading(struct page *page, const struct entry *entry)
         buffer_printf(&page->out, "%s\n", buffer_string(&line));
     line.size = 0;
     add_sql(page, &line, summary->statement, LONGEST_STATEMENT);
-    add_wrapped(page, &page->out, buffer_text(&line), 2);
+    print_wrapped(page, &line, 2);
     for (uint32_t i = 0; i < summary->warning_count; i++) {
-        line.size = 0;
         add_colored(page, &line, COLOR_YELLOW, "warning ");
         add_plain(&line, summary->warnings[i].code);
         buffer_add(&line, ": ");
         add_sql(page, &line, summary->warnings[i].message, LONGEST_STATEMENT);
-        add_wrapped(page, &page->out, buffer_text(&line), 2);
+        print_wrapped(page, &line, 2);
     }
+    if (summary->remark)
+        buffer_printf(&line, "note: %s", summary->remark);
+    print_wrapped(page, &line, 2);
     buffer_add_char(&page->out, '\n');
     page->out.failed |= line.failed;
     buffer_free(&line);
@@ -272,6 +316,7 @@ void text_show(struct page *page, const struct entry *entry)
     add_heading(page, entry);
     add_tree(page, entry->plan);
     add_fragments(page, entry->plan);
+    add_remote_work(page, entry->plan);
     add_estimates(page, entry->plan);
     buffer_add_char(&page->out, '\n');
 }

@@ -48,7 +48,8 @@ static plangate_result match_table(const plangate_operator *op, const char *glob
     size_t qualifiers = text_count(name, '.');
     if (is_cut && qualifiers) /* The cut may have come before the table's own name. */
         return result_or(match_name(name, true, glob), PLANGATE_RESULT_UNKNOWN);
-    plangate_result result = PLANGATE_RESULT_FALSE;
+    plangate_result result =
+        op->traits & PLANGATE_HIDES_WORK ? PLANGATE_RESULT_UNKNOWN : PLANGATE_RESULT_FALSE;
     for (plangate_text rest = name; rest.size; text_take_until(&rest, '.'))
         result = result_or(result, match_name(rest, is_cut, glob));
     /* The glob names qualifiers that the plan does not print. */

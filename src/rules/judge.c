@@ -25,6 +25,11 @@ static plangate_result test_estimate(const plangate_case *subject, plangate_oper
 
 static plangate_result test_plan(const plangate_condition *condition, const plangate_plan *plan)
 {
+    plangate_cancelling cancelling = plan->summary.cancelling;
+    if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
+        return cancelling == PLANGATE_MAYBE_CANCELLABLE
+                   ? PLANGATE_RESULT_UNKNOWN
+                   : result_of(cancelling == PLANGATE_NOT_CANCELLABLE);
     if (condition->test == PLANGATE_TEST_DIALECT)
         return result_of(
             text_matches(text_of_string(plan->summary.dialect), condition->value, true));
@@ -96,6 +101,14 @@ static void record(plangate_verdict *verdict, const plangate_rule *rule, plangat
     }
 }
 
+static bool cancels(const plangate_service *service)
+{
+    bool has_rule = false;
+    for (uint32_t i = 0; i < service->execution.count; i++)
+        has_rule |= service->execution.items[i]->action == PLANGATE_ACTION_CANCEL;
+    return has_rule || service->thresholds[PLANGATE_EXEC_TIMEOUT];
+}
+
 void plangate_judge(const plangate_route *route, const plangate_case *subject,
                     plangate_verdict *verdict)
 {
@@ -112,6 +125,9 @@ void plangate_judge(const plangate_route *route, const plangate_case *subject,
     }
     if (route->fell_through && !rules->count)
         verdict->worst = PLANGATE_REJECT; /* Nobody has said what should happen to this query. */
+    verdict->may_outlive_cancel = subject->plan &&
+                                  subject->plan->summary.cancelling >= PLANGATE_MAYBE_CANCELLABLE &&
+                                  cancels(route->service);
     verdict->fails = fails(subject->fail_on, verdict->outcome, verdict->warning);
     if (!verdict->fails && fails(subject->fail_on, verdict->worst, verdict->worst_warning))
         verdict->outcome = PLANGATE_UNDECIDED;

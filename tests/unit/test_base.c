@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "base/number.h"
+#include "db2/reader.h"
 #include "neoview/columns.h"
 #include "neoview/reader.h"
 
@@ -61,6 +62,7 @@ static const struct table_case {
     const struct name_table *table;
 } tables[] = {
     {"Neoview operators", &neoview_operators},
+    {"Db2 operators", &db2_operators},
     {"Neoview keys", &neoview_keys},
     {"Neoview columns", &column_headings},
 };

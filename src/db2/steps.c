@@ -1,0 +1,353 @@
+/* Builds the tree from db2expln's steps. Operators get the names that Db2's own graph gives them.
+ */
+#include "db2/expln.h"
+
+static struct flow *innermost(const struct expln_reader *reader)
+{
+    return &reader->flows.items[reader->flows.count - 1];
+}
+
+static struct node *new_operator(struct expln_reader *reader, plangate_text name)
+{
+    struct builder *builder = reader->builder;
+    struct node *node = build_node(builder, builder->nodes.count + 1, reader->scan.token_line);
+    if (node)
+        db2_name_operator(builder, node, name);
+    return node && (node->opens != PLANGATE_FRAGMENT_REMOTE || db2_remote(builder, node)) ? node
+                                                                                          : NULL;
+}
+
+static bool adopt(struct expln_reader *reader, struct node *parent, const struct node *child)
+{
+    plangate_role role = PLANGATE_ROLE_INPUT;
+    if (parent->op.kind == PLANGATE_KIND_JOIN && parent->op.join_method != PLANGATE_JOIN_STAR)
+        role = parent->first_edge ? PLANGATE_ROLE_INNER : PLANGATE_ROLE_OUTER;
+    else if (parent->op.kind == PLANGATE_KIND_SCAN && !(parent->op.traits & PLANGATE_FETCHES))
+        role = PLANGATE_ROLE_SUBPLAN;
+    return !child || build_edge(reader->builder, parent, child->op.id, role);
+}
+
+struct store *expln_store(struct expln_reader *reader, plangate_text name,
+                          const char *operator_name)
+{
+    struct store *store;
+    HASH_FIND(hh, reader->stores, name.data, name.size, store);
+    if (store)
+        return store;
+    struct node *node = new_operator(reader, text_of_string(operator_name));
+    store = node ? BUILD_ARRAY(reader->builder, struct store, 1) : NULL;
+    if (!store)
+        return NULL;
+    *store = (struct store){.node = node};
+    HASH_ADD_KEYPTR(hh, reader->stores, name.data, name.size, store);
+    return build_checked(reader->builder, store->hh.tbl ? store : NULL);
+}
+
+static struct store *store_in(struct expln_reader *reader, plangate_text text)
+{
+    plangate_text name = text_after(text, text_find(text, "ID = "));
+    text_take(&name, "ID = ");
+    const char *operator_name = text_contains(text, "Sorted") ? "sort" : "temp";
+    return expln_store(reader, text_take_word(&name),
+                       text_contains(text, "Queue") ? "tq" : operator_name);
+}
+
+/* Hands what the flow has made to the step that it is nested in. */
+static bool deliver(struct expln_reader *reader, struct flow *flow)
+{
+    struct node *made = flow->current;
+    flow->current = NULL;
+    return adopt(reader, flow->owner ? flow->owner : reader->root, made);
+}
+
+static bool close_flow(struct expln_reader *reader)
+{
+    struct flow *flow = innermost(reader);
+    struct flow *outer = flow - 1;
+    reader->flows.count--;
+    struct node *made = flow->current;
+    bool is_prefetch = made && flow->owner && text_is(flow->owner->op.name, "ridscn");
+    if (!is_prefetch && (flow->owner || outer->current))
+        return deliver(reader, flow);
+    /* A list prefetch holds the fetch that it feeds, and a mere label passes its rows on. */
+    outer->current = made;
+    return !is_prefetch || adopt(reader, made, flow->owner);
+}
+
+static bool settle_build_side(struct expln_reader *reader, struct flow *flow)
+{
+    const struct node *build = flow->build;
+    flow->build = NULL;
+    return !build || adopt(reader, flow->latest, build);
+}
+
+static bool leave_levels_above(struct expln_reader *reader, uint32_t level)
+{
+    while (innermost(reader)->level > level)
+        if (!settle_build_side(reader, innermost(reader)) || !close_flow(reader))
+            return false;
+    return innermost(reader)->level < level || settle_build_side(reader, innermost(reader));
+}
+
+static struct flow *flow_at(struct expln_reader *reader, uint32_t level)
+{
+    if (innermost(reader)->level == level)
+        return innermost(reader);
+    struct node *owner = innermost(reader)->latest;
+    struct flow *flow =
+        build_checked(reader->builder, LIST_ADD(reader->builder->arena, reader->flows));
+    if (flow)
+        *flow = (struct flow){.level = level, .owner = owner};
+    return flow;
+}
+
+/* A step that makes rows of its own. Rows that nothing has taken go to the owner. */
+static bool start_rows(struct expln_reader *reader, struct flow *flow, struct node *node)
+{
+    bool delivered = node && deliver(reader, flow);
+    flow->current = flow->latest = node;
+    return delivered;
+}
+
+/* A step that takes the rows so far. */
+static bool pass_rows(struct expln_reader *reader, struct flow *flow, struct node *node)
+{
+    bool adopted = node && adopt(reader, node, flow->current);
+    flow->current = flow->latest = node;
+    return adopted;
+}
+
+/* What follows "Name = ", up to the ID. */
+static plangate_text object_in(plangate_text text)
+{
+    text_take_until(&text, '=');
+    return text_trim(text_head(text, text_find(text, " ID =")));
+}
+
+static bool access_table(struct expln_reader *reader, struct flow *flow, plangate_text text)
+{
+    struct node *node = new_operator(reader, TEXT("tbscan"));
+    if (node) {
+        node->op.kind = PLANGATE_KIND_SCAN;
+        node->op.table = object_in(text);
+    }
+    return start_rows(reader, flow, node);
+}
+
+static bool access_store(struct expln_reader *reader, struct flow *flow, plangate_text text)
+{
+    struct store *store = store_in(reader, text);
+    if (!store)
+        return false;
+    store->is_read = true;
+    if (store->node->op.kind == PLANGATE_KIND_EXCHANGE)
+        return start_rows(reader, flow, store->node);
+    struct node *scan = new_operator(reader, TEXT("tbscan"));
+    return start_rows(reader, flow, scan) && adopt(reader, scan, store->node);
+}
+
+static bool fill_store(struct expln_reader *reader, struct flow *flow, plangate_text text)
+{
+    struct store *store = reader->latest_store = store_in(reader, text);
+    if (!store)
+        return false;
+    store->is_filled |= flow->current != NULL;
+    bool filled = pass_rows(reader, flow, store->node);
+    flow->current = NULL;
+    return filled;
+}
+
+static bool join(struct expln_reader *reader, struct flow *flow, plangate_text text)
+{
+    static const char *const names[][2] = {
+        {"Hash", "hsjoin"}, {"Merge", "msjoin"}, {"Nested", "nljoin"}, {"Zigzag", "zzjoin"}};
+    size_t method = 0;
+    while (method + 1 < COUNT_OF(names) && !text_contains(text, names[method][0]))
+        method++;
+    struct node *node = new_operator(reader, text_of_string(names[method][1]));
+    if (!node)
+        return false;
+    for (plangate_join_type type = PLANGATE_JOIN_LEFT; type <= PLANGATE_JOIN_FULL; type++)
+        if (text_starts(text, plangate_join_type_name(type)))
+            node->op.join_type = type;
+    if (text_contains(text, "Anti"))
+        node->op.join_type = PLANGATE_JOIN_ANTI;
+    node->op.traits |= node->op.join_method == PLANGATE_JOIN_NESTED ? 0 : PLANGATE_HAS_CONDITION;
+    if (node->op.join_method == PLANGATE_JOIN_HASH) {
+        flow->build = flow->current;
+        flow->current = NULL;
+    }
+    return pass_rows(reader, flow, node);
+}
+
+static bool prefetch(struct expln_reader *reader, struct flow *flow)
+{
+    struct store *list = reader->latest_store;
+    if (list && !flow->current) {
+        list->is_read = true;
+        flow->current = list->node;
+    }
+    return pass_rows(reader, flow, new_operator(reader, TEXT("ridscn")));
+}
+
+static bool change_table(struct expln_reader *reader, struct flow *flow, plangate_text text)
+{
+    struct node *node = new_operator(reader, text_head(text, text_span(text, ':')));
+    if (node)
+        node->op.table = object_in(text);
+    return pass_rows(reader, flow, node);
+}
+
+static bool ship(struct expln_reader *reader, struct flow *flow, plangate_text text)
+{
+    struct store *store = expln_store(reader, text_after(text, text_span(text, '#')), "ship");
+    if (!store)
+        return false;
+    store->is_read = true;
+    if (!text_contains(text, "Subquery"))
+        return pass_rows(reader, flow, store->node);
+    store->node->op.kind = PLANGATE_KIND_SCAN;
+    return start_rows(reader, flow, store->node);
+}
+
+static bool unknown_step(struct expln_reader *reader, struct flow *flow, struct step step)
+{
+    struct node *node =
+        new_operator(reader, text_trim(text_head(step.text, strcspn(step.text.data, "=:#'\n"))));
+    if (node && step.kind == STEP_ACCESS_OTHER)
+        node->op.traits |= PLANGATE_HIDES_WORK;
+    return (step.kind == STEP_ACCESS_OTHER ? start_rows : pass_rows)(reader, flow, node);
+}
+
+/* The steps show an index scan and its fetch as one access; with no index, it is a fetch alone. */
+static void read_by_key(struct node *scan, plangate_text index)
+{
+    scan->op.name = index.size ? TEXT("ixscan") : TEXT("fetch");
+    scan->op.index = index;
+    scan->op.access = index.size ? PLANGATE_ACCESS_FULL_INDEX : PLANGATE_ACCESS_RANGE;
+    scan->op.traits |= index.size ? PLANGATE_VIA_INDEX : PLANGATE_FETCHES;
+}
+
+static void describe_scan(struct node *scan, plangate_text text)
+{
+    plangate_operator *op = &scan->op;
+    if (text_starts(text, "Relation Scan"))
+        op->access = PLANGATE_ACCESS_FULL;
+    else if (text_starts(text, "Index Scan:"))
+        read_by_key(scan, object_in(text));
+    else if (text_starts(text, "RID List Fetch") || text_starts(text, "Fetch Direct"))
+        read_by_key(scan, NO_TEXT);
+    else if ((text_starts(text, "Start Key:") || text_starts(text, "Stop Key:")) &&
+             !text_ends(text, "of Index"))
+        op->access = PLANGATE_ACCESS_RANGE;
+    else if (text_starts(text, "#Predicates"))
+        op->traits |= PLANGATE_FILTERED;
+}
+
+static bool describe(struct expln_reader *reader, struct node *node, plangate_text text)
+{
+    if (node->op.kind == PLANGATE_KIND_SCAN && !node->remote)
+        describe_scan(node, text);
+    if (text_starts(text, "Early Out"))
+        node->op.traits |= PLANGATE_EARLY_OUT;
+    size_t key_size = strcspn(text.data, "=:\n");
+    plangate_text key = text_trim(text_head(text, key_size));
+    plangate_text value = text_trim(text_after(text, key_size + 1));
+    struct node *sort = reader->latest_store ? reader->latest_store->node : NULL;
+    if (sort && text_is(key, "#Rows"))
+        sort->op.rows = db2_number(value);
+    if (sort && text_is(key, "Row Width"))
+        sort->op.memory_kb = sort->op.rows * db2_number(value) / 1024;
+    if (text_is(key, "Estimated Build Size"))
+        node->op.memory_kb = db2_number(value) / 1024;
+    bool is_key_value = key.size && is_digit(key.data[0]);
+    return build_token(
+        reader->builder, node,
+        (plangate_token){key, value, is_key_value ? PLANGATE_TOKEN_DATA : PLANGATE_TOKEN_TEXT});
+}
+
+/* Work that is pushed into a scan's predicates is listed there, and again where it belongs. */
+static bool is_detail(const struct expln_reader *reader, struct step step)
+{
+    const struct flow *flow = innermost(reader);
+    bool starts_rows = step.kind == STEP_ACCESS_TABLE || step.kind == STEP_ACCESS_STORE ||
+                       step.kind == STEP_ACCESS_OTHER || step.kind == STEP_VALUES ||
+                       step.kind == STEP_SHIP || step.kind == STEP_UNION ||
+                       (step.kind == STEP_JOIN && text_contains(step.text, "Zigzag"));
+    return step.level > flow->level ? !starts_rows
+                                    : step.kind == STEP_OTHER && (step.level || !flow->current);
+}
+
+static bool take_step(struct expln_reader *reader, struct flow *flow, struct step step)
+{
+    switch (step.kind) {
+    case STEP_ACCESS_TABLE:
+        return access_table(reader, flow, step.text);
+    case STEP_ACCESS_STORE:
+        return access_store(reader, flow, step.text);
+    case STEP_FILL_STORE:
+    case STEP_STORE_COMPLETION:
+        return fill_store(reader, flow, step.text);
+    case STEP_JOIN:
+        return join(reader, flow, step.text);
+    case STEP_AGGREGATION:
+        return pass_rows(reader, flow, new_operator(reader, TEXT("grpby")));
+    case STEP_UNION:
+        return start_rows(reader, flow, new_operator(reader, TEXT("union")));
+    case STEP_VALUES:
+        return start_rows(reader, flow, new_operator(reader, TEXT("genrow")));
+    case STEP_PREFETCH:
+        return prefetch(reader, flow);
+    case STEP_WRITE:
+        return change_table(reader, flow, step.text);
+    case STEP_SHIP:
+        return ship(reader, flow, step.text);
+    case STEP_RETURN:
+        flow->latest = reader->root;
+        return adopt(reader, reader->root, flow->current) && !(flow->current = NULL);
+    case STEP_LABEL:
+        flow->latest =
+            flow->latest && flow->latest->op.kind == PLANGATE_KIND_UNION ? flow->latest : NULL;
+        return true;
+    default:
+        return unknown_step(reader, flow, step);
+    }
+}
+
+bool expln_step(struct expln_reader *reader, struct step step)
+{
+    if (!leave_levels_above(reader, step.level))
+        return false;
+    if (!is_detail(reader, step)) {
+        struct flow *flow = flow_at(reader, step.level);
+        return flow && take_step(reader, flow, step);
+    }
+    if (step.kind == STEP_FILL_STORE && !(reader->latest_store = store_in(reader, step.text)))
+        return false;
+    const struct flow *flow = innermost(reader);
+    struct node *described = step.level > flow->level ? flow->latest : flow->owner;
+    return describe(reader, described ? described : reader->root, step.text);
+}
+
+bool expln_end_steps(struct expln_reader *reader)
+{
+    struct builder *builder = reader->builder;
+    if (!leave_levels_above(reader, 0) || !deliver(reader, innermost(reader)))
+        return false;
+    for (const struct store *store = reader->stores; store; store = store->hh.next) {
+        if (!store->is_filled && !store->node->remote)
+            return build_fail_at(builder, store->node,
+                                 "incomplete plan: no step fills what this one reads" DUMP_AGAIN);
+        if (!store->is_read && !adopt(reader, reader->root, store->node))
+            return false;
+    }
+    for (uint32_t i = 0; i < builder->nodes.count; i++) {
+        const struct node *node = builder->nodes.items[i];
+        if (node->op.kind == PLANGATE_KIND_JOIN ? node->first_edge == node->last_edge
+                                                : node == reader->root && !node->first_edge)
+            return build_fail_at(builder, node,
+                                 "incomplete plan: the steps lack an input for %.*s" DUMP_AGAIN,
+                                 TEXT_ARGS(node->op.name));
+    }
+    return true;
+}

@@ -1,0 +1,219 @@
+/* db2exfmt prints an edge at both its ends, and the objects after all the operators. */
+#include "db2/exfmt.h"
+
+#include <stdlib.h>
+
+static int by_name(const void *left, const void *right)
+{
+    const plangate_text *a = ((const struct object *)left)->fields;
+    const plangate_text *b = ((const struct object *)right)->fields;
+    int order = text_order(a[OBJECT_NAME], b[OBJECT_NAME]);
+    return order ? order : text_order(a[OBJECT_SCHEMA], b[OBJECT_SCHEMA]);
+}
+
+/* Without the list of objects, nothing is known of any. */
+static const plangate_text *fields_of(const struct exfmt_reader *reader, plangate_text name)
+{
+    static const struct object unlisted;
+    struct object wanted = {{text_trim(text_take_until(&name, '.'))}};
+    wanted.fields[OBJECT_NAME] = name;
+    const struct object *found =
+        reader->objects.count
+            ? bsearch(&wanted, reader->objects.items, reader->objects.count, sizeof wanted, by_name)
+            : NULL;
+    return (found ? found : &unlisted)->fields;
+}
+
+static plangate_text base_table_of(struct builder *builder, const plangate_text *fields)
+{
+    return fields[OBJECT_BASE_NAME].size
+               ? build_qualified(builder, fields[OBJECT_BASE_SCHEMA], fields[OBJECT_BASE_NAME])
+               : NO_TEXT;
+}
+
+static void read_index(struct builder *builder, const struct stream *stream,
+                       const plangate_text *fields)
+{
+    struct node *node = stream->node;
+    const struct exfmt_facts *facts = node->facts;
+    node->op.index = stream->object;
+    node->op.table = base_table_of(builder, fields);
+    /* The stream has the rows of the whole table, not those that are read. */
+    double rows = stream->rows * facts->key_filter;
+    if (text_is(fields[OBJECT_TYPE], "Vector Index")) {
+        node->op.access = PLANGATE_ACCESS_RANGE;
+        rows = 0;
+    }
+    node->reads = estimate_of(fmax(rows, node->op.rows), PLANGATE_APPROXIMATE);
+}
+
+static bool read_object(struct exfmt_reader *reader, const struct stream *stream)
+{
+    struct node *node = stream->node;
+    plangate_operator *op = &node->op;
+    const plangate_text *fields = fields_of(reader, stream->object);
+    plangate_text type = fields[OBJECT_TYPE];
+    if (text_starts(type, "Nickname") && !db2_remote(reader->builder, node))
+        return false;
+    if (op->traits & PLANGATE_VIA_INDEX) {
+        read_index(reader->builder, stream, fields);
+        return true;
+    }
+    if (text_is(type, "Table Function") || text_is(stream->object, "SYSIBM.GENROW")) {
+        op->kind = text_is(op->name, "tbscan") ? PLANGATE_KIND_VALUES : op->kind;
+        return build_token(reader->builder, node,
+                           (plangate_token){TEXT("function"), stream->object, PLANGATE_TOKEN_TEXT});
+    }
+    if (node->remote)
+        return db2_nickname(reader->builder, node, stream->object);
+    op->table = stream->object;
+    if (!stream->is_input)
+        return true;
+    if (text_is(op->name, "tbscan")) {
+        /* It may then skip partitions, or blocks of a column. */
+        bool is_upper_bound = ((const struct exfmt_facts *)node->facts)->skips_partitions ||
+                              text_starts(type, "Column");
+        op->kind = PLANGATE_KIND_SCAN;
+        op->access = PLANGATE_ACCESS_FULL;
+        node->reads =
+            estimate_of(stream->rows, is_upper_bound ? PLANGATE_APPROXIMATE : PLANGATE_EXACT);
+    } else if (op->kind == PLANGATE_KIND_UNKNOWN) {
+        op->traits |= PLANGATE_HIDES_WORK;
+    }
+    return true;
+}
+
+static int by_edge(const void *left, const void *right)
+{
+    const struct stream *a = *(const struct stream *const *)left;
+    const struct stream *b = *(const struct stream *const *)right;
+    if (a->number != b->number)
+        return a->number < b->number ? -1 : 1;
+    return (int)b->is_input - (int)a->is_input;
+}
+
+static bool are_one_edge(const struct stream *input, const struct stream *output)
+{
+    return input->number == output->number && input->is_input && !output->is_input &&
+           input->other == output->node->op.id && output->other == input->node->op.id;
+}
+
+static bool check_edges(struct exfmt_reader *reader)
+{
+    struct builder *builder = reader->builder;
+    const struct stream **ends =
+        BUILD_ARRAY(builder, const struct stream *, reader->streams.count + 1);
+    size_t count = 0;
+    for (uint32_t i = 0; ends && i < reader->streams.count; i++)
+        if (reader->streams.items[i].other != PLANGATE_NONE)
+            ends[count++] = &reader->streams.items[i];
+    if (ends)
+        qsort(ends, count, sizeof(const struct stream *), by_edge);
+    for (size_t i = 0; i < count; i += 2) {
+        const struct stream *end = ends[i];
+        if (i + 1 == count || !are_one_edge(end, ends[i + 1]))
+            return build_fail(
+                builder, (struct place){.line = end->line},
+                "incomplete plan: stream %u is missing at its other end, operator %u" DUMP_AGAIN,
+                end->number, end->other);
+        if (!(fabs(end->rows - ends[i + 1]->rows) <= end->rows * 1e-5))
+            return build_fail(
+                builder, (struct place){.line = ends[i + 1]->line},
+                "damaged plan: the two ends of stream %u disagree on its rows" DUMP_AGAIN,
+                end->number);
+    }
+    return ends;
+}
+
+static plangate_role next_role(const struct node *node)
+{
+    uint32_t position = ((struct exfmt_facts *)node->facts)->inputs++;
+    if (node->op.kind != PLANGATE_KIND_JOIN || node->op.join_method == PLANGATE_JOIN_STAR ||
+        position > 1)
+        return PLANGATE_ROLE_INPUT;
+    return position ? PLANGATE_ROLE_INNER : PLANGATE_ROLE_OUTER;
+}
+
+static bool read_stream(struct builder *builder, const struct stream *stream)
+{
+    struct node *node = stream->node;
+    if (isnan(stream->rows))
+        return build_fail(builder, (struct place){.line = stream->line},
+                          "incomplete plan: stream %u has no rows" DUMP_AGAIN, stream->number);
+    bool is_edge = stream->other != PLANGATE_NONE;
+    bool gives_rows =
+        node->op.kind == PLANGATE_KIND_ROOT ? isnan(node->op.rows) : is_edge && !stream->is_input;
+    if (gives_rows) {
+        node->op.rows = stream->rows;
+        node->actual_rows_each = stream->actual_rows;
+    }
+    if (is_write(node->op.kind) &&
+        (stream->is_input ? is_edge && isnan(node->reads.value) : !is_edge))
+        node->reads = estimate_of(stream->rows, PLANGATE_EXACT);
+    return !is_edge || !stream->is_input ||
+           build_edge(builder, node, stream->other, next_role(node));
+}
+
+/* A statement that is pushed down whole hangs on RETURN. A fragment needs an operator of its own.
+ */
+static bool add_shipped_statement(struct builder *builder, struct node *root)
+{
+    uint32_t last_id = 0;
+    for (uint32_t i = 0; i < builder->nodes.count; i++)
+        last_id =
+            builder->nodes.items[i]->op.id > last_id ? builder->nodes.items[i]->op.id : last_id;
+    struct node *node = build_node(builder, last_id + 1, root->text_line);
+    if (!node)
+        return false;
+    node->op.name = TEXT("remote statement");
+    node->op.kind = PLANGATE_KIND_EXCHANGE;
+    node->op.rows = root->op.rows;
+    node->op.table = root->op.table;
+    node->facts = root->facts;
+    node->remote = root->remote;
+    root->remote = NULL;
+    root->opens = PLANGATE_FRAGMENT_MASTER;
+    root->op.table = NO_TEXT;
+    root->op.traits &= ~(uint32_t)PLANGATE_HIDES_WORK;
+    return db2_remote(builder, node) && build_edge(builder, root, node->op.id, PLANGATE_ROLE_INPUT);
+}
+
+static bool finish_operator(struct builder *builder, struct node *node)
+{
+    plangate_operator *op = &node->op;
+    uint32_t inputs = ((const struct exfmt_facts *)node->facts)->inputs;
+    if (node->remote && op->kind == PLANGATE_KIND_ROOT)
+        return add_shipped_statement(builder, node);
+    if (node->remote && !is_write(op->kind)) {
+        op->kind = inputs ? op->kind : PLANGATE_KIND_SCAN;
+        op->access = PLANGATE_ACCESS_UNKNOWN;
+        node->reads = estimate_of(op->rows, PLANGATE_AT_LEAST);
+    }
+    bool needs_input = op->kind == PLANGATE_KIND_ROOT ||
+                       (text_is(op->name, "tbscan") && op->kind == PLANGATE_KIND_OTHER);
+    if (op->kind == PLANGATE_KIND_JOIN ? inputs < 2 : needs_input && !inputs)
+        return build_fail_at(builder, node,
+                             "incomplete plan: operator %u (%.*s) lacks an input stream" DUMP_AGAIN,
+                             op->id, TEXT_ARGS(op->name));
+    return true;
+}
+
+bool exfmt_connect(struct exfmt_reader *reader)
+{
+    struct builder *builder = reader->builder;
+    const struct stream *streams = reader->streams.items;
+    for (uint32_t i = 0; i < reader->streams.count; i++)
+        if (!read_stream(builder, &streams[i]))
+            return false;
+    if (!check_edges(reader))
+        return false;
+    if (reader->objects.count)
+        qsort(reader->objects.items, reader->objects.count, sizeof *reader->objects.items, by_name);
+    for (uint32_t i = 0; i < reader->streams.count; i++)
+        if (streams[i].object.size && !read_object(reader, &streams[i]))
+            return false;
+    for (uint32_t i = 0; i < builder->nodes.count; i++)
+        if (!finish_operator(builder, builder->nodes.items[i]))
+            return false;
+    return builder->status == PLANGATE_OK;
+}
