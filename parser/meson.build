@@ -2,6 +2,7 @@
 grammars = [
   'neoview_f', 'neoview_n', 'neoview_function', 'neoview_statistics',
   'db2_exfmt', 'db2_expln',
+  'postgresql_text',
   'wms',
 ]
 

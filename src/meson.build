@@ -12,6 +12,9 @@ library_sources = files(
   'neoview/statistics.c', 'neoview/tokens.c', 'neoview/transcript.c',
   'db2/cancel.c', 'db2/exfmt.c', 'db2/expln.c', 'db2/graph.c', 'db2/reader.c', 'db2/report.c',
   'db2/steps.c', 'db2/streams.c',
+  'postgresql/arithmetic.c', 'postgresql/description.c', 'postgresql/details.c',
+  'postgresql/frames.c', 'postgresql/gather.c', 'postgresql/json.c', 'postgresql/nodes.c',
+  'postgresql/reader.c', 'postgresql/session.c', 'postgresql/text.c', 'postgresql/timing.c',
   'plan/builder.c', 'plan/key.c', 'plan/plan.c', 'plan/read.c', 'plan/site.c', 'plan/site_files.c',
   'plan/snapshot.c', 'plan/source.c', 'plan/sql.c', 'plan/syntax.c', 'plan/tree.c',
   'passes/estimates.c', 'passes/fragments.c', 'passes/products.c', 'passes/rows.c',
@@ -33,7 +36,7 @@ command_sources = files(
   'cli/site.c', 'cli/source.c', 'cli/survey.c', 'cli/walk.c',
 )
 
-library_dependencies = [libm, utf8proc]
+library_dependencies = [libm, utf8proc, jansson]
 hidden = {
   'include_directories': private_headers,
   'dependencies': library_dependencies,
@@ -80,7 +83,7 @@ libplangate_static = static_library('plangate', sealed,
 )
 
 # Linking the sealed library proves that the command uses only the public interface.
-command_dependencies = [library_dependencies, jansson, zlib, threads]
+command_dependencies = [library_dependencies, zlib, threads]
 command = static_library('command', command_sources,
   c_args: strict_warnings,
   include_directories: private_headers,

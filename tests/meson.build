@@ -43,6 +43,9 @@ foreach name : ['check', 'corpus_neoview', 'db2', 'layouts', 'library', 'replay'
   )
 endforeach
 
+subdir('postgresql')
+subdir('robustness')
+
 foreach name : ['against_mawk']
   benchmark(name, python,
     args: files('bench' / name + '.py'),

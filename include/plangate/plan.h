@@ -212,7 +212,7 @@ typedef struct plangate_operator {
 typedef struct plangate_fragment {
     uint32_t id;     /* The engine's own number where it has one. */
     uint32_t parent; /* A position; PLANGATE_NONE for the master. */
-    uint32_t top;    /* The position of its topmost operator. */
+    uint32_t top;    /* The position of its topmost operator; 0 for a master that has none. */
     plangate_fragment_type type;
     uint32_t instances;   /* 0 if the text does not say. */
     plangate_text server; /* These three are a remote fragment's, where they are known. */

@@ -5,9 +5,9 @@
 #include "governor.h"
 #include "read.h"
 
-/* One look at a query, such as the output of one GET STATISTICS. */
+/* One look at a query: the output of one GET STATISTICS, or a plan that was logged as it ended. */
 typedef struct plangate_snapshot {
-    plangate_text id;
+    plangate_text id;        /* Empty for a plan, which is all that is known of its execution. */
     plangate_text statement; /* May be cut short. */
     uint64_t line;
     plangate_query_type type;

@@ -12,6 +12,29 @@ struct replay {
     struct histories histories;
 };
 
+static struct player new_player(const struct replay *replay)
+{
+    const struct player *model = &replay->of_histories;
+    return (struct player){.press = model->press, .sheet = model->sheet, .ledger = model->ledger};
+}
+
+/* A logged plan is a whole history, so a log of any size is played as it is read. */
+static void play_alone(const struct replay *replay, const char *file, plangate_snapshot *snapshot)
+{
+    struct buffer id = {0};
+    buffer_printf(&id, "line %llu", (unsigned long long)snapshot->line);
+    snapshot->id = buffer_text(&id);
+    struct player player = new_player(replay);
+    struct histories one = {0};
+    if (player_start(&player, replay->rules)) {
+        histories_add(&one, &player, file, snapshot);
+        histories_play(&one, &player);
+    } else {
+        plangate_snapshot_free(snapshot);
+    }
+    buffer_free(&id);
+}
+
 static void gather_snapshots(struct replay *replay, struct source *source, const char *file)
 {
     struct player *player = &replay->of_histories;
@@ -21,10 +44,12 @@ static void gather_snapshots(struct replay *replay, struct source *source, const
     while ((status = source_next(source, &piece, &error)) == PLANGATE_OK) {
         plangate_snapshot *snapshot;
         if (plangate_piece_read_snapshot(piece, player->press->options->catalog, &snapshot,
-                                         &error) == PLANGATE_OK)
+                                         &error) != PLANGATE_OK)
+            sheet_error(player->sheet, file, &error);
+        else if (snapshot->id.size)
             histories_add(&replay->histories, player, file, snapshot);
         else
-            sheet_error(player->sheet, file, &error);
+            play_alone(replay, file, snapshot);
         plangate_piece_free(piece);
     }
     if (status != PLANGATE_END)
@@ -41,8 +66,7 @@ static void replay_file(struct replay *replay, const struct walked *walked)
     if (walked->problem || !source_open(&source, model->press->options, walked->path, &error)) {
         sheet_error(model->sheet, walked->path, &error);
     } else if (is_trace(input_peek(&source.input))) {
-        struct player player = {
-            .press = model->press, .sheet = model->sheet, .ledger = model->ledger};
+        struct player player = new_player(replay);
         if (player_start(&player, replay->rules))
             trace_play(&player, replay->rules, walked->path, &source.input);
         source_close(&source);

@@ -1,6 +1,7 @@
 #include "cli/source.h"
 
 #include "base/error.h"
+#include "report/json_values.h"
 
 bool source_open(struct source *source, const struct options *options, const char *path,
                  plangate_error *error)
@@ -27,6 +28,7 @@ bool source_open(struct source *source, const struct options *options, const cha
 plangate_status source_next(struct source *source, plangate_piece **piece, plangate_error *error)
 {
     plangate_status status = plangate_finder_next(source->finder, piece);
+    json_keep_values(false); /* The library shares jansson, and so its allocator. */
     if (status == PLANGATE_READ_FAILED)
         *error = source->input.error;
     else if (status == PLANGATE_NO_MEMORY)

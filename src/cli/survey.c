@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 #include "cli/source.h"
 #include "cli/walk.h"
+#include "report/json_values.h"
 
 enum {
     BATCH_BYTES = 192 << 10,
@@ -118,6 +119,7 @@ static void read_piece(const struct survey *survey, struct worker *worker, const
         sheet_error(&worker->sheet, task->file, &error);
     }
     plangate_plan_free(plan);
+    json_keep_values(false); /* The library shares jansson, and so its allocator. */
 }
 
 static void read_file(const struct survey *survey, struct worker *worker, struct task task)

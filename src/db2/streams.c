@@ -154,36 +154,12 @@ static bool read_stream(struct builder *builder, const struct stream *stream)
            build_edge(builder, node, stream->other, next_role(node));
 }
 
-/* A statement that is pushed down whole hangs on RETURN. A fragment needs an operator of its own.
- */
-static bool add_shipped_statement(struct builder *builder, struct node *root)
-{
-    uint32_t last_id = 0;
-    for (uint32_t i = 0; i < builder->nodes.count; i++)
-        last_id =
-            builder->nodes.items[i]->op.id > last_id ? builder->nodes.items[i]->op.id : last_id;
-    struct node *node = build_node(builder, last_id + 1, root->text_line);
-    if (!node)
-        return false;
-    node->op.name = TEXT("remote statement");
-    node->op.kind = PLANGATE_KIND_EXCHANGE;
-    node->op.rows = root->op.rows;
-    node->op.table = root->op.table;
-    node->facts = root->facts;
-    node->remote = root->remote;
-    root->remote = NULL;
-    root->opens = PLANGATE_FRAGMENT_MASTER;
-    root->op.table = NO_TEXT;
-    root->op.traits &= ~(uint32_t)PLANGATE_HIDES_WORK;
-    return db2_remote(builder, node) && build_edge(builder, root, node->op.id, PLANGATE_ROLE_INPUT);
-}
-
 static bool finish_operator(struct builder *builder, struct node *node)
 {
     plangate_operator *op = &node->op;
     uint32_t inputs = ((const struct exfmt_facts *)node->facts)->inputs;
     if (node->remote && op->kind == PLANGATE_KIND_ROOT)
-        return add_shipped_statement(builder, node);
+        return true; /* A statement that is pushed down whole hangs on RETURN. */
     if (node->remote && !is_write(op->kind)) {
         op->kind = inputs ? op->kind : PLANGATE_KIND_SCAN;
         op->access = PLANGATE_ACCESS_UNKNOWN;

@@ -15,6 +15,7 @@ static const struct engine {
 } engines[] = {
     {transcript_look, transcript_finish, transcript_free},
     {db2_look, db2_finish, NULL},
+    {postgresql_look, postgresql_finish, postgresql_free},
 };
 
 bool finder_check_memory(plangate_finder *finder, bool succeeded)
@@ -28,6 +29,7 @@ static void enqueue(plangate_finder *finder, const plangate_piece *piece)
 {
     bool is_statistics = piece->layout && piece->layout->is_statistics;
     bool seeks_snapshots = finder->quarry == PLANGATE_FIND_SNAPSHOTS;
+    finder->found_count++;
     if (is_statistics && !seeks_snapshots) {
         finder_check_memory(finder, give_statistics_to_plans(&finder->found, piece));
         return;
@@ -35,7 +37,7 @@ static void enqueue(plangate_finder *finder, const plangate_piece *piece)
     plangate_piece *copy = piece_copy(piece);
     if (!finder_check_memory(finder, copy))
         return;
-    if (seeks_snapshots && piece->layout && !is_statistics) {
+    if (seeks_snapshots && piece->layout && !is_statistics && !piece->origin.has_run) {
         queue_push(&finder->recent_plans, copy);
         while (queue_is_long(&finder->recent_plans))
             plangate_piece_free(queue_pop(&finder->recent_plans));
@@ -90,6 +92,26 @@ void finder_add_held(plangate_finder *finder, const struct layout *layout, struc
     finder_add(finder, &piece);
 }
 
+void finder_add_nested(plangate_finder *finder, plangate_text text)
+{
+    if (finder->is_nested)
+        return;
+    plangate_finder *nested = plangate_finder_from_text(text.data, text.size);
+    plangate_status status = PLANGATE_NO_MEMORY;
+    if (nested)
+        nested->is_nested = true;
+    for (plangate_piece *piece;
+         nested && (status = plangate_finder_next(nested, &piece)) == PLANGATE_OK;) {
+        piece->line = finder->lines.number;
+        piece->line_offsets = &(const uint32_t){0};
+        piece->line_count = 1;
+        enqueue(finder, piece);
+        plangate_piece_free(piece);
+    }
+    finder_check_memory(finder, status == PLANGATE_END);
+    plangate_finder_free(nested);
+}
+
 static void report_nul(plangate_finder *finder)
 {
     finder->reported_nul = true;
@@ -117,10 +139,10 @@ static void finish(plangate_finder *finder)
     if (finder->found_any || lines->fault)
         return;
     if (finder->quarry == PLANGATE_FIND_SNAPSHOTS)
-        finder_add_fault(
-            finder, 1,
-            "no run-time statistics found\n"
-            "give the output of GET STATISTICS or DISPLAY STATISTICS, or a trace of events");
+        finder_add_fault(finder, 1,
+                         "no run-time statistics found\n"
+                         "give the output of GET STATISTICS or EXPLAIN ANALYZE, an auto_explain "
+                         "log, or a trace of events");
     else
         finder_add_fault(finder, 1,
                          "no plan found%s\n"

@@ -8,17 +8,21 @@
 #include "find/lines.h"
 #include "find/pairing.h"
 #include "neoview/transcript.h"
+#include "postgresql/session.h"
 
 struct plangate_finder {
     struct lines lines;
     struct transcript neoview;
     struct db2_report db2;
+    struct session postgresql;
 
     plangate_quarry quarry;
     struct piece_queue found;
     struct piece_queue recent_plans; /* When it is snapshots that are sought. */
     plangate_text unread_text;       /* The source of a finder made from text. */
-    bool found_any;
+    uint64_t found_count;
+    bool found_any; /* Of what is sought. */
+    bool is_nested;
     bool reported_nul;
     bool finished;
 };
@@ -28,6 +32,9 @@ void finder_add(plangate_finder *finder, const plangate_piece *piece);
 
 /* Queues the lines being held as a piece, and releases them. */
 void finder_add_held(plangate_finder *finder, const struct layout *layout, struct origin origin);
+
+/* Queues what is found in text that the current line holds in another form. */
+void finder_add_nested(plangate_finder *finder, plangate_text text);
 
 /* Queues an error. What follows a newline in the message is the hint. */
 void finder_add_fault(plangate_finder *finder, uint64_t line, const char *format, ...)

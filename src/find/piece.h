@@ -14,6 +14,11 @@ struct origin {
     uint64_t prepare_line;
     unsigned release; /* Of the engine, as in 1105 for 11.5; 0 if it is not known. */
     double sort_heap_kb;
+    int64_t ended_at; /* When it ran, and how long, if `has_run`. */
+    double elapsed_ms;
+    bool has_run;
+    bool has_heading;
+    bool is_closed;       /* The client's own trailer follows it. */
     bool saw_compilation; /* So that no warning means that there was none. */
 };
 

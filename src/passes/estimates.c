@@ -84,10 +84,11 @@ static bool crosses(const struct node *node, const plangate_fragment *fragment)
     return is_parallel(fragment) || node->opens >= PLANGATE_FRAGMENT_PARALLEL;
 }
 
-static plangate_estimate exchanged_rows(const plangate_plan *plan, const plangate_operator *op)
+static plangate_estimate exchanged_rows(const plangate_plan *plan, const struct node *node)
 {
+    const plangate_operator *op = &node->op;
     plangate_estimate rows = op->total_rows;
-    if (op->traits & PLANGATE_BROADCAST)
+    if ((op->traits & PLANGATE_BROADCAST) && node->copies == 1)
         rows.value *= op->receivers ? op->receivers : 1;
     if (plan->hides_broadcasts || ((op->traits & PLANGATE_BROADCAST) && !op->receivers))
         rows.quality = worse_quality(rows.quality, PLANGATE_APPROXIMATE);
@@ -118,6 +119,8 @@ static plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_ope
     const plangate_operator *root = &plan->nodes[0]->op;
     switch (operand) {
     case PLANGATE_EST_CARDINALITY:
+        if (is_write(root->kind) && root->rows == 0) /* It returns nothing, and changes these. */
+            return root->accessed;
         return estimate_of(root->rows > MOST_ROWS ? MOST_ROWS : root->rows, plan->row_quality);
     case PLANGATE_EST_TOTAL_TIME:
         return estimate_of(plan->seconds.value / 60, plan->seconds.quality);
@@ -175,7 +178,7 @@ __attribute__((always_inline)) static inline bool part_of(const plangate_plan *p
     case PLANGATE_EST_PEAK_ROWS:
         return gives(part, op->total_rows, true);
     case PLANGATE_EST_EXCHANGED_ROWS:
-        return crosses(node, fragment) && gives(part, exchanged_rows(plan, op), true);
+        return crosses(node, fragment) && gives(part, exchanged_rows(plan, node), true);
     case PLANGATE_EST_TOTAL_MEMORY:
         if (plan->adds_up_memory)
             return gives(part, estimate_of(op->memory_kb, PLANGATE_APPROXIMATE),
@@ -184,7 +187,8 @@ __attribute__((always_inline)) static inline bool part_of(const plangate_plan *p
     case PLANGATE_NUM_OPERATORS:
         return gives(part, exactly(1), true);
     case PLANGATE_NUM_FRAGMENTS:
-        return gives(part, exactly(1), fragment);
+        /* Where the root itself opens a fragment, the master has no operator. */
+        return gives(part, exactly(node->position == 0 && op->fragment ? 2 : 1), fragment);
     case PLANGATE_NUM_ESPS:
     case PLANGATE_MAX_DOP:
         return is_parallel(fragment) &&
@@ -232,8 +236,12 @@ void derive_estimates(plangate_plan *plan)
                 tally->value = part.value;
         }
     }
-    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
+        if (plan->is_incomplete && operand != PLANGATE_EST_CARDINALITY &&
+            operand != PLANGATE_EST_COST)
+            tallies[operand].qualities |= 1U << PLANGATE_UNKNOWN;
         plan->estimates[operand] = settle(tallies[operand]);
+    }
 }
 
 bool plangate_plan_source(const plangate_plan *plan, plangate_operand operand, uint32_t position,

@@ -12,14 +12,20 @@ enum {
 static uint32_t instances_of(const plangate_plan *plan, const plangate_fragment *fragment)
 {
     const plangate_operator *top = &plan->nodes[fragment->top]->op;
-    const plangate_operator *above = &plan->nodes[top->parent]->op;
-    if (top->senders)
+    if (top->senders || top->parent == PLANGATE_NONE)
         return top->senders;
     /* An exchange that opens no fragment fans requests out over the partitions below it. */
-    if (above->kind == PLANGATE_KIND_EXCHANGE && !plan->nodes[top->parent]->opens)
-        return above->senders;
+    const struct node *above = plan->nodes[top->parent];
+    if (above->op.kind == PLANGATE_KIND_EXCHANGE && !above->opens)
+        return above->op.senders;
     return fragment->type == PLANGATE_FRAGMENT_DAM ? plan->fragments[fragment->parent].instances
                                                    : 0;
+}
+
+/* The root starts out in the master, which is empty if the root opens a fragment of its own. */
+static uint32_t fragment_above(const plangate_plan *plan, const struct node *node)
+{
+    return node->position ? plan->nodes[node->op.parent]->op.fragment : 0;
 }
 
 static void open_fragment(plangate_plan *plan, struct node *top, uint32_t id,
@@ -29,9 +35,9 @@ static void open_fragment(plangate_plan *plan, struct node *top, uint32_t id,
     plangate_fragment *fragment = &plan->fragments[top->op.fragment];
     *fragment = (plangate_fragment){
         .id = id, .parent = PLANGATE_NONE, .top = top->position, .type = type, .instances = 1};
-    if (top->position == 0)
+    if (top->op.fragment == 0)
         return;
-    fragment->parent = plan->nodes[top->op.parent]->op.fragment;
+    fragment->parent = fragment_above(plan, top);
     fragment->instances = instances_of(plan, fragment);
     if (top->remote) {
         fragment->server = top->remote->server;
@@ -40,40 +46,72 @@ static void open_fragment(plangate_plan *plan, struct node *top, uint32_t id,
     }
 }
 
+struct subtree {
+    uint32_t fragments; /* That need an id. */
+    uint32_t first_id;
+};
+
 /* The engine takes ids on the way down, and enters the child with the smaller number first. A
  * subtree's ids are thus consecutive, and the count of its fragments says where the next starts. */
+static void share_out_ids(const plangate_plan *plan, struct subtree *subtrees, uint32_t parent,
+                          uint32_t id)
+{
+    uint32_t end = plan->nodes[parent]->op.end;
+    uint32_t first = parent + 1;
+    uint32_t second = first < end ? plan->nodes[first]->op.end : end;
+    bool swaps = second < end && plan->nodes[second]->op.end == end &&
+                 plan->nodes[second]->op.id < plan->nodes[first]->op.id;
+    FOR_EACH_CHILD (child, plan, parent) {
+        struct subtree *next = &subtrees[swaps ? first + second - child : child];
+        next->first_id = id;
+        id += next->fragments;
+    }
+}
+
+/* Greenplum numbers its slices itself, and one of them can stand at several places. */
+static void enter_slice(plangate_plan *plan, struct node *node, uint32_t *positions)
+{
+    if (positions[node->slice]) {
+        node->op.fragment = positions[node->slice];
+    } else {
+        open_fragment(plan, node, node->slice, node->opens);
+        positions[node->slice] = node->op.fragment;
+    }
+}
+
 static bool infer_fragments(struct builder *builder)
 {
     plangate_plan *plan = builder->plan;
     uint32_t count = plan->summary.operator_count;
-    struct subtree {
-        uint32_t fragments;
-        uint32_t first_id;
-    } *subtrees = BUILD_ARRAY(builder, struct subtree, count);
+    struct subtree *subtrees = BUILD_ARRAY(builder, struct subtree, count);
     if (!subtrees)
         return false;
     memset(subtrees, 0, count * sizeof *subtrees);
-    for (uint32_t i = count - 1; i > 0; i--) {
-        subtrees[i].fragments += plan->nodes[i]->opens != PLANGATE_FRAGMENT_MASTER;
-        subtrees[plan->nodes[i]->op.parent].fragments += subtrees[i].fragments;
+    uint32_t last_slice = 0;
+    for (uint32_t i = count; i-- > 0;) {
+        struct node *node = plan->nodes[i];
+        node->slice = node->slice <= PLANGATE_MAX_OPERATORS ? node->slice : 0;
+        last_slice = node->slice > last_slice ? node->slice : last_slice;
+        subtrees[i].fragments += node->opens && !node->slice;
+        if (i)
+            subtrees[node->op.parent].fragments += subtrees[i].fragments;
     }
-    subtrees[0].first_id = plan->dialect->first_fragment_id;
+    uint32_t *slices = BUILD_ARRAY(builder, uint32_t, last_slice + 1);
+    if (!slices)
+        return false;
+    memset(slices, 0, (last_slice + 1) * sizeof *slices);
+    subtrees[0].first_id = plan->dialect->first_fragment_id + last_slice;
+    open_fragment(plan, plan->nodes[0], MASTER_ID, PLANGATE_FRAGMENT_MASTER);
     for (uint32_t i = 0; i < count; i++) {
         struct node *node = plan->nodes[i];
         uint32_t id = subtrees[i].first_id;
-        if (i == 0)
-            open_fragment(plan, node, MASTER_ID, PLANGATE_FRAGMENT_MASTER);
+        if (node->slice)
+            enter_slice(plan, node, slices);
         else if (node->opens)
             open_fragment(plan, node, id++, node->opens);
         else
-            node->op.fragment = plan->nodes[node->op.parent]->op.fragment;
-        uint32_t second = i + 1 < node->op.end ? plan->nodes[i + 1]->op.end : node->op.end;
-        bool second_first = second < node->op.end && plan->nodes[second]->op.end == node->op.end &&
-                            plan->nodes[second]->op.id < plan->nodes[i + 1]->op.id;
-        FOR_EACH_CHILD (child, plan, i) {
-            subtrees[second_first ? i + 1 + second - child : child].first_id = id;
-            id += subtrees[second_first ? i + 1 + second - child : child].fragments;
-        }
+            node->op.fragment = fragment_above(plan, node);
+        share_out_ids(plan, subtrees, i, id);
     }
     return true;
 }
@@ -197,7 +235,7 @@ bool derive_fragments(struct builder *builder)
 {
     plangate_plan *plan = builder->plan;
     uint32_t count = plan->summary.operator_count;
-    plan->fragments = BUILD_ARRAY(builder, plangate_fragment, count);
+    plan->fragments = BUILD_ARRAY(builder, plangate_fragment, count + 1);
     if (!plan->fragments)
         return false;
     for (uint32_t i = 0; i < count; i++)

@@ -81,7 +81,7 @@ static double share_of(const struct node *node, const struct node *parent)
         (runs_once(node, parent) && parent->op.requests > 1))
         return 1;
     if (parent->op.kind == PLANGATE_KIND_LIMIT && parent->op.rows < op->rows)
-        return parent->share * parent->op.rows / op->rows;
+        return parent->share * fmax(parent->op.rows / op->rows, parent->least_share);
     return parent->share;
 }
 

@@ -60,6 +60,9 @@ struct node {
     bool name_is_cut;
     bool needs_memory; /* So a plan's memory is only a lower bound if this one's is not printed. */
     double actual_rows_each; /* Per request, where no total is printed. */
+    double least_share;      /* Of its input that a row limit reads, with the rows that it skips. */
+    uint32_t slice;          /* The engine's own id for the fragment that it opens, or 0. */
+    plangate_text base_name; /* Without words such as "parallel", where the engine adds them. */
     struct remote *remote;
     void *facts; /* The reader's own. */
 
@@ -96,6 +99,8 @@ struct plangate_plan {
     plangate_estimate cpu_seconds;
     plangate_estimate memory_kb; /* Where it is unknown, the operators' own figures are added up. */
     plangate_estimate missing_statistics;
+    double elapsed_ms;  /* If it ran. */
+    bool is_incomplete; /* Operators are missing from it. */
     bool hides_broadcasts;
     bool adds_up_memory;
 

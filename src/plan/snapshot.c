@@ -24,7 +24,8 @@ static plangate_status read_statistics(const plangate_piece *piece, struct snaps
         for (size_t i = 0; i < PLANGATE_OPERAND_COUNT; i++)
             snapshot->estimates[i] = UNKNOWN_ESTIMATE;
     }
-    if (snapshot && source_load(&builder) && piece->layout->parse(&builder))
+    if (snapshot && (!piece->layout->is_statistics ||
+                     (source_load(&builder) && piece->layout->parse(&builder))))
         *result = snapshot;
     else
         plangate_plan_free(builder.plan);
@@ -43,6 +44,39 @@ static plangate_status add_plan(struct snapshot *snapshot, const plangate_piece 
     return status;
 }
 
+static plangate_query_type query_type_of(plangate_kind root)
+{
+    if (root == PLANGATE_KIND_INSERT)
+        return PLANGATE_INSERT;
+    if (root == PLANGATE_KIND_UPDATE)
+        return PLANGATE_UPDATE;
+    return root == PLANGATE_KIND_DELETE ? PLANGATE_DELETE : PLANGATE_SELECT;
+}
+
+/* A plan that ran is a snapshot of its own end. Without actual rows, only its time is known. */
+static void describe_execution(plangate_snapshot *view, const struct origin *origin)
+{
+    const plangate_plan *plan = view->plan;
+    const plangate_operator *root = &plan->nodes[0]->op;
+    const double longest_ms = 1e10;
+    view->statement = plan->summary.statement;
+    view->type = query_type_of(root->kind);
+    view->elapsed = plan->elapsed_ms > 0 ? llround(fmin(plan->elapsed_ms, longest_ms) * 1000) : 0;
+    view->started_at = origin->ended_at > view->elapsed ? origin->ended_at - view->elapsed : 0;
+    view->ended = true;
+    view->rows_returned = root->actual_rows;
+    double *counters = view->counters.values;
+    counters[PLANGATE_USED_ROWS] = counters[PLANGATE_ACCESSED_ROWS] =
+        isnan(root->actual_rows) ? NAN : 0;
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        const plangate_operator *op = &plan->nodes[i]->op;
+        if (op->kind != PLANGATE_KIND_SCAN || (op->traits & PLANGATE_FEEDS_FETCH))
+            continue;
+        counters[PLANGATE_USED_ROWS] += op->actual_rows;
+        counters[PLANGATE_ACCESSED_ROWS] += op->actual_rows + fmax(0, op->removed_rows);
+    }
+}
+
 plangate_status plangate_piece_read_snapshot(const plangate_piece *piece,
                                              const plangate_catalog *catalog,
                                              plangate_snapshot **snapshot, plangate_error *error)
@@ -50,13 +84,16 @@ plangate_status plangate_piece_read_snapshot(const plangate_piece *piece,
     *snapshot = NULL;
     if (!piece->layout)
         return piece_fault(piece, error);
-    if (!piece->layout->is_statistics)
+    bool is_plan = !piece->layout->is_statistics;
+    if (is_plan && !piece->origin.has_run)
         return error_set(error, PLANGATE_REFUSED, piece->line,
-                         "this piece is a plan, and no snapshot");
+                         "this piece is a plan that did not run");
     struct snapshot *read = NULL;
     plangate_status status = read_statistics(piece, &read, error);
-    if (read && piece->companion)
-        status = add_plan(read, piece->companion, catalog, error);
+    if (read && (is_plan || piece->companion))
+        status = add_plan(read, is_plan ? piece : piece->companion, catalog, error);
+    if (read && is_plan && status == PLANGATE_OK)
+        describe_execution(&read->view, &piece->origin);
     if (status == PLANGATE_OK)
         *snapshot = (plangate_snapshot *)read;
     else

@@ -89,8 +89,8 @@ static void add_name(struct buffer *out, plangate_text name, bool qualified)
 void add_object(struct buffer *out, const plangate_operator *op, bool qualified)
 {
     add_name(out, op->table, qualified);
-    if (op->table.size && op->alias.size && !text_equal(op->alias, text_bare_name(op->table))) {
-        buffer_add_char(out, ' ');
+    if (op->alias.size && !text_equal(op->alias, text_bare_name(op->table))) {
+        buffer_add(out, op->table.size ? " " : "");
         add_plain(out, op->alias);
     }
     if (op->index.size) {
@@ -104,7 +104,7 @@ void add_operator(struct buffer *out, const plangate_operator *op)
     add_plain(out, op->name);
     buffer_add(out, " #");
     buffer_add_integer(out, op->id);
-    if (op->table.size || op->index.size) {
+    if (has_object(op)) {
         buffer_add(out, " on ");
         add_object(out, op, true);
     }

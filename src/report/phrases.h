@@ -28,6 +28,11 @@ void add_sql(struct page *page, struct buffer *out, plangate_text sql, size_t mo
  * `in_literal` is false before an operator's first token. */
 plangate_token shown_token(struct page *page, const plangate_token *token, bool *in_literal);
 
+static inline bool has_object(const plangate_operator *op)
+{
+    return op->table.size || op->alias.size || op->index.size;
+}
+
 /* "ORDERS O using OX2"; nothing if the operator names no table. */
 void add_object(struct buffer *out, const plangate_operator *op, bool qualified);
 

@@ -98,7 +98,7 @@ static void add_label(struct tree *tree, uint32_t position)
     add_color(page, out, fragment_color(op->fragment));
     add_plain(out, op->name);
     add_color(page, out, COLOR_NONE);
-    if (op->table.size || op->index.size) {
+    if (has_object(op)) {
         buffer_add_char(out, ' ');
         add_color(page, out, COLOR_BOLD);
         add_object(out, op, tree->squeeze < SQUEEZE_NAMES);
@@ -118,7 +118,8 @@ static void add_operator_row(struct tree *tree, uint32_t position)
     struct buffer *cell = grid_cell(grid);
     if (plangate_plan_summary(tree->plan)->fragment_count > 1) {
         add_color(tree->page, cell, fragment_color(op->fragment));
-        if (fragment->top == position)
+        const plangate_operator *parent = plangate_plan_operator(tree->plan, op->parent);
+        if (!parent || parent->fragment != op->fragment)
             add_fragment(cell, fragment);
         else
             buffer_printf(cell, "%*s %u", (int)strlen(plangate_fragment_type_name(fragment->type)),

@@ -78,7 +78,12 @@ plangate_result flag_at(const plangate_condition *condition, const struct node *
         char name[LONGEST_NAME + 1];
         char glob[LONGEST_NAME + 1];
         normalise(text_of_string(condition->value), glob, true);
-        return match_name(normalise(op->name, name, true), node->name_is_cut, glob);
+        plangate_result result =
+            match_name(normalise(op->name, name, true), node->name_is_cut, glob);
+        return node->base_name.size
+                   ? result_or(result,
+                               match_name(normalise(node->base_name, name, true), false, glob))
+                   : result;
     }
     plangate_result access =
         condition->test == PLANGATE_TEST_FULL_SCAN ? is_full_scan(op) : PLANGATE_RESULT_TRUE;

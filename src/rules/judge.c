@@ -33,7 +33,7 @@ static plangate_result test_plan(const plangate_condition *condition, const plan
     if (condition->test == PLANGATE_TEST_DIALECT)
         return result_of(
             text_matches(text_of_string(plan->summary.dialect), condition->value, true));
-    plangate_result result = PLANGATE_RESULT_FALSE;
+    plangate_result result = plan->is_incomplete ? PLANGATE_RESULT_UNKNOWN : PLANGATE_RESULT_FALSE;
     for (uint32_t i = 0; i < plan->summary.operator_count && result != PLANGATE_RESULT_TRUE; i++)
         result = result_or(result, flag_at(condition, plan->nodes[i]));
     return result;

@@ -1,0 +1,262 @@
+/* How often PostgreSQL runs a node, in how many processes, and what a scan reads. */
+#include "postgresql/reader.h"
+
+static struct node_facts *facts_of(const struct node *node)
+{
+    return node->facts;
+}
+
+static struct node *first_input(const plangate_plan *plan, const struct node *node)
+{
+    return facts_of(node)->inputs ? plan->nodes[node->position + 1] : NULL;
+}
+
+static bool is_gather(const struct node *node)
+{
+    return text_is(node->base_name, "gather") || text_is(node->base_name, "gather merge");
+}
+
+static bool is_motion(const struct node *node)
+{
+    return node->op.kind == PLANGATE_KIND_EXCHANGE && !is_gather(node);
+}
+
+/* Below a Gather, a node that returns one worker's part prints the total divided by the workers and
+ * by what is left of the leader's time. Any other node runs whole in each process. */
+static void set_workers(const struct postgresql_reader *reader, struct node_facts *facts,
+                        const struct node *gather)
+{
+    const double leader_time_per_worker = 0.3;
+    double workers = facts_of(gather)->is_single_copy ? 0 : gather->op.senders;
+    double leader = reader->leader_idles ? 0 : fmax(0, 1 - leader_time_per_worker * workers);
+    facts->divisor = workers > 0 ? workers + leader : 1;
+    facts->processes = workers > 0 ? workers + !reader->leader_idles : 1;
+}
+
+static void derive_copies(const struct postgresql_reader *reader, struct node *node,
+                          const struct node *parent)
+{
+    struct node_facts *facts = facts_of(node);
+    facts->divisor = parent ? facts_of(parent)->divisor : 1;
+    facts->processes = parent ? facts_of(parent)->processes : 1;
+    if (parent && is_gather(parent))
+        set_workers(reader, facts, parent);
+    else if (parent && is_motion(parent))
+        facts->divisor = facts->processes = fmax(1, parent->op.senders);
+    bool is_one_process =
+        parent && facts_of(parent)->is_parallel && !facts->is_partial &&
+        (parent->op.kind == PLANGATE_KIND_UNION || (parent->op.traits & PLANGATE_FETCHES));
+    if (is_one_process || (node->slice && !is_motion(node)))
+        facts->divisor = facts->processes = 1;
+    /* What is asked for row by row follows the asker's share of the rows. */
+    bool follows =
+        parent &&
+        (node->op.role == PLANGATE_ROLE_SUBPLAN ||
+         (node->op.role == PLANGATE_ROLE_INNER && parent->op.join_method == PLANGATE_JOIN_NESTED));
+    if (follows)
+        facts->processes = parent->copies;
+    node->copies = facts->is_partial ? facts->divisor : facts->processes;
+    node->shared_by = facts->is_parallel || reader->has_motions ? facts->divisor : 1;
+}
+
+/* A Motion prints the rows at each receiver. Some HAWQ plans print a gather's for each sender. */
+static void derive_motion_copies(const plangate_plan *plan, struct node *motion)
+{
+    const struct node *input = first_input(plan, motion);
+    bool is_per_sender = motion->op.receivers == 1 && input && motion->op.rows > 1 &&
+                         motion->op.rows == input->op.rows;
+    motion->copies = fmax(1, is_per_sender ? motion->op.senders : motion->op.receivers);
+    motion->is_kept = true;
+}
+
+/* Where an owner's conditions or outputs name a subplan: "(hashed SubPlan 2)". */
+enum mention {
+    UNMENTIONED,
+    IN_OUTPUT,
+    IN_FILTER,
+    HASHED,
+};
+
+static enum mention mention_of(const struct node *owner, plangate_text label)
+{
+    enum mention mention = UNMENTIONED;
+    for (const plangate_token *token = owner->op.tokens;
+         token < owner->op.tokens + owner->op.token_count; token++) {
+        const char *found =
+            token->value.size ? memmem(token->value.data, token->value.size, label.data, label.size)
+                              : NULL;
+        plangate_text before = found ? text_between(token->value.data, found) : NO_TEXT;
+        if (text_ends(before, "hashed ") || text_ends(before, "alternatives: "))
+            return HASHED;
+        if (found && mention != IN_FILTER)
+            mention = text_ends(token->key, "Filter") ? IN_FILTER : IN_OUTPUT;
+    }
+    return mention;
+}
+
+static bool has_correlated_node(const plangate_plan *plan, const struct node *top)
+{
+    const uint32_t furthest = 200;
+    for (uint32_t i = top->position; i < top->op.end && i < top->position + furthest; i++)
+        if (plan->nodes[i]->op.traits & PLANGATE_CORRELATED)
+            return true;
+    return false;
+}
+
+/* A filter sees more rows than pass it. The planner charges the subplan for each, which tells how
+ * many. */
+static double rows_into_filter(const plangate_plan *plan, const struct node *owner,
+                               const struct node *subplan)
+{
+    const struct node *input = first_input(plan, owner);
+    if (input && owner->op.kind != PLANGATE_KIND_JOIN && owner->op.kind != PLANGATE_KIND_AGGREGATE)
+        return input->op.rows;
+    double charged = owner->op.cost - (input ? input->op.cost : 0);
+    return fmax(owner->op.rows, subplan->op.cost >= 1 ? floor(charged / subplan->op.cost) : 0);
+}
+
+static void derive_subplan_runs(const plangate_plan *plan, struct node *node,
+                                const struct node *owner)
+{
+    enum mention mention = mention_of(owner, facts_of(node)->label);
+    if (mention == HASHED || (mention == UNMENTIONED && !has_correlated_node(plan, node) &&
+                              !plangate_operator_token(&owner->op, "Filter")))
+        node->is_kept = true;
+    else
+        node->runs_per_request =
+            mention == IN_FILTER ? rows_into_filter(plan, owner, node) : owner->op.rows;
+}
+
+/* The input runs on each miss. Their share shows in the loops, or else in the cost of the join. */
+static void derive_misses(const plangate_plan *plan, struct node *node, const struct node *cache)
+{
+    double share = node->op.actual_requests / cache->op.actual_requests;
+    if (isnan(share) && cache->op.role == PLANGATE_ROLE_INNER) {
+        const plangate_operator *join = &plan->nodes[cache->op.parent]->op;
+        const plangate_operator *outer = &plan->nodes[cache->op.parent + 1]->op;
+        share = (join->cost - outer->cost) / (outer->rows * node->op.cost);
+    }
+    node->runs_per_request = share > 0 && share < 1 ? share : 1;
+}
+
+static void derive_runs(const plangate_plan *plan, struct node *node, const struct node *parent)
+{
+    if (node->op.role == PLANGATE_ROLE_SUBPLAN)
+        derive_subplan_runs(plan, node, parent);
+    else if (node->op.role > PLANGATE_ROLE_SUBPLAN)
+        node->is_kept = true;
+    else if (parent->op.kind == PLANGATE_KIND_MATERIALIZE &&
+             !(parent->op.traits & PLANGATE_KEEPS_ROWS))
+        derive_misses(plan, node, parent);
+}
+
+/* An OFFSET shows only in the costs, and so does a node that reads all before its first row. */
+static void read_costs(struct node *node, const struct node *input)
+{
+    double startup = facts_of(node)->startup_cost;
+    double input_startup = facts_of(input)->startup_cost;
+    if (node->op.kind == PLANGATE_KIND_LIMIT && startup > input_startup + 0.01)
+        node->least_share =
+            fmin(1, (node->op.cost - input_startup) / (input->op.cost - input_startup));
+    else if (facts_of(node)->inputs == 1 && node->op.kind != PLANGATE_KIND_EXCHANGE &&
+             startup >= input->op.cost && input->op.cost > input_startup)
+        node->op.traits |= PLANGATE_BLOCKING;
+}
+
+/* Without a filter, a Seq Scan costs its pages, a whole number, and a hundredth for each row. */
+static bool may_have_lost_filter(const struct postgresql_reader *reader, const struct node *node)
+{
+    const struct builder *builder = reader->builder;
+    if (reader->has_trailer || !builder->piece->origin.has_heading ||
+        node != builder->nodes.items[builder->nodes.count - 1])
+        return false;
+    double pages = node->op.cost - node->op.rows / 100;
+    return node->op.access != PLANGATE_ACCESS_FULL || fabs(pages - round(pages)) > 0.015 ||
+           pages > node->op.rows + 10;
+}
+
+static void derive_reads(const struct postgresql_reader *reader, struct node *node,
+                         const struct node *input)
+{
+    plangate_operator *op = &node->op;
+    bool is_filtered = (op->traits & PLANGATE_FILTERED) || may_have_lost_filter(reader, node);
+    if (is_write(op->kind)) {
+        node->reads =
+            input ? estimate_of(input->op.rows * input->copies / node->copies, PLANGATE_EXACT)
+                  : estimate_of(op->rows, PLANGATE_AT_LEAST);
+    } else if (op->kind != PLANGATE_KIND_SCAN) {
+        op->traits |= op->kind == PLANGATE_KIND_UNKNOWN && !input ? PLANGATE_HIDES_WORK : 0;
+    } else if ((op->traits & PLANGATE_FETCHES) && input) {
+        node->reads = estimate_of(fmax(op->rows, input->op.rows * input->copies / node->copies),
+                                  PLANGATE_APPROXIMATE);
+        op->index = input->op.index;
+    } else if (is_filtered && op->actual_requests > 0 && !reader->has_motions && !node->remote) {
+        op->accessed =
+            estimate_of(op->actual_rows + fmax(0, op->removed_rows), PLANGATE_APPROXIMATE);
+    } else if (is_filtered || op->access == PLANGATE_ACCESS_UNKNOWN) {
+        node->reads = estimate_of(op->rows, PLANGATE_AT_LEAST);
+    } else {
+        node->reads = estimate_of(
+            op->rows, op->access == PLANGATE_ACCESS_FULL ? PLANGATE_EXACT : PLANGATE_APPROXIMATE);
+    }
+}
+
+/* Only VERBOSE prints what a function or a foreign scan is given, so either may be lateral. Two
+ * functions side by side seldom are. */
+static void assume_correlation(const plangate_plan *plan, struct node *node)
+{
+    if (node->op.role != PLANGATE_ROLE_INNER ||
+        (node->op.kind != PLANGATE_KIND_ROUTINE && !node->remote) ||
+        plangate_operator_token(&node->op, "Function Call"))
+        return;
+    if (plan->nodes[node->op.parent + 1]->op.kind != PLANGATE_KIND_ROUTINE)
+        node->op.traits |= PLANGATE_CORRELATED;
+}
+
+/* An Append costs what its branches do. Where it costs far more, the last of them were cut off. */
+static void check_branches(const struct postgresql_reader *reader, const struct node *append)
+{
+    plangate_plan *plan = reader->builder->plan;
+    double cost = append->op.cost - append->op.rows / 100;
+    FOR_EACH_CHILD (child, plan, append->position)
+        cost -= plan->nodes[child]->op.cost;
+    if (!reader->has_trailer && text_is(append->op.name, "append") &&
+        cost > 1 + append->op.cost / 50 &&
+        !plangate_operator_token(&append->op, "Subplans Removed")) {
+        plan->is_incomplete = true;
+        plan->summary.remark = "an Append costs more than its branches, so the plan seems cut off "
+                               "and its estimates are lower bounds";
+    }
+}
+
+void postgresql_derive_rows(struct postgresql_reader *reader)
+{
+    plangate_plan *plan = reader->builder->plan;
+    for (uint32_t i = plan->summary.operator_count; i-- > 0;) {
+        const struct node *node = plan->nodes[i];
+        const struct node *input = first_input(plan, node);
+        reader->has_motions |= is_motion(node);
+        facts_of(node)->is_partial = facts_of(node)->is_parallel ||
+                                     (input && facts_of(input)->is_partial && !is_gather(node));
+    }
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        struct node *node = plan->nodes[i];
+        const struct node *parent = i ? plan->nodes[node->op.parent] : NULL;
+        derive_copies(reader, node, parent);
+        if (is_motion(node))
+            derive_motion_copies(plan, node);
+        if (parent)
+            derive_runs(plan, node, parent);
+        assume_correlation(plan, node);
+        node->op.missing_workers = node->op.senders - facts_of(node)->workers_launched;
+    }
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        struct node *node = plan->nodes[i];
+        const struct node *input = first_input(plan, node);
+        derive_reads(reader, node, input);
+        if (input)
+            read_costs(node, input);
+        if (node->op.kind == PLANGATE_KIND_UNION && !reader->has_motions)
+            check_branches(reader, node);
+    }
+}

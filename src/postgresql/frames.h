@@ -1,0 +1,48 @@
+/* Takes the lines of a plan out of what psql, other clients and logs put around them. */
+#ifndef POSTGRESQL_FRAMES_H
+#define POSTGRESQL_FRAMES_H
+
+#include "base/buffer.h"
+
+/* The first line of a plan shows which of these the others may have. */
+struct frame {
+    bool has_numbers; /* Row numbers in front. */
+    bool has_title;   /* "QUERY PLAN |" in front, in psql's expanded mode. */
+    bool has_left_bar;
+    bool has_right_bar;
+    char quote;
+    bool keeps_quotes; /* They belong to the text, as in JSON. */
+    bool in_field;     /* All the lines are in one quoted field of a CSV file. */
+};
+
+struct cell {
+    plangate_text text; /* From its first word, with the blanks after its last. */
+    size_t indent;      /* In columns. */
+    bool doubles_quotes;
+    bool continues; /* psql has marked it as the rest of the line before. */
+    bool ends_field;
+};
+
+struct frame frame_of(plangate_text line);
+
+static inline bool frame_is_bare(struct frame frame)
+{
+    return !frame.has_numbers && !frame.has_title && !frame.has_left_bar && !frame.has_right_bar &&
+           !frame.quote && !frame.in_field;
+}
+
+struct cell unframe(struct frame frame, plangate_text line);
+
+/* Adds the cell's text, with its quotes single again. */
+void add_cell_text(struct buffer *out, const struct cell *cell);
+
+/* A border, a line under a heading, or the head of a record in expanded mode. */
+bool is_frame_line(plangate_text line);
+
+/* Drops the mark with which psql says that a line goes on, or that a newline follows. */
+bool take_wrap_mark(plangate_text *text);
+bool take_newline_mark(plangate_text *text);
+
+size_t count_columns(plangate_text text);
+
+#endif

@@ -1,0 +1,194 @@
+#include "postgresql/reader.h"
+
+#include "base/number.h"
+
+#define NO_TIME "PostgreSQL prints no estimate of time; test EST_COST, which is in its cost units"
+#define FILTER_HIDES_SIZE \
+    "a scan with a filter hides what it reads: give --table-sizes FILE, or use EXPLAIN ANALYZE"
+
+const struct dialect postgresql_dialect = {
+    .name = "postgresql",
+    .cost_unit = "cost units",
+    .first_fragment_id = 1,
+    .usual_remedy = "dump the whole plan, without COSTS OFF",
+    .remedies =
+        {
+            [PLANGATE_EST_TOTAL_TIME] = NO_TIME,
+            [PLANGATE_EST_CPU_TIME] = NO_TIME,
+            [PLANGATE_EST_TOTAL_MEMORY] =
+                "PostgreSQL prints no estimate of memory; guard the rule with KNOWN",
+            [PLANGATE_UPDATE_STATS_WARNING] =
+                "PostgreSQL does not warn of missing statistics; guard the rule with KNOWN",
+            [PLANGATE_EST_ACCESSED_ROWS] = FILTER_HIDES_SIZE,
+            [PLANGATE_EST_USED_ROWS] = FILTER_HIDES_SIZE,
+            [PLANGATE_SCAN_SIZE] = FILTER_HIDES_SIZE,
+        },
+};
+
+struct postgresql_reader *postgresql_start(struct builder *builder, size_t size)
+{
+    struct postgresql_reader *reader = builder->facts =
+        build_checked(builder, arena_alloc(builder->arena, size));
+    if (!reader)
+        return NULL;
+    scan_start(&reader->scan, builder->text, builder->size);
+    reader->builder = builder;
+    reader->leader_idles = reader->has_motions = false;
+    reader->has_trailer = builder->piece->origin.is_closed;
+    builder->plan->elapsed_ms =
+        builder->piece->origin.has_run ? builder->piece->origin.elapsed_ms : NAN;
+    return reader;
+}
+
+static plangate_role role_under(struct node *parent, plangate_text label)
+{
+    if (label.size)
+        return text_starts(label, "CTE")    ? PLANGATE_ROLE_CTE
+               : text_starts(label, "Init") ? PLANGATE_ROLE_INITPLAN
+                                            : PLANGATE_ROLE_SUBPLAN;
+    uint32_t position = ((struct node_facts *)parent->facts)->inputs++;
+    if ((parent->op.kind != PLANGATE_KIND_JOIN && parent->op.kind != PLANGATE_KIND_UNKNOWN) ||
+        position > 1)
+        return PLANGATE_ROLE_INPUT;
+    if (position)
+        return PLANGATE_ROLE_INNER;
+    return parent->op.kind == PLANGATE_KIND_JOIN ? PLANGATE_ROLE_OUTER : PLANGATE_ROLE_INPUT;
+}
+
+/* InitPlans are printed before the inputs, and the model has them after. */
+static bool add_child(struct builder *builder, struct node *parent, const struct node *child,
+                      plangate_text label)
+{
+    struct node_facts *facts = parent->facts;
+    struct edge *before = parent->last_edge;
+    if (!build_edge(builder, parent, child->op.id, role_under(parent, label)))
+        return false;
+    struct edge *edge = parent->last_edge;
+    if (label.size)
+        return true;
+    if (before != facts->last_input) {
+        struct edge **link = facts->last_input ? &facts->last_input->next : &parent->first_edge;
+        before->next = NULL;
+        parent->last_edge = before;
+        edge->next = *link;
+        *link = edge;
+    }
+    facts->last_input = edge;
+    return true;
+}
+
+struct node *postgresql_add_node(struct postgresql_reader *reader, struct node *parent,
+                                 plangate_text label, uint32_t line)
+{
+    struct builder *builder = reader->builder;
+    struct node_facts *facts = BUILD_ARRAY(builder, struct node_facts, 1);
+    struct node *node = facts ? build_node(builder, builder->nodes.count + 1, line) : NULL;
+    if (!node)
+        return NULL;
+    *facts = (struct node_facts){
+        .label = label, .startup_cost = NAN, .ms_each = NAN, .workers_launched = NAN};
+    node->facts = facts;
+    node->described = true;
+    return !parent || add_child(builder, parent, node, label) ? node : NULL;
+}
+
+void postgresql_actuals(struct node *node, double ms, double rows, double loops)
+{
+    ((struct node_facts *)node->facts)->ms_each = ms;
+    node->op.actual_requests = loops;
+    node->op.actual_rows = rows * loops;
+}
+
+/* Some published plans have had nodes cut out of the middle. What is left is kept, as a lower
+ * bound. */
+static bool check_inputs(const struct postgresql_reader *reader, struct node *node)
+{
+    struct builder *builder = reader->builder;
+    const struct node_facts *facts = node->facts;
+    bool lost_branches = node->op.kind == PLANGATE_KIND_UNION && !facts->inputs &&
+                         !plangate_operator_token(&node->op, "Subplans Removed");
+    if (facts->inputs >= facts->least_inputs && !lost_branches)
+        return true;
+    if (!reader->has_trailer && node->op.cost != 0)
+        return build_fail_at(builder, node, "incomplete plan: %.*s lacks an input" DUMP_AGAIN,
+                             TEXT_ARGS(node->op.name));
+    node->op.traits |= PLANGATE_HIDES_WORK;
+    builder->plan->is_incomplete = true;
+    builder->plan->summary.remark =
+        "a node lacks an input, so the plan is incomplete and its estimates are lower bounds";
+    return true;
+}
+
+/* A scan of a CTE, or of its work table, reads the latest CTE of that name above it in the text. */
+static bool link_readers(struct builder *builder)
+{
+    LIST_OF(const struct node *) ctes = {0};
+    for (uint32_t i = 0; i < builder->nodes.count; i++) {
+        struct node *node = builder->nodes.items[i];
+        const struct node_facts *facts = node->facts;
+        if (node->op.role == PLANGATE_ROLE_CTE) {
+            const struct node **slot = build_checked(builder, LIST_ADD(builder->arena, ctes));
+            if (!slot)
+                return false;
+            *slot = node;
+        }
+        if (!text_is(node->base_name, "cte scan") && !text_is(node->base_name, "worktable scan"))
+            continue;
+        uint32_t count = ctes.count;
+        while (
+            count &&
+            !text_same(text_after(((const struct node_facts *)ctes.items[count - 1]->facts)->label,
+                                  strlen("CTE ")),
+                       facts->source))
+            count--;
+        if (!count)
+            node->op.traits |= PLANGATE_HIDES_WORK;
+        else if (!build_ref(builder, node, ctes.items[count - 1]->position))
+            return false;
+    }
+    return true;
+}
+
+static void judge_cancelling(struct builder *builder, const struct node *node)
+{
+    if (((const struct node_facts *)node->facts)->is_file)
+        build_cancel_reason(builder, PLANGATE_CANCELLABLE,
+                            "file_fdw reads a file on the server itself");
+    else
+        build_cancel_reason(builder, PLANGATE_MAYBE_CANCELLABLE,
+                            "the plan does not name its foreign-data wrapper: postgres_fdw passes "
+                            "a cancellation on, "
+                            "and others may not");
+}
+
+/* Greenplum's "InitPlan  (slice4)" names a slice without a Motion. */
+static void read_slice_label(struct node *node)
+{
+    plangate_text label = ((const struct node_facts *)node->facts)->label;
+    text_take_until(&label, '(');
+    if (!node->opens && text_take(&label, "slice") && count_take(&label, &node->slice)) {
+        node->opens = PLANGATE_FRAGMENT_PARALLEL;
+        node->op.senders = 1;
+    }
+}
+
+bool postgresql_interpret(struct builder *builder)
+{
+    struct postgresql_reader *reader = builder->facts;
+    plangate_plan *plan = builder->plan;
+    if (isnan(plan->nodes[0]->op.rows))
+        plan->row_quality = PLANGATE_UNKNOWN;
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        struct node *node = plan->nodes[i];
+        if (!check_inputs(reader, node))
+            return false;
+        read_slice_label(node);
+        if (node->remote)
+            judge_cancelling(builder, node);
+    }
+    if (!link_readers(builder))
+        return false;
+    postgresql_derive_rows(reader);
+    postgresql_derive_times(plan);
+    return builder->status == PLANGATE_OK;
+}

@@ -1,0 +1,84 @@
+/* What PostgreSQL's text and JSON share, Greenplum's included. Each fills in nodes through these
+ * calls, so the two give one tree. */
+#ifndef POSTGRESQL_READER_H
+#define POSTGRESQL_READER_H
+
+#include "plan/catalogue.h"
+#include "plan/syntax.h"
+
+extern const struct dialect postgresql_dialect;
+extern const struct layout postgresql_text;
+extern const struct layout postgresql_json;
+extern const struct name_table postgresql_nodes; /* Of struct operator_row. */
+extern const struct name_table postgresql_details;
+
+struct node_facts {
+    plangate_text label;  /* "SubPlan 1" or "CTE totals", on the top of one. */
+    plangate_text source; /* The CTE or the function that it scans. */
+    double startup_cost;
+    double ms_each; /* Per loop. */
+    double workers_launched;
+    uint32_t least_inputs;
+    uint32_t inputs;
+    bool is_parallel; /* It shares its work with the other workers. */
+    bool is_single_copy;
+    bool is_file;
+    struct edge *last_input;
+
+    /* Derived from the tree. */
+    bool is_partial; /* It returns one worker's part of the rows. */
+    double divisor;
+    double processes;
+    double unpaid_ms; /* The part of a CTE's time that has not been taken from its scans. */
+    bool is_read;
+    double concurrency; /* How many processes really ran it side by side. */
+};
+
+struct postgresql_reader {
+    struct scan scan;
+    struct builder *builder;
+    bool leader_idles;
+    bool has_motions;
+    bool has_trailer; /* Something follows the last node, so the text was not cut there. */
+};
+
+struct postgresql_reader *postgresql_start(struct builder *builder, size_t size);
+
+/* `parent` is NULL for the root. A `label`, such as "InitPlan 2", says that it is no input. */
+struct node *postgresql_add_node(struct postgresql_reader *reader, struct node *parent,
+                                 plangate_text label, uint32_t line);
+
+bool postgresql_detail(struct postgresql_reader *reader, struct node *node, plangate_text key,
+                       plangate_text value);
+
+/* Takes the figures of "(actual ...)". `ms` may be NAN. */
+void postgresql_actuals(struct node *node, double ms, double rows, double loops);
+
+/* The layouts' common `interpret`. */
+bool postgresql_interpret(struct builder *builder);
+
+/* description.c: reads "Parallel Index Scan Backward using ox on orders o". */
+bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
+                         plangate_text description);
+
+/* Sets what a named node reads. The names are without quotes. */
+void postgresql_set_object(struct node *node, plangate_text object, plangate_text alias);
+
+/* Whether a line starts with the name of a node, and how sure that makes one. */
+enum resemblance {
+    NO_NODE,
+    BARE_NODE_NAME,
+    NODE_WITH_OBJECT,
+};
+enum resemblance postgresql_resemblance(plangate_text line);
+
+/* What stands before "(cost=", "(actual " or "(never executed)". */
+plangate_text postgresql_before_figures(plangate_text line);
+
+bool postgresql_uses_outer_values(const struct node *node, plangate_text condition);
+
+/* arithmetic.c and timing.c */
+void postgresql_derive_rows(struct postgresql_reader *reader);
+void postgresql_derive_times(plangate_plan *plan);
+
+#endif

@@ -1,0 +1,48 @@
+/* Follows a psql session or a server log, to tie each plan to its statement and to notice an
+ * EXPLAIN that gave no plan. */
+#ifndef POSTGRESQL_SESSION_H
+#define POSTGRESQL_SESSION_H
+
+#include "find/piece.h"
+#include "postgresql/frames.h"
+
+struct session {
+    struct buffer statement;
+    bool is_typing;        /* The statement has not ended. */
+    uint64_t owing_line;   /* Of an EXPLAIN that no plan has followed; else 0. */
+    uint64_t found_before; /* How many pieces had been found by then. */
+    bool ran_other;        /* The latest statement was echoed, and was no EXPLAIN. */
+    bool is_log;
+
+    /* What stands directly above the next plan. */
+    bool has_heading;
+    size_t ruler_width; /* In columns; 0 without a ruler of one line. */
+    bool in_query_text;
+    bool in_field;
+    struct origin run; /* From auto_explain's "duration:". */
+
+    /* The plan being gathered. */
+    struct buffer text;
+    struct buffer line_offsets;
+    uint64_t first_line;
+};
+
+bool postgresql_look(plangate_finder *finder);
+void postgresql_finish(plangate_finder *finder);
+void postgresql_free(plangate_finder *finder);
+
+/* A line that is no part of a plan, however it is indented: a prompt, a row count, a log's next
+ * entry. */
+bool is_session_line(plangate_text line);
+
+/* Starts a new line of the plan being gathered, for the finder's current line. */
+void session_start_line(plangate_finder *finder);
+
+/* Queues the plan that has been gathered. */
+void session_add_plan(plangate_finder *finder, const struct layout *layout, bool is_closed);
+
+/* gather.c: each takes a plan that starts at the current line, or returns having taken little. */
+void gather_text(plangate_finder *finder, struct frame frame, bool is_certain);
+void gather_json(plangate_finder *finder, struct frame frame);
+
+#endif

@@ -1,0 +1,1 @@
+# Tests of the PostgreSQL readers, on samples and against a throwaway server.
