@@ -9,6 +9,8 @@
 
 #include "plangate/base.h"
 #include "plangate/catalog.h"
+#include "plangate/compare.h"
+#include "plangate/findings.h"
 #include "plangate/governor.h"
 #include "plangate/plan.h"
 #include "plangate/read.h"

@@ -114,6 +114,10 @@ SQL_VERB    "SELECT"|"INSERT"|"UPDATE"|"DELETE FROM"|"ALTER TABLE"|"CREATE"|"DRO
         yylval->word.text = MATCH;
         GIVE(keyword_token(&yylval->word));
     }
+    [0-9]{4}"-"[0-9]{1,2}"-"[0-9]{1,2} {
+        yylval->word.text = MATCH;
+        GIVE(DATE);
+    }
     [0-9]{1,2}":"[0-9]{1,2} {
         yylval->word = (struct word){MATCH, read_time(MATCH)};
         GIVE(TIME);

@@ -34,13 +34,14 @@ int yylex(YYSTYPE *value, void *scanner);
 %token <word>
     OPERAND "an estimate" FLAG "a flag" COUNTER "a counter" ATTRIBUTE "a client attribute"
     LEVEL "a warning level" ACTION "an action" LOGIC "AND, OR" GLOB_FLAG "a flag with a pattern"
-    ADD ALTER DELETE START STOP HOLD RELEASE IMMEDIATE OBEY
+    ADD ALTER DELETE START STOP HOLD RELEASE IMMEDIATE OBEY WAIVE FOR UNTIL
     RULE SERVICE WMS ADMIN CONN COMP EXEC COMMENT RESET STATS NOT KNOWN NOT_CANCELLABLE
     NO_ACTION "NO-ACTION" SQL_CMD AGGREGATE QUERY_TYPE ICASE
     STATEMENT_TYPE "SELECT, INSERT, UPDATE" CYCLE_INTERVAL "an interval"
     PRIORITY RANK "a priority" THRESHOLD "a threshold" ACTIVE TO SQL_DEFAULTS KEEP "PLAN, TEXT"
     SYSTEM_INTERVAL "a system interval"
     COMPARISON "a comparison" NUMBER "a number" TIME "a time" STRING "text in double quotes"
+    DATE "a date such as 2027-06-30"
     NAME "a name" UNKNOWN_WORD '%'
 
 %type <comparison> comparison
@@ -61,6 +62,8 @@ script
 command
     : rule_head '(' rule_parts ')' comment { TRY(rule_end(script, $comment)); }
     | DELETE RULE name { TRY(rule_delete(script, $name)); }
+    | waive name FOR STRING[glob] UNTIL DATE COMMENT STRING[why]
+        { TRY(waiver_add(script, $name, $glob.text, $DATE.text, $why.text)); }
     | added_service
     | added_service service_attributes
     | altered_service service_attributes
@@ -88,6 +91,8 @@ rule_head
     : ADD RULE rule_type name { TRY(rule_begin(script, false, $rule_type, $name)); }
     | ALTER RULE rule_type name { TRY(rule_begin(script, true, $rule_type, $name)); }
     ;
+
+waive: WAIVE { TRY(script_extension(script, $WAIVE.text)); };
 
 rule_type
     : CONN { $$ = PLANGATE_RULE_CONN; }

@@ -1,6 +1,6 @@
 # General helpers, which know nothing of plans. The library and the command each link their own.
 base_sources = files(
-  'base/arena.c', 'base/buffer.c', 'base/calendar.c', 'base/error.c', 'base/heap.c',
+  'base/arena.c', 'base/buffer.c', 'base/calendar.c', 'base/error.c', 'base/heap.c', 'base/keyed.c',
   'base/name_table.c', 'base/nearest.c', 'base/number.c', 'base/text.c',
 )
 
@@ -18,22 +18,29 @@ library_sources = files(
   'plan/builder.c', 'plan/key.c', 'plan/plan.c', 'plan/read.c', 'plan/site.c', 'plan/site_files.c',
   'plan/snapshot.c', 'plan/source.c', 'plan/sql.c', 'plan/syntax.c', 'plan/tree.c',
   'passes/estimates.c', 'passes/fragments.c', 'passes/products.c', 'passes/rows.c',
-  'rules/blame.c', 'rules/condition.c', 'rules/flags.c', 'rules/judge.c', 'rules/keywords.c',
-  'rules/obey.c', 'rules/review.c', 'rules/route.c', 'rules/rule.c', 'rules/script.c',
-  'rules/service.c', 'rules/words.c',
+  'findings/findings.c', 'findings/flow.c', 'findings/joins.c', 'findings/run.c',
+  'findings/scans.c', 'findings/whole_plan.c',
+  'compare/align.c', 'compare/changes.c', 'compare/diff.c', 'compare/shape.c',
+  'compare/tolerance.c',
+  'rules/blame.c', 'rules/condition.c', 'rules/excuses.c', 'rules/flags.c', 'rules/judge.c',
+  'rules/keywords.c', 'rules/obey.c', 'rules/review.c', 'rules/route.c', 'rules/rule.c',
+  'rules/script.c', 'rules/service.c', 'rules/waiver.c', 'rules/words.c',
   'governor/admission.c', 'governor/commands.c', 'governor/execution.c', 'governor/governor.c',
   'governor/query.c',
 )
 
 command_sources = files(
-  'report/csv.c', 'report/grid.c', 'report/json.c', 'report/json_plan.c', 'report/json_replay.c',
-  'report/json_rules.c', 'report/json_values.c', 'report/outcome.c', 'report/phrases.c',
-  'report/reasons.c', 'report/report.c', 'report/terminal.c', 'report/text.c',
-  'report/text_replay.c', 'report/text_rules.c', 'report/text_show.c',
+  'report/csv.c', 'report/drift.c', 'report/github.c', 'report/grid.c', 'report/json.c',
+  'report/json_drift.c', 'report/json_plan.c', 'report/json_replay.c', 'report/json_rules.c',
+  'report/json_values.c', 'report/junit.c', 'report/markdown.c', 'report/markup.c',
+  'report/notice.c', 'report/outcome.c', 'report/phrases.c', 'report/reasons.c', 'report/report.c',
+  'report/sarif.c', 'report/terminal.c', 'report/text.c', 'report/text_replay.c',
+  'report/text_rules.c', 'report/text_show.c', 'report/text_top.c',
   'replay/event.c', 'replay/histories.c', 'replay/outcomes.c', 'replay/player.c', 'replay/trace.c',
-  'cli/check.c', 'cli/crew.c', 'cli/help.c', 'cli/input.c', 'cli/option_table.c', 'cli/options.c',
-  'cli/output.c', 'cli/press.c', 'cli/progress.c', 'cli/replay.c', 'cli/rules.c', 'cli/show.c',
-  'cli/site.c', 'cli/source.c', 'cli/survey.c', 'cli/walk.c',
+  'cli/check.c', 'cli/crew.c', 'cli/diff.c', 'cli/gather.c', 'cli/help.c', 'cli/input.c',
+  'cli/option_table.c', 'cli/options.c', 'cli/output.c', 'cli/pairing.c', 'cli/press.c',
+  'cli/progress.c', 'cli/replay.c', 'cli/rules.c', 'cli/show.c', 'cli/site.c', 'cli/source.c',
+  'cli/survey.c', 'cli/top.c', 'cli/walk.c',
 )
 
 library_dependencies = [libm, utf8proc, jansson]

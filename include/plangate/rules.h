@@ -2,7 +2,7 @@
 #ifndef PLANGATE_RULES_H
 #define PLANGATE_RULES_H
 
-#include "plan.h"
+#include "findings.h"
 
 enum {
     PLANGATE_MAX_RULES = 1000,
@@ -61,6 +61,7 @@ typedef enum plangate_test {
     PLANGATE_TEST_TABLE,     /* value, a glob */
     PLANGATE_TEST_FULL_SCAN, /* value, a glob */
     PLANGATE_TEST_DIALECT,   /* value, a glob */
+    PLANGATE_TEST_FINDING,   /* check */
     PLANGATE_TEST_NOT_CANCELLABLE,
     PLANGATE_TEST_COUNTER,          /* counter, comparison, percent, number */
     PLANGATE_TEST_COUNTER_ESTIMATE, /* counter, comparison, percent, operand */
@@ -87,6 +88,7 @@ typedef struct plangate_condition {
     unsigned percent; /* The right side counts this many hundredths; 100 without the % operator. */
     uint64_t number;
     const char *value;
+    const plangate_check *check;
 } plangate_condition;
 
 typedef enum plangate_query_type {
@@ -120,6 +122,18 @@ typedef struct plangate_rule {
     const char *file;
     uint64_t line;
 } plangate_rule;
+
+/* WAIVE: lets the plans that match past one compilation rule, for a time. */
+typedef struct plangate_waiver {
+    const plangate_rule *rule;
+    uint32_t position; /* Among the script's waivers. */
+    const char *glob;  /* For a plan's file, name or key. */
+    const char *until; /* Its last day: "2027-06-30". */
+    int64_t expires;   /* The end of that day in UTC, in microseconds from 1970. */
+    const char *comment;
+    const char *file;
+    uint64_t line;
+} plangate_waiver;
 
 /* A value of 0 turns the check off. */
 typedef enum plangate_threshold {
@@ -179,6 +193,9 @@ typedef struct plangate_script {
     unsigned statistics_seconds; /* STATS_INTERVAL */
     unsigned rule_seconds;       /* RULE_INTERVAL */
     unsigned rule_delay_minutes; /* RULE_INTERVAL_QUERY_EXEC_TIME */
+
+    uint32_t waiver_count;
+    const plangate_waiver *const *waivers;
 } plangate_script;
 
 /* Never changes once parsed, so threads may share it. It owns everything that it hands out. */

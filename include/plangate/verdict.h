@@ -2,6 +2,7 @@
 #ifndef PLANGATE_VERDICT_H
 #define PLANGATE_VERDICT_H
 
+#include "compare.h"
 #include "rules.h"
 
 /* Who sends the query. Attributes that are NULL match no connection rule. */
@@ -38,6 +39,8 @@ typedef enum plangate_result {
     PLANGATE_RESULT_UNKNOWN,
     PLANGATE_RESULT_TRUE,
     PLANGATE_RESULT_SKIPPED, /* An earlier rule ended the walk. */
+    PLANGATE_RESULT_WAIVED,
+    PLANGATE_RESULT_BASELINED, /* True, and no worse than in the baseline. */
 } plangate_result;
 
 /* The least that fails the gate. Each warning level also fails on hold and reject. */
@@ -55,7 +58,11 @@ typedef struct plangate_case {
     const plangate_estimate
         *estimates; /* A host's own, one for each operand, in place of the plan's. */
     plangate_fail_on fail_on;
-    bool trust_bounds; /* Compare a lower bound as if it were the value. */
+    bool trust_bounds;             /* Compare a lower bound as if it were the value. */
+    const char *file;              /* Where the plan came from, for waivers. */
+    int64_t now;                   /* In microseconds from 1970. Without it, no waiver holds. */
+    const plangate_plan *baseline; /* An accepted plan of the same statement. */
+    const plangate_tolerance *tolerance; /* How much worse than that it may be. */
 } plangate_case;
 
 typedef struct plangate_verdict {
@@ -85,6 +92,11 @@ PLANGATE_API plangate_result plangate_condition_test(const plangate_condition *c
 PLANGATE_API size_t plangate_condition_blame(const plangate_condition *condition,
                                              const plangate_plan *plan, uint32_t *positions,
                                              size_t capacity);
+
+/* The longest-lasting waiver of this rule that covers the plan, be it expired; or NULL. */
+PLANGATE_API const plangate_waiver *plangate_rule_waiver(const plangate_rule *rule,
+                                                         const plangate_case *subject);
+PLANGATE_API bool plangate_waiver_holds(const plangate_waiver *waiver, int64_t now);
 
 PLANGATE_API const char *plangate_outcome_name(plangate_outcome outcome);
 PLANGATE_API const char *plangate_result_name(plangate_result result);

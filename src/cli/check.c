@@ -1,10 +1,16 @@
+#include "base/error.h"
 #include "cli/commands.h"
+#include "cli/pairing.h"
 #include "cli/survey.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
 
 struct gate {
     const struct options *options;
     const plangate_rules *rules;
     plangate_route route; /* Unless connection rules choose one for each file. */
+    atomic_bool *waivers_used;
 };
 
 /* Consecutive plans mostly share a file, and so a route. */
@@ -29,20 +35,41 @@ static const plangate_route *route_for(const struct gate *gate, struct notes *no
     return &notes->route;
 }
 
-static void check_plan(void *context, void *notes, struct sheet *sheet, const struct surveyed *item)
+static void count_verdict(const struct gate *gate, struct totals *totals, const struct entry *entry)
 {
-    const struct gate *gate = context;
+    const plangate_verdict *verdict = entry->verdict;
+    const plangate_rule_list *rules = &verdict->route.service->compilation;
+    totals->outcomes[verdict->outcome]++;
+    totals->warned += verdict->outcome == PLANGATE_ADMIT && verdict->warning != PLANGATE_WARN_NONE;
+    totals->failed += verdict->fails;
+    for (uint32_t i = 0; i < rules->count; i++) {
+        totals->baselined += verdict->results[i] == PLANGATE_RESULT_BASELINED;
+        if (verdict->results[i] != PLANGATE_RESULT_WAIVED)
+            continue;
+        totals->waived++;
+        gate->waivers_used[plangate_rule_waiver(rules->items[i], entry->subject)->position] = true;
+    }
+}
+
+static void judge(const struct gate *gate, struct notes *notes, struct sheet *sheet,
+                  struct entry entry, const plangate_plan *baseline)
+{
     plangate_case subject = gate->options->gate;
-    subject.plan = item->plan;
+    subject.plan = entry.plan;
+    subject.file = entry.file;
+    subject.baseline = baseline;
+    subject.tolerance = &gate->options->tolerance;
     plangate_verdict verdict;
-    plangate_judge(route_for(gate, notes, item->file), &subject, &verdict);
-    sheet->totals.outcomes[verdict.outcome]++;
-    sheet->totals.warned +=
-        verdict.outcome == PLANGATE_ADMIT && verdict.warning != PLANGATE_WARN_NONE;
-    sheet->totals.failed += verdict.fails;
-    struct entry entry = {
-        .file = item->file, .plan = item->plan, .subject = &subject, .verdict = &verdict};
+    plangate_judge(route_for(gate, notes, entry.file), &subject, &verdict);
+    entry.subject = &subject;
+    entry.verdict = &verdict;
+    count_verdict(gate, &sheet->totals, &entry);
     SHEET_ADD(sheet, plan, &entry);
+}
+
+static void check_plan(void *context, void *notes, struct sheet *sheet, struct surveyed *item)
+{
+    judge(context, notes, sheet, (struct entry){.file = item->file, .plan = item->plan}, NULL);
 }
 
 static void free_notes(void *notes)
@@ -50,30 +77,97 @@ static void free_notes(void *notes)
     buffer_free(&((struct notes *)notes)->file);
 }
 
-static enum exit_status check_with(const struct options *options, const plangate_rules *rules)
+/* Pairing needs both sides whole, so this alone does not stream. */
+static void check_against_baseline(const struct gate *gate, struct press *press,
+                                   struct sheet *sheet)
 {
-    struct gate gate = {.options = options, .rules = rules};
+    const struct options *options = gate->options;
+    struct collection accepted = {0};
+    struct collection plans = {0};
+    collect(&accepted, press, &options->baseline, 1);
+    collect(&plans, press, options->paths, options->path_count);
+    if (!pair_up(&accepted, &plans))
+        press_no_memory(press);
+    struct notes notes = {0};
+    for (const struct specimen *now = plans.first; now && !press->broken; now = now->next) {
+        const struct specimen *was = counterpart(now);
+        sheet->totals.plans++;
+        judge(gate, &notes, sheet, (struct entry){.file = now->file, .plan = now->plan},
+              was ? was->plan : NULL);
+        press_take(press, sheet);
+    }
+    free_notes(&notes);
+    collection_free(&accepted);
+    collection_free(&plans);
+}
+
+static void review_waivers(const struct gate *gate, struct sheet *sheet)
+{
+    const plangate_script *script = plangate_rules_script(gate->rules);
+    for (uint32_t i = 0; i < script->waiver_count; i++) {
+        const plangate_waiver *waiver = script->waivers[i];
+        plangate_error warning;
+        if (gate->waivers_used[i])
+            continue;
+        if (plangate_waiver_holds(waiver, gate->options->gate.now)) {
+            sheet->totals.unused_waivers++;
+            error_set(&warning, PLANGATE_OK, waiver->line,
+                      "the waiver of %s for \"%s\" is unused\nremove it, unless plans that were "
+                      "not checked need it",
+                      waiver->rule->name, waiver->glob);
+        } else {
+            sheet->totals.expired_waivers++;
+            error_set(&warning, PLANGATE_OK, waiver->line,
+                      "the waiver of %s for \"%s\" expired after %s\nmend the plan and remove it, "
+                      "or give it a later date",
+                      waiver->rule->name, waiver->glob, waiver->until);
+        }
+        sheet_warning(sheet, waiver->file, &warning);
+    }
+}
+
+static enum exit_status check_with(struct gate *gate)
+{
+    const struct options *options = gate->options;
     plangate_error error;
-    if (plangate_rules_route(rules, &options->client, PLANGATE_RULE_COMP, &gate.route, &error) !=
-        PLANGATE_OK) {
+    if (plangate_rules_route(gate->rules, &options->client, PLANGATE_RULE_COMP, &gate->route,
+                             &error) != PLANGATE_OK) {
         complain_about(options, options->rules ? options->rules : "plangate", "error", &error);
         return EXIT_TROUBLE;
     }
     struct press press;
-    if (!press_open(&press, options))
+    if (!press_open(&press, options, plangate_rules_script(gate->rules)))
         return EXIT_TROUBLE;
-    survey_run(&(struct survey){.press = &press,
-                                .context = &gate,
-                                .notes_size = sizeof(struct notes),
-                                .visit = check_plan,
-                                .free_notes = free_notes});
+    struct sheet sheet;
+    sheet_start(&sheet, &press);
+    if (options->baseline)
+        check_against_baseline(gate, &press, &sheet);
+    else
+        survey_run(&(struct survey){.press = &press,
+                                    .paths = options->paths,
+                                    .path_count = options->path_count,
+                                    .context = gate,
+                                    .notes_size = sizeof(struct notes),
+                                    .visit = check_plan,
+                                    .free_notes = free_notes});
+    review_waivers(gate, &sheet);
+    press_take(&press, &sheet);
+    sheet_free(&sheet);
     return press_close(&press);
 }
 
 enum exit_status run_check(const struct options *options)
 {
     plangate_rules *rules = load_rules(options, options->rules);
-    enum exit_status status = rules ? check_with(options, rules) : EXIT_TROUBLE;
+    if (!rules)
+        return EXIT_TROUBLE;
+    struct gate gate = {.options = options,
+                        .rules = rules,
+                        .waivers_used = calloc(plangate_rules_script(rules)->waiver_count + 1,
+                                               sizeof(atomic_bool))};
+    enum exit_status status =
+        gate.waivers_used || complain("out of memory") ? check_with(&gate) : EXIT_TROUBLE;
+    free(gate.waivers_used);
     plangate_rules_free(rules);
     return status;
 }

@@ -5,6 +5,8 @@
 
 enum exit_status run_check(const struct options *options);
 enum exit_status run_show(const struct options *options);
+enum exit_status run_diff(const struct options *options);
+enum exit_status run_top(const struct options *options);
 enum exit_status run_replay(const struct options *options);
 enum exit_status run_rules(const struct options *options);
 

@@ -1,4 +1,6 @@
 /* What each command and option is, and what it sets. */
+#include "base/calendar.h"
+#include "base/nearest.h"
 #include "base/number.h"
 #include "cli/commands.h"
 
@@ -9,6 +11,11 @@ const struct command_info commands[COMMAND_COUNT] = {
                        SIZE_MAX, run_check},
     [COMMAND_SHOW] = {"show", "PATH...", "print each plan's tree, fragments and estimates", 1,
                       SIZE_MAX, run_show},
+    [COMMAND_DIFF] = {"diff", "OLD NEW",
+                      "say what changed between two dumps, and fail on a regression", 2, 2,
+                      run_diff},
+    [COMMAND_TOP] = {"top", "PATH...", "group a workload by statement and shape, heaviest first", 1,
+                     SIZE_MAX, run_top},
     [COMMAND_REPLAY] = {"replay", "PATH...",
                         "apply a script's execution rules and time-outs to queries that ran", 1,
                         SIZE_MAX, run_replay},
@@ -41,6 +48,7 @@ ASSIGNMENT(set_session, options->client.attributes[PLANGATE_SESSION] = value)
 ASSIGNMENT(set_fail_on, options->gate.fail_on = (plangate_fail_on)choice)
 ASSIGNMENT(set_undecided, options->undecided_passes = choice == 1)
 ASSIGNMENT(set_trust_bounds, options->gate.trust_bounds = true)
+ASSIGNMENT(set_plan, options->chosen_plan = value)
 
 static bool find_format(const struct options *options, plangate_text name,
                         const struct format **found)
@@ -66,6 +74,81 @@ SETTER(set_format)
 {
     (void)choice;
     return find_format(options, text_of_string(value), &options->reports[0].format);
+}
+
+SETTER(add_report)
+{
+    (void)choice;
+    plangate_text path = text_of_string(value);
+    plangate_text name = text_take_until(&path, '=');
+    if (!path.size || text_is(path, "-"))
+        return complain(
+            "--report takes FORMAT=FILE, not '%s'\n--format chooses what goes to standard output",
+            value);
+    if (options->report_count == MOST_REPORTS)
+        return complain("one run can write at most %d reports", MOST_REPORTS);
+    struct report_request *request = &options->reports[options->report_count++];
+    request->path = path.data;
+    return find_format(options, name, &request->format);
+}
+
+static bool find_operand(plangate_text name, plangate_operand *operand)
+{
+    struct nearest nearest = nearest_to(name);
+    for (*operand = 0; *operand < PLANGATE_OPERAND_COUNT; ++*operand) {
+        if (text_is(name, plangate_operand_describe(*operand)->name))
+            return true;
+        nearest_offer(&nearest, plangate_operand_describe(*operand)->name);
+    }
+    if (nearest.word)
+        return complain("unknown estimate '%.*s'\ndid you mean %s?", TEXT_ARGS(name), nearest.word);
+    return complain("unknown estimate '%.*s'\nplangate show lists them", TEXT_ARGS(name));
+}
+
+SETTER(set_by)
+{
+    (void)choice;
+    return find_operand(text_of_string(value), &options->by);
+}
+
+SETTER(set_limit)
+{
+    (void)choice;
+    uint32_t limit = 0;
+    bool is_count = count_parse(text_of_string(value), &limit) && limit;
+    options->limit = limit;
+    return is_count || complain("--limit takes a number from 1, not '%s'", value);
+}
+
+SETTER(set_ratio)
+{
+    (void)choice;
+    options->tolerance.ratio = number_parse(text_of_string(value));
+    return options->tolerance.ratio >= 1 ||
+           complain("--ratio takes a number from 1, not '%s'", value);
+}
+
+SETTER(set_floor)
+{
+    (void)choice;
+    plangate_text figure = text_of_string(value);
+    plangate_text name = text_take_until(&figure, '=');
+    double floor = number_parse(figure);
+    plangate_operand operand;
+    if (!(floor >= 0))
+        return complain("--floor takes ESTIMATE=NUMBER, not '%s'", value);
+    if (!find_operand(name, &operand))
+        return false;
+    options->tolerance.floors[operand] = floor;
+    return true;
+}
+
+SETTER(set_today)
+{
+    (void)choice;
+    plangate_text date = text_of_string(value);
+    return (timestamp_take(&date, &options->gate.now) && !date.size) ||
+           complain("--today takes a date such as 2027-06-30, not '%s'", value);
 }
 
 SETTER(set_jobs)
@@ -108,6 +191,13 @@ SETTER(set_rules)
     return options_note_input(options, value);
 }
 
+SETTER(set_baseline)
+{
+    (void)choice;
+    options->baseline = (char *)value;
+    return options_note_input(options, value);
+}
+
 SETTER(add_include)
 {
     (void)choice;
@@ -123,6 +213,7 @@ SETTER(add_exclude)
 #define ALL (~0U)
 #define READERS (~FOR(RULES))
 #define JUDGES (FOR(CHECK) | FOR(REPLAY))
+#define COMPARERS (FOR(CHECK) | FOR(DIFF))
 
 // clang-format off
 static const struct option_info options[] = {
@@ -133,9 +224,17 @@ static const struct option_info options[] = {
     {"dsn", 0, "NAME", JUDGES, "the client's data source, for connection rules", set_dsn},
     {"session", 0, "NAME", JUDGES, "the client's session, for connection rules", set_session},
     {"fail-on", 0, "hold|low|medium|high|reject", JUDGES, "the least that fails the gate (default: hold)", set_fail_on},
-    {"undecided", 0, "fail|warn", JUDGES, "whether an undecided result exits with 3 or 0 (default: fail)", set_undecided},
+    {"undecided", 0, "fail|warn", JUDGES | FOR(DIFF), "whether an undecided result exits with 3 or 0 (default: fail)", set_undecided},
     {"trust-bounds", 0, NULL, JUDGES, "compare a lower bound as if it were the value", set_trust_bounds},
     {"strict", 0, NULL, FOR(RULES), "refuse whatever a real WMS would", set_strict},
+
+    {"baseline", 0, "PATH", FOR(CHECK), "accepted dumps; a violation that they have too passes, unless it got worse", set_baseline},
+    {"ratio", 0, "N", COMPARERS, "a material change is by more than this factor (default: 2)", set_ratio},
+    {"floor", 0, "ESTIMATE=N", COMPARERS, "and by at least this much; may be repeated", set_floor},
+    {"today", 0, "DATE", FOR(CHECK), "the day against which waivers expire (default: today in UTC)", set_today},
+    {"plan", 0, "WHICH", FOR(SHOW), "only the plans with this first line, name or key", set_plan},
+    {"by", 0, "ESTIMATE", FOR(TOP), "what to rank by (default: EST_COST if all have it, else EST_PEAK_ROWS)", set_by},
+    {"limit", 0, "N", FOR(TOP), "how many groups and tables to list (default: 20 as text, else all)", set_limit},
 
     {"table-sizes", 0, "FILE", READERS, "CSV of tables and their rows, for full scans with a filter", site_read_tables},
     {"server", 0, "NAME=TYPE", READERS, "a Db2 federated server's type; may be repeated", site_add_server},
@@ -149,6 +248,7 @@ static const struct option_info options[] = {
 
     {"format", 'f', "FORMAT", ALL, "the format of the output (default: text)", set_format},
     {"output", 'o', "FILE", ALL, "write there; the file is replaced only once it is complete", set_output},
+    {"report", 0, "FORMAT=FILE", READERS, "also write this report; may be repeated", add_report},
     {"literals", 0, "mask|keep", ALL, "what to do with SQL literals (default: keep for show, else mask)", set_literals},
     {"color", 0, "auto|always|never", ALL, "when to use colour; auto honours NO_COLOR (default: auto)", set_color},
     {"help", 'h', NULL, ALL, "print this help", NULL},

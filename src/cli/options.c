@@ -7,6 +7,7 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -138,6 +139,16 @@ static bool check_paths(const struct options *options)
                     command->operands);
 }
 
+static bool check_reports(const struct options *options)
+{
+    for (size_t i = 1; i < options->report_count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (options->reports[j].path &&
+                strcmp(options->reports[i].path, options->reports[j].path) == 0)
+                return complain("two reports would go to %s", options->reports[i].path);
+    return true;
+}
+
 static bool print_requested(const struct options *options, char letter, enum exit_status *status)
 {
     if (letter == 'V')
@@ -151,8 +162,13 @@ static bool print_requested(const struct options *options, char letter, enum exi
 bool options_parse(struct options *options, int count, char **arguments, enum exit_status *status)
 {
     *status = EXIT_TROUBLE;
-    *options = (struct options){
-        .command = COMMAND_COUNT, .reports = {{format_at(0), NULL}}, .report_count = 1};
+    *options = (struct options){.command = COMMAND_COUNT,
+                                .reports = {{format_at(0), NULL}},
+                                .report_count = 1,
+                                .gate = {.now = time(NULL) * PLANGATE_SECOND},
+                                .tolerance = plangate_default_tolerance(),
+                                .by = PLANGATE_OPERAND_COUNT,
+                                .limit = SIZE_MAX};
     struct getopt_tables tables;
     fill_tables(&tables);
     LIST_OF(struct given) given = {0};
@@ -187,7 +203,7 @@ bool options_parse(struct options *options, int count, char **arguments, enum ex
     for (uint32_t i = 0; i < given.count; i++)
         if (!apply(options, given.items[i]))
             return false;
-    return check_paths(options);
+    return check_paths(options) && check_reports(options);
 }
 
 void options_free(struct options *options)

@@ -51,6 +51,12 @@ struct options {
     plangate_client client;
     plangate_case gate;
     bool undecided_passes;
+    char *baseline;
+    plangate_tolerance tolerance;
+
+    const char *chosen_plan;
+    plangate_operand by; /* PLANGATE_OPERAND_COUNT leaves the choice to `top`. */
+    size_t limit;
 
     struct arena arena;
 };

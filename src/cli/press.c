@@ -36,18 +36,27 @@ static void write_part(struct report *report, struct page *page)
     page_free(page);
 }
 
-static void write_hook(struct report *report, void (*hook)(struct page *page))
+static void write_beginning(struct report *report)
 {
     struct page page = {.style = &report->style};
-    if (hook)
-        hook(&page);
+    if (report->format->begin)
+        report->format->begin(&page);
     write_part(report, &page);
 }
 
-bool press_open(struct press *press, const struct options *options)
+void press_no_memory(struct press *press)
+{
+    press->broken = press->broken || !complain("out of memory");
+}
+
+bool press_open(struct press *press, const struct options *options, const plangate_script *script)
 {
     *press = (struct press){.options = options};
-    struct style style = {.command = options->command, .mask_literals = options->mask_literals};
+    struct style style = {.command = options->command,
+                          .command_name = commands[options->command].name,
+                          .script = script,
+                          .mask_literals = options->mask_literals,
+                          .undecided_passes = options->undecided_passes};
     press->diagnostic_style = style;
     press->diagnostic_style.color = wants_color(options, STDERR_FILENO);
     for (size_t i = 0; i < options->report_count && !press->broken; i++) {
@@ -56,6 +65,9 @@ bool press_open(struct press *press, const struct options *options)
         int descriptor = request->path ? -1 : STDOUT_FILENO;
         report->format = request->format;
         report->style = style;
+        report->style.format = request->format;
+        report->style.canvas = &report->canvas;
+        press->is_serial |= request->format->is_serial;
         report->style.color = request->format == &text_format && wants_color(options, descriptor);
         report->style.width = request->path ? 0 : page_width(descriptor);
         press->broken =
@@ -65,7 +77,7 @@ bool press_open(struct press *press, const struct options *options)
         if (press->broken)
             output_close(&press->reports[i].output, false);
         else
-            write_hook(&press->reports[i], press->reports[i].format->begin);
+            write_beginning(&press->reports[i]);
     return !press->broken;
 }
 
@@ -84,17 +96,26 @@ static bool write_items(const struct report *report, struct output *output, bool
     return written;
 }
 
-static bool take_page(struct report *report, struct page *page)
+static bool write_later(struct report *report, struct spool *spool, struct buffer *items)
 {
-    if (page->out.failed || page->later.failed || page->scratch.failed)
+    if (items->failed)
         return complain("out of memory");
-    if (page->later.size && !report->spool.stream) {
-        report->spool = (struct output){.name = "a temporary file", .stream = tmpfile()};
-        if (!report->spool.stream)
+    if (items->size && !spool->output.stream) {
+        spool->output = (struct output){.name = "a temporary file", .stream = tmpfile()};
+        if (!spool->output.stream)
             return complain("cannot make a temporary file");
     }
-    return write_items(report, &report->output, &report->has_items, &page->out) &&
-           write_items(report, &report->spool, &report->has_later_items, &page->later);
+    return write_items(report, &spool->output, &spool->has_items, items);
+}
+
+static bool take_page(struct report *report, struct page *page)
+{
+    if (page->out.failed || page->words.failed || page->scratch.failed)
+        return complain("out of memory");
+    bool written = write_items(report, &report->output, &report->has_items, &page->out);
+    for (size_t i = 0; i < LATER_PARTS && written; i++)
+        written = write_later(report, &report->spools[i], &page->later[i]);
+    return written;
 }
 
 static void add_up(struct totals *sum, struct totals *part)
@@ -124,18 +145,42 @@ void press_take(struct press *press, struct sheet *sheet)
     add_up(&press->totals, &sheet->totals);
 }
 
-static void copy_spool(struct report *report)
+/* Returns how many items it left out. `copied` counts the bytes of all spools. */
+static uint64_t copy_spool(struct report *report, FILE *spool, size_t *copied)
 {
-    FILE *spool = report->spool.stream;
-    if (!spool)
-        return;
-    char chunk[BUFSIZ];
+    size_t most = report->format->most_later_bytes;
+    uint64_t left_out = 0;
+    char *line = NULL;
+    size_t capacity = 0;
     bool rewound = fseek(spool, 0, SEEK_SET) == 0;
-    for (size_t size; rewound && (size = fread(chunk, 1, sizeof chunk, spool));)
-        output_write(&report->output, (plangate_text){chunk, size});
-    if (!rewound || ferror(spool))
+    for (ssize_t size; rewound && (size = getline(&line, &capacity, spool)) > 0;) {
+        left_out += most && *copied > most && *line == '-';
+        if (!left_out && output_write(&report->output, (plangate_text){line, (size_t)size}))
+            *copied += (size_t)size;
+    }
+    if (!rewound || !feof(spool))
         report->output.failed = !complain("cannot use a temporary file");
+    free(line);
     (void)fclose(spool);
+    return left_out;
+}
+
+static void write_ending(struct press *press, struct report *report)
+{
+    const struct format *format = report->format;
+    struct page before = {.style = &report->style, .closing = &press->closing};
+    struct page end = before;
+    report->output.failed |= press->broken; /* A report that lacks items must not look whole. */
+    if (format->before_later && !press->broken)
+        format->before_later(&before, &press->totals);
+    write_part(report, &before);
+    size_t copied = 0;
+    for (size_t i = 0; i < LATER_PARTS; i++)
+        if (report->spools[i].output.stream)
+            end.left_out += copy_spool(report, report->spools[i].output.stream, &copied);
+    if (format->end && !press->broken)
+        format->end(&end, &press->totals);
+    write_part(report, &end);
 }
 
 static enum exit_status exit_status_of(const struct press *press)
@@ -145,24 +190,14 @@ static enum exit_status exit_status_of(const struct press *press)
         return EXIT_TROUBLE;
     if (totals->failed)
         return EXIT_GATE_FAILED;
-    return totals->outcomes[PLANGATE_UNDECIDED] && !press->options->undecided_passes
-               ? EXIT_UNDECIDED
-               : EXIT_PASSED;
+    return count_failures(&press->diagnostic_style, totals) ? EXIT_UNDECIDED : EXIT_PASSED;
 }
 
 enum exit_status press_close(struct press *press)
 {
     progress_clear();
-    for (size_t i = 0; i < press->report_count; i++) {
-        struct report *report = &press->reports[i];
-        report->output.failed |= press->broken; /* A report that lacks items must not look whole. */
-        write_hook(report, report->format->before_later);
-        copy_spool(report);
-        struct page page = {.style = &report->style, .ledger = press->ledger};
-        if (report->format->end)
-            report->format->end(&page, &press->totals);
-        write_part(report, &page);
-    }
+    for (size_t i = 0; i < press->report_count; i++)
+        write_ending(press, &press->reports[i]);
     for (size_t i = 0; i < press->report_count; i++)
         press->broken |= !output_close(&press->reports[i].output, !press->broken);
     return exit_status_of(press);
@@ -180,6 +215,12 @@ void sheet_error(struct sheet *sheet, const char *file, const plangate_error *er
     sheet->totals.errors++;
     add_diagnostic(&sheet->diagnostics, file, "error", error);
     SHEET_ADD(sheet, error, file, error);
+}
+
+void sheet_warning(struct sheet *sheet, const char *file, const plangate_error *warning)
+{
+    add_diagnostic(&sheet->diagnostics, file, "warning", warning);
+    SHEET_ADD(sheet, warning, file, warning);
 }
 
 void sheet_free(struct sheet *sheet)

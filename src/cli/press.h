@@ -11,14 +11,18 @@ struct press {
         const struct format *format;
         struct style style;
         struct output output;
-        struct output spool; /* Holds what the format wants later, so that memory does not. */
         bool has_items;
-        bool has_later_items;
+        struct spool { /* Holds what the format wants later, so that memory does not. */
+            struct output output;
+            bool has_items;
+        } spools[LATER_PARTS];
+        struct canvas canvas;
     } reports[MOST_REPORTS];
     size_t report_count;
     struct style diagnostic_style;
     struct totals totals;
-    const struct ledger *ledger;
+    struct closing closing;
+    bool is_serial;
     bool broken; /* Something could not be written, so there is no point in going on. */
 };
 
@@ -36,8 +40,12 @@ struct sheet {
         if ((sheet)->press->reports[page_].format->function)              \
     (sheet)->press->reports[page_].format->function(&(sheet)->pages[page_], __VA_ARGS__)
 
-/* Complains and returns false on failure, after which the press needs no closing. */
-bool press_open(struct press *press, const struct options *options);
+/* `script` may be NULL. Complains and returns false on failure, after which the press needs no
+ * closing. */
+bool press_open(struct press *press, const struct options *options, const plangate_script *script);
+
+/* Breaks the press, and says why unless it is broken already. */
+void press_no_memory(struct press *press);
 
 /* Writes the sheet out, and empties it. */
 void press_take(struct press *press, struct sheet *sheet);
@@ -47,6 +55,7 @@ enum exit_status press_close(struct press *press);
 
 void sheet_start(struct sheet *sheet, const struct press *press);
 void sheet_error(struct sheet *sheet, const char *file, const plangate_error *error);
+void sheet_warning(struct sheet *sheet, const char *file, const plangate_error *warning);
 void sheet_free(struct sheet *sheet);
 
 #endif

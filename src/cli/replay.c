@@ -105,11 +105,11 @@ static bool check_script(const struct options *options, const plangate_rules *ru
 static enum exit_status replay_with(const struct options *options, const plangate_rules *rules)
 {
     struct press press;
-    if (!check_script(options, rules) || !press_open(&press, options))
+    if (!check_script(options, rules) || !press_open(&press, options, plangate_rules_script(rules)))
         return EXIT_TROUBLE;
     static struct ledger ledger;
     ledger.script = plangate_rules_script(rules);
-    press.ledger = &ledger;
+    press.closing.ledger = &ledger;
     struct sheet sheet;
     sheet_start(&sheet, &press);
     struct replay replay = {.rules = rules,

@@ -23,13 +23,13 @@ plangate_rules *load_rules(const struct options *options, const char *path)
 static void warn(void *sheet, const plangate_rule *rule, const plangate_error *warning)
 {
     (void)rule;
-    add_diagnostic(&((struct sheet *)sheet)->diagnostics, "bundled policy", "warning", warning);
+    sheet_warning(sheet, "bundled policy", warning);
 }
 
 static enum exit_status list_rules(const struct options *options, const plangate_rules *rules)
 {
     struct press press;
-    if (!press_open(&press, options))
+    if (!press_open(&press, options, NULL))
         return EXIT_TROUBLE;
     struct sheet sheet;
     sheet_start(&sheet, &press);

@@ -108,17 +108,16 @@ static bool take(void *context, void *state)
 
 static void read_piece(const struct survey *survey, struct worker *worker, const struct task *task)
 {
-    plangate_plan *plan;
+    struct surveyed item = {task->file, task->relative, NULL};
     plangate_error error;
-    if (plangate_piece_read(task->piece, survey->press->options->catalog, &plan, &error) ==
+    if (plangate_piece_read(task->piece, survey->press->options->catalog, &item.plan, &error) ==
         PLANGATE_OK) {
         worker->sheet.totals.plans++;
-        survey->visit(survey->context, worker->notes, &worker->sheet,
-                      &(struct surveyed){task->file, task->relative, plan});
+        survey->visit(survey->context, worker->notes, &worker->sheet, &item);
     } else {
         sheet_error(&worker->sheet, task->file, &error);
     }
-    plangate_plan_free(plan);
+    plangate_plan_free(item.plan);
     json_keep_values(false); /* The library shares jansson, and so its allocator. */
 }
 
@@ -163,7 +162,7 @@ static bool hand_in(void *context, void *state)
     const struct survey *survey = ((const struct surveyor *)context)->survey;
     struct worker *worker = state;
     if (worker->out_of_memory)
-        survey->press->broken = !complain("out of memory");
+        press_no_memory(survey->press);
     if (survey->collect)
         survey->collect(survey->context, worker->notes, &worker->sheet);
     press_take(survey->press, &worker->sheet);
@@ -186,12 +185,12 @@ void survey_run(const struct survey *survey)
     const struct options *options = survey->press->options;
     struct surveyor surveyor = {
         .survey = survey,
-        .walk = {.options = options, .paths = options->paths, .path_count = options->path_count},
+        .walk = {.options = options, .paths = survey->paths, .path_count = survey->path_count},
     };
     struct crew_job job = {
         &surveyor, sizeof(struct worker) + survey->notes_size, start, take, work, hand_in, finish};
-    if (!crew_run(&job, options->jobs))
-        survey->press->broken = !complain("out of memory");
+    if (!crew_run(&job, survey->press->is_serial ? 1 : options->jobs))
+        press_no_memory(survey->press);
     source_close(&surveyor.source);
     walk_end(&surveyor.walk);
 }

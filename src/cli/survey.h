@@ -1,4 +1,4 @@
-/* Reads every plan under the command line's paths, on all threads. */
+/* Reads every plan under some paths, on all threads. */
 #ifndef CLI_SURVEY_H
 #define CLI_SURVEY_H
 
@@ -7,15 +7,17 @@
 struct surveyed {
     const char *file;
     const char *relative; /* As in struct walked. */
-    const plangate_plan *plan;
+    plangate_plan *plan;  /* A visitor that keeps it leaves NULL here. */
 };
 
 struct survey {
     struct press *press;
+    char *const *paths;
+    size_t path_count;
     void *context;
     size_t notes_size; /* Of what a thread keeps between calls, which starts as zeros. */
     /* On any thread. Errors in the input have already gone to the sheet. */
-    void (*visit)(void *context, void *notes, struct sheet *sheet, const struct surveyed *item);
+    void (*visit)(void *context, void *notes, struct sheet *sheet, struct surveyed *item);
     /* In input order, one thread at a time, before the sheet is printed. May be NULL. */
     void (*collect)(void *context, void *notes, struct sheet *sheet);
     void (*free_notes)(void *notes); /* May be NULL. */

@@ -7,6 +7,7 @@
 const struct dialect db2_dialect = {
     .name = "db2",
     .cost_unit = "timerons",
+    .cost_floor = 500,
     .first_fragment_id = 1,
     .usual_remedy =
         "dump the plan with EXPLAIN PLAN FOR and db2exfmt, which prints each operator's rows",

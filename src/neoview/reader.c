@@ -6,6 +6,7 @@
 const struct dialect neoview_dialect = {
     .name = "neoview",
     .cost_unit = "seconds",
+    .cost_floor = 1,
     .first_fragment_id = 2,
     .ignores_limits = true,
     .usual_remedy = "dump the plan with EXPLAIN OPTIONS 'n', unmasked and compiled with statistics",

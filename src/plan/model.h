@@ -82,6 +82,8 @@ struct dialect {
     uint32_t first_fragment_id; /* After the master's 0. */
     /* WMS's own formula counts a scan's rows even where a row limit stops it early. */
     bool ignores_limits;
+    bool names_partitions; /* Each partition has a scan, and a name, of its own. */
+    double cost_floor;     /* A change in cost below this is never material. */
     const char *remedies[PLANGATE_OPERAND_COUNT];
     const char *usual_remedy;
 };

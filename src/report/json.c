@@ -14,28 +14,49 @@ json_t *json_fault(const char *file, const plangate_error *error)
 
 json_t *json_totals(const struct page *page, const struct totals *totals)
 {
-    json_t *summary = page->ledger ? json_ledger(page->ledger)
-                                   : JSON_OBJECT({"plans", json_count(totals->plans)});
+    const struct closing *closing = page->closing;
+    json_t *summary =
+        closing->ledger
+            ? json_ledger(closing->ledger)
+            : JSON_OBJECT({closing->causes ? "pairs" : "plans", json_count(totals->plans)});
+    for (plangate_drift drift = 0; closing->causes && drift < PLANGATE_DRIFT_COUNT; drift++)
+        JSON_ADD(summary, {plangate_drift_name(drift), json_count(totals->drifts[drift])});
+    if (closing->causes)
+        JSON_ADD(summary, {"failed", json_count(totals->failed)},
+                 {"causes", json_causes(closing->causes)});
+    if (closing->workload)
+        json_workload(summary, closing->workload);
     if (page->style->command == COMMAND_CHECK) {
         for (plangate_outcome outcome = 0; outcome <= PLANGATE_UNDECIDED; outcome++)
             JSON_ADD(summary,
                      {plangate_outcome_name(outcome), json_count(totals->outcomes[outcome])});
         JSON_ADD(summary, {"warned", json_count(totals->warned)},
-                 {"failed", json_count(totals->failed)});
+                 {"failed", json_count(totals->failed)}, {"waived", json_count(totals->waived)},
+                 {"baselined", json_count(totals->baselined)},
+                 {"unused_waivers", json_count(totals->unused_waivers)},
+                 {"expired_waivers", json_count(totals->expired_waivers)});
     }
     return JSON_ADD(summary, {"errors", json_count(totals->errors)});
-}
-
-static void add_item(struct buffer *out, const json_t *item)
-{
-    buffer_add(out, SEPARATOR "\n");
-    json_write(out, item);
 }
 
 static void add_line(struct page *page, const json_t *item)
 {
     json_write(&page->out, item);
     buffer_add_char(&page->out, '\n');
+}
+
+static void add_to_list(struct buffer *out, const json_t *item)
+{
+    buffer_add(out, SEPARATOR "\n");
+    json_write(out, item);
+}
+
+static void add_item(struct page *page, const json_t *item)
+{
+    if (page->style->format == &jsonl_format)
+        add_line(page, item);
+    else
+        add_to_list(&page->out, item);
 }
 
 static bool has_items(const struct page *page)
@@ -45,25 +66,39 @@ static bool has_items(const struct page *page)
 
 static void begin(struct page *page)
 {
-    static const char *const items[COMMAND_COUNT] = {
-        [COMMAND_CHECK] = "plans", [COMMAND_SHOW] = "plans", [COMMAND_REPLAY] = "queries"};
+    static const char *const items[COMMAND_COUNT] = {[COMMAND_CHECK] = "plans",
+                                                     [COMMAND_SHOW] = "plans",
+                                                     [COMMAND_DIFF] = "pairs",
+                                                     [COMMAND_TOP] = "groups",
+                                                     [COMMAND_REPLAY] = "queries"};
     if (has_items(page))
         buffer_printf(&page->out, "{\"version\":1,\"%s\":[", items[page->style->command]);
 }
 
 static void plan(struct page *page, const struct entry *entry)
 {
-    add_item(&page->out, json_entry(page, entry, false));
+    add_item(page, json_entry(page, entry, false));
+}
+
+static void pair(struct page *page, const struct pair *pair)
+{
+    add_item(page, json_pair(page, pair));
+}
+
+static void group(struct page *page, const struct workload *workload, const struct group *group)
+{
+    (void)workload;
+    add_item(page, json_group(page, group));
 }
 
 static void query(struct page *page, const struct outcome *outcome)
 {
-    add_item(&page->out, json_outcome(page, outcome));
+    add_item(page, json_outcome(page, outcome));
 }
 
 static void error(struct page *page, const char *file, const plangate_error *fault)
 {
-    add_item(&page->later, json_fault(file, fault));
+    add_to_list(&page->later[0], json_fault(file, fault));
 }
 
 static void rules(struct page *page, const plangate_rules *script)
@@ -71,8 +106,9 @@ static void rules(struct page *page, const plangate_rules *script)
     add_line(page, json_rules(script));
 }
 
-static void before_later(struct page *page)
+static void before_later(struct page *page, const struct totals *totals)
 {
+    (void)totals;
     if (has_items(page))
         buffer_add(&page->out, "\n],\"errors\":[");
 }
@@ -92,22 +128,14 @@ const struct format json_format = {
     .separator = SEPARATOR,
     .begin = begin,
     .plan = plan,
+    .pair = pair,
+    .group = group,
     .query = query,
     .error = error,
     .rules = rules,
     .before_later = before_later,
     .end = end,
 };
-
-static void plan_line(struct page *page, const struct entry *entry)
-{
-    add_line(page, json_entry(page, entry, false));
-}
-
-static void query_line(struct page *page, const struct outcome *outcome)
-{
-    add_line(page, json_outcome(page, outcome));
-}
 
 static void error_line(struct page *page, const char *file, const plangate_error *fault)
 {
@@ -117,7 +145,9 @@ static void error_line(struct page *page, const char *file, const plangate_error
 const struct format jsonl_format = {
     .name = "jsonl",
     .commands = ~FOR(RULES),
-    .plan = plan_line,
-    .query = query_line,
+    .plan = plan,
+    .pair = pair,
+    .group = group,
+    .query = query,
     .error = error_line,
 };

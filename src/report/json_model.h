@@ -6,6 +6,12 @@
 
 /* `whole` adds the operators to a plan that was checked; a plan that was not always has them. */
 json_t *json_entry(struct page *page, const struct entry *entry, bool whole);
+json_t *json_heading(struct page *page, const struct entry *entry);
+json_t *json_estimate_value(plangate_operand operand, plangate_estimate estimate);
+json_t *json_pair(struct page *page, const struct pair *pair);
+json_t *json_causes(const struct causes *causes);
+json_t *json_group(struct page *page, const struct group *group);
+json_t *json_workload(json_t *summary, const struct workload *workload);
 json_t *json_fault(const char *file, const plangate_error *error);
 json_t *json_outcome(struct page *page, const struct outcome *outcome);
 json_t *json_ledger(const struct ledger *ledger);

@@ -129,12 +129,32 @@ static json_t *json_fragments(struct page *page, const plangate_plan *plan)
     return json_sorted(fragments, by_id);
 }
 
-static json_t *json_value(const plangate_plan *plan, plangate_operand operand)
+json_t *json_estimate_value(plangate_operand operand, plangate_estimate estimate)
 {
-    plangate_estimate estimate = plangate_plan_summary(plan)->estimates[operand];
     if (estimate.quality != PLANGATE_UNKNOWN && plangate_operand_describe(operand)->is_flag)
         return json_boolean(estimate.value > 0);
     return json_figure(estimate.value);
+}
+
+static json_t *json_value(const plangate_plan *plan, plangate_operand operand)
+{
+    return json_estimate_value(operand, plangate_plan_summary(plan)->estimates[operand]);
+}
+
+static json_t *json_findings(const plangate_plan *plan)
+{
+    json_t *findings = json_array();
+    for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);) {
+        const plangate_operator *op = plangate_plan_operator(plan, finding.position);
+        json_push(
+            findings,
+            JSON_OBJECT({"id", json_cstring(finding.check->id)},
+                        {"severity", json_cstring(plangate_severity_name(finding.check->severity))},
+                        {"operator", json_count(op->id)}, {"line", json_count(op->line)},
+                        {"message", json_cstring(finding.message)},
+                        {"help", json_cstring(finding.check->advice)}));
+    }
+    return findings;
 }
 
 static json_t *json_estimates(const plangate_plan *plan)
@@ -224,7 +244,7 @@ static json_t *json_verdict(const struct entry *entry)
         {"rules", rules}, {"reasons", reasons});
 }
 
-json_t *json_entry(struct page *page, const struct entry *entry, bool whole)
+json_t *json_heading(struct page *page, const struct entry *entry)
 {
     const plangate_plan *plan = entry->plan;
     const plangate_summary *summary = plangate_plan_summary(plan);
@@ -232,11 +252,18 @@ json_t *json_entry(struct page *page, const struct entry *entry, bool whole)
         {"file", json_cstring(entry->file)}, {"line", json_count(summary->line)},
         {"dialect", json_cstring(summary->dialect)}, {"layout", json_cstring(summary->layout)},
         {"name", json_text(summary->name)}, {"key", json_key(plangate_plan_key(plan))},
-        {"statement", json_sql(page, summary->statement)},
-        {"warnings", json_warnings(page, summary)},
-        {"operators", whole || !entry->verdict ? json_operators(page, plan) : NULL},
-        {"fragments", json_fragments(page, plan)}, {"estimates", json_estimates(plan)},
-        {"remark", summary->remark ? json_cstring(summary->remark) : NULL},
-        {"cancel", json_cancelling(summary)},
-        {"verdict", entry->verdict ? json_verdict(entry) : NULL});
+        {"statement", json_sql(page, summary->statement)});
+}
+
+json_t *json_entry(struct page *page, const struct entry *entry, bool whole)
+{
+    const plangate_plan *plan = entry->plan;
+    const plangate_summary *summary = plangate_plan_summary(plan);
+    return JSON_ADD(json_heading(page, entry), {"warnings", json_warnings(page, summary)},
+                    {"operators", whole || !entry->verdict ? json_operators(page, plan) : NULL},
+                    {"fragments", json_fragments(page, plan)}, {"estimates", json_estimates(plan)},
+                    {"findings", json_findings(plan)},
+                    {"remark", summary->remark ? json_cstring(summary->remark) : NULL},
+                    {"cancel", json_cancelling(summary)},
+                    {"verdict", entry->verdict ? json_verdict(entry) : NULL});
 }

@@ -71,6 +71,20 @@ static void add_warning(void *warnings, const plangate_rule *rule, const plangat
     json_push(warnings, JSON_ADD(json_fault(NULL, warning), {"rule", json_cstring(rule->name)}));
 }
 
+static json_t *json_waivers(const plangate_script *script)
+{
+    json_t *waivers = json_array();
+    for (uint32_t i = 0; i < script->waiver_count; i++) {
+        const plangate_waiver *waiver = script->waivers[i];
+        json_push(waivers, JSON_OBJECT({"rule", json_cstring(waiver->rule->name)},
+                                       {"for", json_cstring(waiver->glob)},
+                                       {"until", json_cstring(waiver->until)},
+                                       {"comment", json_cstring(waiver->comment)},
+                                       {"line", json_count(waiver->line)}));
+    }
+    return waivers;
+}
+
 json_t *json_rules(const plangate_rules *rules)
 {
     const plangate_script *script = plangate_rules_script(rules);
@@ -93,8 +107,9 @@ json_t *json_rules(const plangate_rules *rules)
                     {"STATS_INTERVAL", json_count(script->statistics_seconds)},
                     {"RULE_INTERVAL", json_count(script->rule_seconds)},
                     {"RULE_INTERVAL_QUERY_EXEC_TIME", json_count(script->rule_delay_minutes)});
-    return JSON_OBJECT(
-        {"version", json_count(1)}, {"rules", listed}, {"services", services},
-        {"connections", connections}, {"system", add_thresholds(system, script->thresholds)},
-        {"in_file_order", json_boolean(script->in_file_order)}, {"warnings", warnings});
+    return JSON_OBJECT({"version", json_count(1)}, {"rules", listed}, {"services", services},
+                       {"connections", connections},
+                       {"system", add_thresholds(system, script->thresholds)},
+                       {"in_file_order", json_boolean(script->in_file_order)},
+                       {"waivers", json_waivers(script)}, {"warnings", warnings});
 }

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "report/outcome.h"
 #include "report/terminal.h"
+#include "report/workload.h"
 
 void add_count(struct buffer *out, uint64_t count, const char *noun)
 {
@@ -18,8 +19,18 @@ void add_count(struct buffer *out, uint64_t count, const char *noun)
 void add_place(struct buffer *out, const char *file, uint64_t line)
 {
     add_plain(out, text_of_string(file));
-    buffer_add_char(out, ':');
-    buffer_add_integer(out, line);
+    if (line) {
+        buffer_add_char(out, ':');
+        buffer_add_integer(out, line);
+    }
+}
+
+plangate_text path_in_checkout(const char *file)
+{
+    plangate_text path = text_of_string(file);
+    while (text_starts(path, "./"))
+        path = text_after(path, 2);
+    return path;
 }
 
 void add_key(struct buffer *out, uint64_t key)
@@ -40,7 +51,7 @@ void add_raw_sql(const struct page *page, struct buffer *out, plangate_text sql,
 void add_sql(struct page *page, struct buffer *out, plangate_text sql, size_t most)
 {
     /* Masking takes the rest of a literal that is cut for part of it, so cutting first is safe. */
-    plangate_text head = text_head(sql, most < SIZE_MAX / 2 ? 2 * most : most);
+    plangate_text head = text_head_whole(sql, most < SIZE_MAX / 2 ? 2 * most : most);
     struct buffer *words = &page->scratch;
     size_t start = words->size;
     add_raw_sql(page, words, head, NULL);
@@ -51,9 +62,7 @@ void add_sql(struct page *page, struct buffer *out, plangate_text sql, size_t mo
     words->size = size;
     plangate_text shown = text_trim_end(text_after(buffer_text(words), start));
     bool is_cut = head.size < sql.size || shown.size > most;
-    while (shown.size > most || (is_cut && shown.size && (shown.data[shown.size - 1] & 0x80)))
-        shown.size--;
-    add_plain(out, shown);
+    add_plain(out, text_head_whole(shown, most));
     buffer_add(out, is_cut ? "…" : "");
     words->size = start;
 }
@@ -108,6 +117,22 @@ void add_operator(struct buffer *out, const plangate_operator *op)
         buffer_add(out, " on ");
         add_object(out, op, true);
     }
+}
+
+void add_subject(struct page *page, struct buffer *out, const plangate_plan *plan)
+{
+    const size_t sample = 72;
+    const plangate_summary *summary = plangate_plan_summary(plan);
+    add_plain(out, summary->name);
+    buffer_add(out, summary->name.size && summary->statement.size ? ": " : "");
+    add_sql(page, out, summary->statement, sample);
+}
+
+void add_finding(struct buffer *out, const plangate_plan *plan, const plangate_finding *finding)
+{
+    add_operator(out, plangate_plan_operator(plan, finding->position));
+    buffer_add(out, ": ");
+    buffer_add(out, finding->message);
 }
 
 void add_fragment(struct buffer *out, const plangate_fragment *fragment)
@@ -181,15 +206,41 @@ static void add_tallies(struct buffer *out, const struct ledger *ledger)
     }
 }
 
+static void add_drifts(struct buffer *out, const struct totals *totals)
+{
+    for (plangate_drift drift = 0; drift < PLANGATE_DRIFT_COUNT; drift++)
+        if (totals->drifts[drift] || drift <= PLANGATE_DRIFT_REGRESSED)
+            buffer_printf(out, "%s %llu %s", drift ? "," : ":",
+                          (unsigned long long)totals->drifts[drift], plangate_drift_name(drift));
+}
+
+static void add_remark(struct buffer *out, uint64_t count, const char *noun, const char *remark)
+{
+    if (!count)
+        return;
+    buffer_add(out, "; ");
+    add_count(out, count, noun);
+    buffer_add(out, remark);
+}
+
 void add_totals(const struct page *page, struct buffer *out, const struct totals *totals)
 {
-    add_count(out, totals->plans, page->ledger ? "query" : "plan");
+    const struct closing *closing = page->closing;
+    add_count(out, totals->plans, closing->ledger ? "query" : "plan");
     if (page->style->command == COMMAND_CHECK)
         add_outcomes(out, totals);
-    if (page->ledger)
-        add_tallies(out, page->ledger);
-    if (totals->errors) {
-        buffer_add(out, "; ");
-        add_count(out, totals->errors, "error");
+    if (page->style->command == COMMAND_DIFF)
+        add_drifts(out, totals);
+    if (closing->ledger)
+        add_tallies(out, closing->ledger);
+    if (closing->workload) {
+        buffer_add(out, " of ");
+        add_count(out, closing->workload->statement_count, "statement");
+        add_remark(out, closing->workload->flipping_count, "statement", " with several shapes");
     }
+    add_remark(out, totals->baselined, "violation", " in the baseline");
+    add_remark(out, totals->waived, "violation", " waived");
+    add_remark(out, totals->expired_waivers, "waiver", " expired");
+    add_remark(out, totals->unused_waivers, "waiver", " unused");
+    add_remark(out, totals->errors, "error", "");
 }

@@ -12,7 +12,10 @@
 /* "1 plan", "2 plans". */
 void add_count(struct buffer *out, uint64_t count, const char *noun);
 
-/* "file:line". */
+/* Without a leading "./", which CI services do not expect. */
+plangate_text path_in_checkout(const char *file);
+
+/* "file:line", or only the file for line 0. */
 void add_place(struct buffer *out, const char *file, uint64_t line);
 
 /* Sixteen hexadecimal digits. */
@@ -38,6 +41,12 @@ void add_object(struct buffer *out, const plangate_operator *op, bool qualified)
 
 /* "file_scan #4 on ORDERS". */
 void add_operator(struct buffer *out, const plangate_operator *op);
+
+/* "Q21: select ...", with the start of the statement. */
+void add_subject(struct page *page, struct buffer *out, const plangate_plan *plan);
+
+/* "file_scan #4 on ORDERS: a full scan reads 5,000,000 rows". */
+void add_finding(struct buffer *out, const plangate_plan *plan, const plangate_finding *finding);
 
 /* "esp 2 ×8". */
 void add_fragment(struct buffer *out, const plangate_fragment *fragment);

@@ -101,6 +101,14 @@ static void add_share(struct buffer *out, const plangate_plan *plan, plangate_op
     add_estimate(out, plan, operand, part);
 }
 
+static void add_evidence(struct buffer *out, const plangate_plan *plan, const plangate_check *check,
+                         uint32_t position)
+{
+    for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);)
+        if (finding.check == check && finding.position == position)
+            buffer_printf(out, ": %s", finding.message);
+}
+
 static void add_blame(const struct reasons *reasons, const plangate_condition *condition)
 {
     const plangate_plan *plan = reasons->entry->plan;
@@ -115,6 +123,8 @@ static void add_blame(const struct reasons *reasons, const plangate_condition *c
         add_operator(out, op);
         if (tests_estimate(condition))
             add_share(out, plan, condition->operand, positions[i]);
+        if (condition->check)
+            add_evidence(out, plan, condition->check, positions[i]);
         if (i + 1 == MOST_BLAMED && count > MOST_BLAMED) {
             buffer_add(out, "; and ");
             buffer_add_integer(out, count - MOST_BLAMED);
@@ -133,6 +143,16 @@ static void add_cancel_reasons(const struct reasons *reasons, size_t depth)
     }
 }
 
+static void add_baseline(struct buffer *out, const plangate_plan *baseline,
+                         const plangate_condition *condition)
+{
+    if (!baseline || !tests_estimate(condition))
+        return;
+    buffer_add(out, "; in the baseline, ");
+    add_estimate(out, baseline, condition->operand,
+                 plangate_plan_summary(baseline)->estimates[condition->operand]);
+}
+
 static void add_true_rule(const struct reasons *reasons, const plangate_rule *rule,
                           plangate_result result)
 {
@@ -145,8 +165,14 @@ static void add_true_rule(const struct reasons *reasons, const plangate_rule *ru
         buffer_add(out, " is ");
         buffer_add(out, plangate_result_name(result));
     }
-    buffer_add(out, rule->comment ? ": " : "");
-    add_plain(out, text_of_string(rule->comment));
+    const plangate_waiver *waiver = plangate_rule_waiver(rule, reasons->entry->subject);
+    const char *comment = result == PLANGATE_RESULT_WAIVED ? waiver->comment : rule->comment;
+    if (waiver && result != PLANGATE_RESULT_BASELINED)
+        buffer_printf(out, "%s %s",
+                      result == PLANGATE_RESULT_WAIVED ? " until" : ", whose waiver expired after",
+                      waiver->until);
+    buffer_add(out, comment ? ": " : "");
+    add_plain(out, text_of_string(comment));
     buffer_add_char(out, '\n');
     for (uint32_t i = 0; i < rule->condition_count; i++) {
         const plangate_condition *condition = &rule->conditions[i];
@@ -155,6 +181,7 @@ static void add_true_rule(const struct reasons *reasons, const plangate_rule *ru
         if (plangate_condition_test(condition, reasons->entry->subject) != PLANGATE_RESULT_TRUE)
             continue;
         add_comparison(start_line(reasons, 1), reasons->entry, condition);
+        add_baseline(out, reasons->entry->subject->baseline, condition);
         buffer_add_char(out, '\n');
         if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
             add_cancel_reasons(reasons, 2);
@@ -213,6 +240,29 @@ static void add_route(const struct reasons *reasons)
     buffer_add(out, " (WARN-LOW): the connection rule that chose the service\n");
 }
 
+static void add_rule(struct reasons *reasons, uint32_t position)
+{
+    const plangate_verdict *verdict = reasons->entry->verdict;
+    const plangate_rule *rule = verdict->route.service->compilation.items[position];
+    if (verdict->results[position] == PLANGATE_RESULT_UNKNOWN)
+        add_unknown_rule(reasons, rule);
+    else
+        add_true_rule(reasons, rule, verdict->results[position]);
+}
+
+static void add_remedies(const struct reasons *reasons)
+{
+    for (size_t i = 0; i < reasons->remedy_count; i++)
+        buffer_printf(start_line(reasons, 0), "help: %s\n", reasons->remedies[i]);
+}
+
+void add_reasons_of_rule(struct buffer *out, const struct entry *entry, uint32_t position)
+{
+    struct reasons reasons = {.out = out, .entry = entry, .indent = ""};
+    add_rule(&reasons, position);
+    add_remedies(&reasons);
+}
+
 void add_reasons(struct buffer *out, const struct entry *entry, const char *indent)
 {
     struct reasons reasons = {.out = out, .entry = entry, .indent = indent};
@@ -222,15 +272,9 @@ void add_reasons(struct buffer *out, const struct entry *entry, const char *inde
         note_remedy(
             &reasons,
             "name the client with --login, --appl, --dsn or --session, or choose a --service");
-    for (uint32_t i = 0; i < route->service->compilation.count; i++) {
-        plangate_result result = entry->verdict->results[i];
-        if (!rule_matters(entry, i))
-            continue;
-        if (result == PLANGATE_RESULT_UNKNOWN)
-            add_unknown_rule(&reasons, route->service->compilation.items[i]);
-        else
-            add_true_rule(&reasons, route->service->compilation.items[i], result);
-    }
+    for (uint32_t i = 0; i < route->service->compilation.count; i++)
+        if (rule_matters(entry, i))
+            add_rule(&reasons, i);
     if (entry->verdict->may_outlive_cancel) {
         bool is_certain =
             plangate_plan_summary(entry->plan)->cancelling == PLANGATE_NOT_CANCELLABLE;
@@ -240,9 +284,5 @@ void add_reasons(struct buffer *out, const struct entry *entry, const char *inde
             is_certain ? "could not" : "might not");
         add_cancel_reasons(&reasons, 1);
     }
-    for (size_t i = 0; i < reasons.remedy_count; i++) {
-        buffer_add(start_line(&reasons, 0), "help: ");
-        buffer_add(out, reasons.remedies[i]);
-        buffer_add_char(out, '\n');
-    }
+    add_remedies(&reasons);
 }

@@ -24,4 +24,7 @@ void add_comparison(struct buffer *out, const struct entry *entry,
 /* The whole explanation: a line for each rule, condition and operator to blame, after `indent`. */
 void add_reasons(struct buffer *out, const struct entry *entry, const char *indent);
 
+/* The same for one of the service's rules. */
+void add_reasons_of_rule(struct buffer *out, const struct entry *entry, uint32_t position);
+
 #endif

@@ -4,15 +4,18 @@
 
 const struct format *format_at(size_t position)
 {
-    static const struct format *const formats[] = {&text_format, &json_format, &jsonl_format,
-                                                   &csv_format};
+    static const struct format *const formats[] = {&text_format,   &json_format,    &jsonl_format,
+                                                   &csv_format,    &sarif_format,   &junit_format,
+                                                   &github_format, &markdown_format};
     return position < COUNT_OF(formats) ? formats[position] : NULL;
 }
 
 void page_free(struct page *page)
 {
     buffer_free(&page->out);
-    buffer_free(&page->later);
+    for (size_t i = 0; i < LATER_PARTS; i++)
+        buffer_free(&page->later[i]);
+    buffer_free(&page->words);
     buffer_free(&page->scratch);
 }
 

@@ -26,6 +26,14 @@ void add_plain(struct buffer *out, plangate_text text);
 /* The same, but tabs and line ends stay. */
 void add_plain_lines(struct buffer *out, plangate_text text);
 
+/* Up to `size` bytes, without cutting a character in two. */
+static inline plangate_text text_head_whole(plangate_text text, size_t size)
+{
+    while (size && size < text.size && (text.data[size] & 0xC0) == 0x80)
+        size--;
+    return text_head(text, size);
+}
+
 /* These two take text that add_plain and add_color made. */
 size_t display_width(plangate_text text);
 void add_fitted(struct buffer *out, plangate_text text, size_t width);

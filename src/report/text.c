@@ -1,58 +1,72 @@
-/* The text format, and its report for `check`. */
+/* The text format, and its reports for `check` and `diff`. */
 #include "report/text.h"
 
+#include "report/drift.h"
+#include "report/notice.h"
 #include "report/phrases.h"
-#include "report/reasons.h"
 #include "report/terminal.h"
 
 enum {
-    STATEMENT_SAMPLE = 72
+    MOST_CAUSES = 20
 };
 
-static enum color color_of(const plangate_verdict *verdict)
+static void notice(struct page *page, const struct notice *notice)
 {
-    if (verdict->fails)
-        return COLOR_RED;
-    return verdict->outcome == PLANGATE_UNDECIDED ? COLOR_MAGENTA : COLOR_YELLOW;
-}
-
-static void text_check(struct page *page, const struct entry *entry)
-{
-    const plangate_verdict *verdict = entry->verdict;
-    if (!is_notable(verdict))
-        return;
-    const plangate_summary *summary = plangate_plan_summary(entry->plan);
+    static const enum color colors[] = {
+        [GRADE_NOTE] = COLOR_CYAN, [GRADE_WARNING] = COLOR_YELLOW, [GRADE_FAILURE] = COLOR_RED};
     struct buffer *out = &page->out;
     add_color(page, out, COLOR_BOLD);
-    add_place(out, entry->file, summary->line);
+    add_place(out, notice->file, notice->line);
     buffer_add(out, ": ");
-    add_color(page, out, color_of(verdict));
-    add_verdict(out, verdict);
+    add_color(page, out, notice->is_undecided ? COLOR_MAGENTA : colors[notice->grade]);
+    buffer_add_text(out, notice->headline);
     add_color(page, out, COLOR_NONE);
-    if (!verdict->route.service->predefined) {
-        buffer_add(out, ", in service ");
-        add_plain(out, text_of_string(verdict->route.service->name));
-    }
-    buffer_add(out, summary->name.size ? ": " : "");
-    add_plain(out, summary->name);
-    buffer_add(out, summary->statement.size ? ": " : "");
-    add_sql(page, out, summary->statement, STATEMENT_SAMPLE);
+    buffer_add(out, notice->subject.size ? ": " : "");
+    buffer_add_text(out, notice->subject);
     buffer_add_char(out, '\n');
-    add_reasons(out, entry, "  ");
+    buffer_add_text(out, notice->details);
 }
 
 static void plan(struct page *page, const struct entry *entry)
 {
-    (entry->verdict ? text_check : text_show)(page, entry);
+    (entry->verdict ? notice_plan : text_show)(page, entry);
+}
+
+void add_title(struct page *page, const char *title)
+{
+    buffer_add_char(&page->out, '\n');
+    add_colored(page, &page->out, COLOR_BOLD, title);
+    buffer_add_char(&page->out, '\n');
+}
+
+static void text_causes(struct page *page, const struct causes *causes)
+{
+    const struct cause *cause = causes->first;
+    if (!cause)
+        return;
+    add_title(page, "By cause");
+    for (int i = 0; cause && i < MOST_CAUSES; i++, cause = cause->hh.next) {
+        buffer_add(&page->out, "  ");
+        add_cause(&page->out, cause);
+        buffer_add_char(&page->out, '\n');
+    }
+    if (cause)
+        buffer_printf(&page->out, "  and %u more\n", HASH_COUNT(causes->first) - MOST_CAUSES);
+    buffer_add_char(&page->out, '\n');
 }
 
 static void end(struct page *page, const struct totals *totals)
 {
+    const struct closing *closing = page->closing;
     enum command command = page->style->command;
     if (command == COMMAND_RULES || (command == COMMAND_SHOW && totals->plans + totals->errors < 2))
         return;
-    if (page->ledger)
-        text_ledger(page, page->ledger);
+    if (closing->ledger)
+        text_ledger(page, closing->ledger);
+    if (closing->causes)
+        text_causes(page, closing->causes);
+    if (closing->workload)
+        text_workload(page, closing->workload);
     add_color(page, &page->out, COLOR_BOLD);
     add_totals(page, &page->out, totals);
     add_color(page, &page->out, COLOR_NONE);
@@ -62,8 +76,11 @@ static void end(struct page *page, const struct totals *totals)
 const struct format text_format = {
     .name = "text",
     .commands = ~0U,
+    .indent = "  ",
     .plan = plan,
+    .pair = notice_pair,
     .query = text_query,
     .rules = text_rules,
+    .notice = notice,
     .end = end,
 };

@@ -4,7 +4,11 @@
 
 #include "report/report.h"
 
+/* A bold line after an empty one. */
+void add_title(struct page *page, const char *title);
+
 void text_show(struct page *page, const struct entry *entry);
+void text_workload(struct page *page, const struct workload *workload);
 void text_query(struct page *page, const struct outcome *outcome);
 void text_ledger(struct page *page, const struct ledger *ledger);
 void text_rules(struct page *page, const plangate_rules *rules);

@@ -92,6 +92,20 @@ static void add_service(struct page *page, struct buffer *line, const plangate_s
     print_wrapped(page, line, 4);
 }
 
+static void add_waivers(struct page *page, struct buffer *line, const plangate_script *script)
+{
+    if (script->waiver_count)
+        add_title(page, "Waivers");
+    for (uint32_t i = 0; i < script->waiver_count; i++) {
+        const plangate_waiver *waiver = script->waivers[i];
+        add_name(page, line, waiver->rule->name);
+        add_quoted(line, " FOR", waiver->glob);
+        buffer_printf(line, " UNTIL %s", waiver->until);
+        add_quoted(line, " COMMENT", waiver->comment);
+        print_wrapped(page, line, 2);
+    }
+}
+
 void text_rules(struct page *page, const plangate_rules *rules)
 {
     const plangate_script *script = plangate_rules_script(rules);
@@ -100,19 +114,20 @@ void text_rules(struct page *page, const plangate_rules *rules)
                 script->in_file_order ? "Rules, applied in file order\n" : "Rules\n");
     for (uint32_t i = 0; i < script->rules.count; i++)
         add_rule(page, line, script->rules.items[i]);
-    add_colored(page, &page->out, COLOR_BOLD, "\nServices\n");
+    add_title(page, "Services");
     for (uint32_t i = 0; i < script->service_count; i++)
         if (!i || !script->services[i]->predefined)
             add_service(page, line, script, script->services[i]);
     if (script->association_count)
-        add_colored(page, &page->out, COLOR_BOLD, "\nConnection rules, in order\n");
+        add_title(page, "Connection rules, in order");
     for (uint32_t i = 0; i < script->association_count; i++) {
         add_plain(line, text_of_string(script->associations[i].rule->name));
         buffer_add(line, " → ");
         add_plain(line, text_of_string(script->associations[i].service->name));
         print_wrapped(page, line, 2);
     }
-    add_colored(page, &page->out, COLOR_BOLD, "\nSystem\n");
+    add_waivers(page, line, script);
+    add_title(page, "System");
     buffer_add(line, plangate_service_state_name(script->state));
     add_thresholds(line, script->thresholds);
     buffer_printf(line, ", STATS_INTERVAL %u, RULE_INTERVAL %u, RULE_INTERVAL_QUERY_EXEC_TIME %u",

@@ -158,13 +158,6 @@ static void add_tree(struct page *page, const plangate_plan *plan)
     free(tree.depths);
 }
 
-static void add_title(struct page *page, const char *title)
-{
-    buffer_add_char(&page->out, '\n');
-    add_colored(page, &page->out, COLOR_BOLD, title);
-    buffer_add_char(&page->out, '\n');
-}
-
 static void add_members(struct buffer *out, const plangate_plan *plan, uint32_t fragment_position)
 {
     const size_t most = 16;
@@ -280,6 +273,29 @@ static void add_estimates(struct page *page, const plangate_plan *plan)
     grid_print(page, &grid);
 }
 
+static void add_findings(struct page *page, const plangate_plan *plan)
+{
+    struct buffer *line = &page->words;
+    plangate_finding finding = {0};
+    bool has_more = plangate_plan_next_finding(plan, &finding);
+    if (has_more)
+        add_title(page, "Findings");
+    while (has_more) {
+        const plangate_check *check = finding.check;
+        add_colored(page, line, check->severity ? COLOR_YELLOW : COLOR_CYAN,
+                    plangate_severity_name(check->severity));
+        buffer_printf(line, ": line %llu: ",
+                      (unsigned long long)plangate_plan_operator(plan, finding.position)->line);
+        add_finding(line, plan, &finding);
+        buffer_printf(line, " [%s]", check->id);
+        print_wrapped(page, line, 2);
+        has_more = plangate_plan_next_finding(plan, &finding);
+        if (!has_more || finding.check != check)
+            buffer_printf(line, "help: %s", check->advice);
+        print_wrapped(page, line, 4);
+    }
+}
+
 static void add_heading(struct page *page, const struct entry *entry)
 {
     const plangate_summary *summary = plangate_plan_summary(entry->plan);
@@ -319,5 +335,6 @@ void text_show(struct page *page, const struct entry *entry)
     add_fragments(page, entry->plan);
     add_remote_work(page, entry->plan);
     add_estimates(page, entry->plan);
+    add_findings(page, entry->plan);
     buffer_add_char(&page->out, '\n');
 }

@@ -36,7 +36,8 @@ static double weight_of(const plangate_condition *condition, const plangate_plan
     case PLANGATE_TEST_OPERATOR:
     case PLANGATE_TEST_TABLE:
     case PLANGATE_TEST_FULL_SCAN:
-        return flag_at(condition, plan->nodes[position]);
+    case PLANGATE_TEST_FINDING:
+        return flag_at(condition, plan, position);
     case PLANGATE_TEST_NOT_CANCELLABLE:
         return plan->nodes[position]->opens == PLANGATE_FRAGMENT_REMOTE;
     default:

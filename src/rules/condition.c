@@ -1,5 +1,6 @@
 /* The conditions of a rule that is being defined. */
 #include "base/buffer.h"
+#include "base/nearest.h"
 #include "rules/keywords.h"
 #include "rules/script.h"
 
@@ -81,17 +82,32 @@ bool condition_flag(struct script *script, plangate_test test, struct word keywo
                &text);
 }
 
+static bool find_check(struct script *script, plangate_text string, const plangate_check **check)
+{
+    plangate_text id = script_unquote(string);
+    struct nearest nearest = nearest_to(id);
+    for (size_t i = 0; (*check = plangate_check_at(i)); i++) {
+        if (text_is(id, (*check)->id))
+            return true;
+        nearest_offer(&nearest, (*check)->id);
+    }
+    return script_fail(script, string, "there is no such finding\n%s%s%s",
+                       nearest.word ? "did you mean \""
+                                    : "the manual's page on findings lists them",
+                       nearest.word ? nearest.word : "", nearest.word ? "\"?" : "");
+}
+
 bool condition_glob(struct script *script, struct word keyword, plangate_text glob)
 {
-    const size_t longest = 1024;
-    const char *value = script_string(script, glob, longest, "this pattern");
-    if (!value || !script_extension(script, keyword.text))
+    const char *value = script_string(script, glob, LONGEST_GLOB, "this pattern");
+    plangate_condition condition = {.test = (plangate_test)keyword.value, .value = value};
+    if (!value || !script_extension(script, keyword.text) ||
+        (condition.test == PLANGATE_TEST_FINDING && !find_check(script, glob, &condition.check)))
         return false;
     struct buffer text = {0};
     add_keyword(&text, keyword.text);
     buffer_printf(&text, " \"%s\"", value);
-    return add(script, keyword.text, PLANGATE_RULE_COMP,
-               (plangate_condition){.test = (plangate_test)keyword.value, .value = value}, &text);
+    return add(script, keyword.text, PLANGATE_RULE_COMP, condition, &text);
 }
 
 bool condition_negate(struct script *script, plangate_text place)

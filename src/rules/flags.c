@@ -1,5 +1,6 @@
 #include "rules/flags.h"
 
+#include "findings/check.h"
 #include "rules/logic.h"
 
 enum {
@@ -71,8 +72,12 @@ static plangate_result is_full_scan(const plangate_operator *op)
     return result_of(op->kind == PLANGATE_KIND_SCAN && op->access == PLANGATE_ACCESS_FULL);
 }
 
-plangate_result flag_at(const plangate_condition *condition, const struct node *node)
+plangate_result flag_at(const plangate_condition *condition, const plangate_plan *plan,
+                        uint32_t position)
 {
+    if (condition->test == PLANGATE_TEST_FINDING)
+        return check_at(condition->check, plan, position, NULL);
+    const struct node *node = plan->nodes[position];
     const plangate_operator *op = &node->op;
     if (condition->test == PLANGATE_TEST_OPERATOR) {
         char name[LONGEST_NAME + 1];

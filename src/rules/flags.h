@@ -1,4 +1,4 @@
-/* The flags that ask for an operator or a table by name. */
+/* The flags that ask for an operator, a table or a finding by name. */
 #ifndef RULES_FLAGS_H
 #define RULES_FLAGS_H
 
@@ -6,7 +6,8 @@
 
 #include "plan/model.h"
 
-/* Whether one operator makes an OPERATOR, TABLE or FULL_SCAN flag true. */
-plangate_result flag_at(const plangate_condition *condition, const struct node *node);
+/* Whether one operator makes an OPERATOR, TABLE, FULL_SCAN or FINDING flag true. */
+plangate_result flag_at(const plangate_condition *condition, const plangate_plan *plan,
+                        uint32_t position);
 
 #endif

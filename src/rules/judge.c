@@ -1,6 +1,7 @@
 /* The walk through a service's compilation rules. */
 #include "rules/judge.h"
 
+#include "rules/excuses.h"
 #include "rules/flags.h"
 #include "rules/logic.h"
 
@@ -35,7 +36,7 @@ static plangate_result test_plan(const plangate_condition *condition, const plan
             text_matches(text_of_string(plan->summary.dialect), condition->value, true));
     plangate_result result = plan->is_incomplete ? PLANGATE_RESULT_UNKNOWN : PLANGATE_RESULT_FALSE;
     for (uint32_t i = 0; i < plan->summary.operator_count && result != PLANGATE_RESULT_TRUE; i++)
-        result = result_or(result, flag_at(condition, plan->nodes[i]));
+        result = result_or(result, flag_at(condition, plan, i));
     return result;
 }
 
@@ -120,6 +121,8 @@ void plangate_judge(const plangate_route *route, const plangate_case *subject,
         plangate_result result = verdict->stopped_by
                                      ? PLANGATE_RESULT_SKIPPED
                                      : test_rule(rules->items[i], test_condition, subject, NULL);
+        if (result == PLANGATE_RESULT_TRUE || result == PLANGATE_RESULT_UNKNOWN)
+            result = excuse(rules->items[i], subject, result);
         verdict->results[i] = (uint8_t)result;
         record(verdict, rules->items[i], result);
     }
@@ -141,6 +144,7 @@ const char *plangate_outcome_name(plangate_outcome outcome)
 
 const char *plangate_result_name(plangate_result result)
 {
-    static const char *const names[] = {"false", "unknown", "true", "skipped"};
+    static const char *const names[] = {"false",   "unknown", "true",
+                                        "skipped", "waived",  "baselined"};
     return names[result];
 }

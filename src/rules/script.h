@@ -10,10 +10,16 @@
 #include "base/hash.h"
 #include "base/scan.h"
 
+struct waiver {
+    plangate_waiver view;
+    const struct waiver *next; /* Of the same rule. */
+};
+
 struct rule {
     plangate_rule view; /* First, so that a pointer to it is a pointer to this. */
     uint32_t uses;      /* In association lists. */
     bool predefined;
+    const struct waiver *waivers;
     UT_hash_handle hh;
 };
 
@@ -31,6 +37,7 @@ struct plangate_rules {
     struct rule *rules; /* By name, in the order in which they were added. */
     struct service *services;
     LIST_OF(plangate_association) associations;
+    LIST_OF(const plangate_waiver *) waivers;
     bool associates;
     struct arena arena;
 };
@@ -51,6 +58,10 @@ struct script_run {
     size_t bytes_read;
     plangate_status status;
     plangate_error *error;
+};
+
+enum {
+    LONGEST_GLOB = 1024
 };
 
 /* A keyword or a number, with its place. */
@@ -143,6 +154,10 @@ enum rule_stage {
     STAGE_AGGREGATION,
 };
 bool rule_enter(struct script *script, enum rule_stage stage, plangate_text place);
+
+/* waiver.c */
+bool waiver_add(struct script *script, plangate_text name, plangate_text glob, plangate_text date,
+                plangate_text comment);
 
 /* condition.c */
 struct comparison {

@@ -1,0 +1,86 @@
+/* What changed between two plans of one statement. Include <plangate.h>. */
+#ifndef PLANGATE_COMPARE_H
+#define PLANGATE_COMPARE_H
+
+#include "plan.h"
+
+/* An estimate has changed materially when one value is over `ratio` times the other, and they also
+ * differ by the operand's floor or more. */
+typedef struct plangate_tolerance {
+    double ratio;
+    double floors[PLANGATE_OPERAND_COUNT]; /* NAN for EST_COST means one that suits the engine. */
+} plangate_tolerance;
+
+PLANGATE_API plangate_tolerance plangate_default_tolerance(void);
+
+/* The estimates on which a plan can regress. */
+enum {
+    PLANGATE_WATCHED_COUNT = 5
+};
+PLANGATE_API plangate_operand plangate_watched_operand(size_t position);
+
+/* A fingerprint of the tree: its operators, tables, indexes and access paths. Literals, estimates,
+ * operator numbers, generated aliases and the choice of partitions do not count. */
+PLANGATE_API plangate_status plangate_plan_shape(const plangate_plan *plan, uint64_t *shape);
+
+typedef enum plangate_drift {
+    PLANGATE_DRIFT_SAME,
+    PLANGATE_DRIFT_CHANGED, /* Another shape, with much the same estimates. */
+    PLANGATE_DRIFT_IMPROVED,
+    PLANGATE_DRIFT_REGRESSED,
+    PLANGATE_DRIFT_ADDED,
+    PLANGATE_DRIFT_MISSING,
+    PLANGATE_DRIFT_UNDECIDED, /* Another shape, and no watched estimate in common. */
+    PLANGATE_DRIFT_COUNT,
+} plangate_drift;
+
+/* In the order in which a diff lists them. */
+typedef enum plangate_change_kind {
+    PLANGATE_CHANGE_LOST_INDEX,
+    PLANGATE_CHANGE_FULL_SCAN,
+    PLANGATE_CHANGE_ACCESS_PATH,
+    PLANGATE_CHANGE_TABLE,
+    PLANGATE_CHANGE_CROSS_PRODUCT,
+    PLANGATE_CHANGE_JOIN_METHOD,
+    PLANGATE_CHANGE_JOIN_ORDER,
+    PLANGATE_CHANGE_SORT,
+    PLANGATE_CHANGE_BROADCAST,
+    PLANGATE_CHANGE_PARALLELISM,
+    PLANGATE_CHANGE_FRAGMENTS,
+    PLANGATE_CHANGE_OPERATORS,
+    PLANGATE_CHANGE_WORSE, /* These two concern an estimate; the rest, the shape. */
+    PLANGATE_CHANGE_BETTER,
+} plangate_change_kind;
+
+typedef struct plangate_change {
+    plangate_change_kind kind;
+    uint32_t before; /* Positions of the operator in each plan, or PLANGATE_NONE. */
+    uint32_t after;
+    plangate_operand operand; /* For a change in an estimate. */
+    const char *cause;        /* Completes "41 plans ...", and is alike for like changes. */
+    const char *message;      /* With this pair's details. Names, but never a literal. */
+} plangate_change;
+
+typedef struct plangate_diff {
+    plangate_drift drift;
+    uint32_t change_count;
+    const plangate_change *changes;
+    /* For each position in either plan: true if the other has no such operator in that place. NULL
+     * where the shapes are the same, or a plan is absent. */
+    const bool *differs_before;
+    const bool *differs_after;
+} plangate_diff;
+
+/* One of the plans may be NULL, and so may `tolerance`. On PLANGATE_OK the caller owns *diff, which
+ * depends on none of them. Takes O(n log n) time. */
+PLANGATE_API plangate_status plangate_plan_compare(const plangate_plan *before,
+                                                   const plangate_plan *after,
+                                                   const plangate_tolerance *tolerance,
+                                                   plangate_diff **diff);
+
+PLANGATE_API void plangate_diff_free(plangate_diff *diff);
+
+PLANGATE_API const char *plangate_drift_name(plangate_drift drift);
+PLANGATE_API const char *plangate_change_kind_name(plangate_change_kind kind);
+
+#endif

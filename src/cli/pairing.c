@@ -1,0 +1,161 @@
+#include "cli/pairing.h"
+
+#include "base/keyed.h"
+#include "report/phrases.h"
+
+/* What two plans must share to be paired in a round. One statement may stand in a file many times,
+ * so those that did not change are paired first, and the rest then in order. */
+enum round {
+    BY_EVERYTHING,
+    BY_KEY_AND_SHAPE,
+    BY_KEY,
+    BY_STATEMENT, /* It may have moved to another file. */
+    BY_NAME,
+    BY_ORDER,
+};
+
+struct lineup {
+    struct specimen **specimens;
+    struct keyed *keys;
+    size_t count;
+};
+
+struct pairing {
+    struct lineup before;
+    struct lineup after;
+    enum round round;
+    bool by_path;
+};
+
+static uint64_t key_with_details(uint64_t key, const plangate_summary *summary)
+{
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
+        uint64_t bits;
+        memcpy(&bits, &summary->estimates[operand].value, sizeof bits);
+        key = key_with(key, bits);
+    }
+    return key_with_text(key_with_text(key, summary->name), summary->statement);
+}
+
+/* 0 if the plan sits this round out. */
+static uint64_t key_in(const struct pairing *pairing, const struct specimen *specimen)
+{
+    const plangate_summary *summary = plangate_plan_summary(specimen->plan);
+    uint64_t path =
+        key_with_text(1, pairing->by_path ? text_of_string(specimen->relative) : NO_TEXT);
+    uint64_t statement = key_with(path, specimen->key);
+    switch (pairing->round) {
+    case BY_EVERYTHING:
+        return key_with_details(key_with(statement, specimen->shape), summary);
+    case BY_KEY_AND_SHAPE:
+        return key_with(statement, specimen->shape);
+    case BY_KEY:
+        return statement;
+    case BY_STATEMENT:
+        return summary->statement.size ? specimen->key : 0;
+    case BY_NAME:
+        return summary->name.size ? key_with_text(path, summary->name) : 0;
+    default:
+        return path;
+    }
+}
+
+/* A set that may hold too much, as a bit for each table. An unnamed table may be any. */
+struct tables {
+    uint64_t bits[16];
+    bool is_open;
+};
+
+static struct tables tables_of(const plangate_plan *plan)
+{
+    const size_t shortest_cut = 16;
+    struct tables tables = {.is_open = true};
+    const plangate_operator *op;
+    FOR_EACH_OPERATOR (op, position, plan) {
+        if (!op->table.size && op->index.size && !(op->traits & PLANGATE_FEEDS_FETCH))
+            return (struct tables){.is_open = true};
+        uint64_t key = key_with_text(0, text_head(text_bare_name(op->table), shortest_cut));
+        tables.bits[key / 64 % COUNT_OF(tables.bits)] |= (uint64_t)(key != 0) << key % 64;
+        tables.is_open &= !key;
+    }
+    return tables;
+}
+
+/* Place alone must not pair a deleted statement with a new one: that would hide a missing plan. */
+static bool may_be_related(const struct specimen *before, const struct specimen *after,
+                           enum round round)
+{
+    const plangate_summary *was = plangate_plan_summary(before->plan);
+    const plangate_summary *now = plangate_plan_summary(after->plan);
+    if (round == BY_ORDER && was->name.size && now->name.size)
+        return false;
+    struct tables had = tables_of(before->plan);
+    struct tables has = tables_of(after->plan);
+    bool overlap = had.is_open || has.is_open;
+    for (size_t i = 0; i < COUNT_OF(had.bits); i++)
+        overlap |= (had.bits[i] & has.bits[i]) != 0;
+    return overlap || !was->statement.size || !now->statement.size;
+}
+
+static bool make_pair(void *context, size_t left, size_t right)
+{
+    const struct pairing *pairing = context;
+    struct specimen *before = pairing->before.specimens[left];
+    struct specimen *after = pairing->after.specimens[right];
+    if (pairing->round >= BY_NAME && !may_be_related(before, after, pairing->round))
+        return false;
+    before->partner = after;
+    after->partner = before;
+    return true;
+}
+
+static size_t list_keys(const struct pairing *pairing, const struct lineup *lineup)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < lineup->count; i++) {
+        const struct specimen *specimen = lineup->specimens[i];
+        lineup->keys[count] = (struct keyed){specimen->partner ? 0 : key_in(pairing, specimen), i};
+        count += lineup->keys[count].key != 0;
+    }
+    return count;
+}
+
+static bool line_up(struct lineup *lineup, const struct collection *collection, struct arena *arena)
+{
+    lineup->specimens = ARENA_ARRAY(arena, struct specimen *, collection->count);
+    lineup->keys = ARENA_ARRAY(arena, struct keyed, collection->count);
+    if (!lineup->specimens || !lineup->keys)
+        return false;
+    for (struct specimen *specimen = collection->first; specimen; specimen = specimen->next)
+        if (!specimen->richer)
+            lineup->specimens[lineup->count++] = specimen;
+    return true;
+}
+
+bool pair_up(const struct collection *before, const struct collection *after)
+{
+    struct arena arena = {0};
+    struct pairing pairing = {.by_path = before->is_folder && after->is_folder};
+    /* Between a file and a folder, a place in the order means nothing. */
+    enum round last = before->is_folder == after->is_folder ? BY_ORDER : BY_STATEMENT;
+    bool is_ready =
+        line_up(&pairing.before, before, &arena) && line_up(&pairing.after, after, &arena);
+    for (; is_ready && pairing.round <= last; pairing.round++)
+        keyed_pair(pairing.before.keys, list_keys(&pairing, &pairing.before), pairing.after.keys,
+                   list_keys(&pairing, &pairing.after), make_pair, &pairing);
+    arena_free(&arena);
+    return is_ready;
+}
+
+const struct specimen *counterpart(const struct specimen *specimen)
+{
+    const plangate_summary *summary = plangate_plan_summary(specimen->plan);
+    const struct specimen *richest = specimen;
+    while (richest->richer)
+        richest = richest->richer;
+    const struct specimen *best = richest->partner;
+    for (const struct specimen *other = best; other && specimen != richest; other = other->poorer)
+        if (strcmp(plangate_plan_summary(other->plan)->layout, summary->layout) == 0)
+            best = other;
+    return best;
+}

@@ -1,0 +1,13 @@
+/* Finds each statement's earlier plan. */
+#ifndef CLI_PAIRING_H
+#define CLI_PAIRING_H
+
+#include "cli/gather.h"
+
+/* Sets the partners. Returns false when memory runs out. */
+bool pair_up(const struct collection *before, const struct collection *after);
+
+/* The rendering of the specimen's partner that is most like it; NULL if it has no partner. */
+const struct specimen *counterpart(const struct specimen *specimen);
+
+#endif

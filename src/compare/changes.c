@@ -1,0 +1,265 @@
+#include "compare/changes.h"
+
+#include "base/keyed.h"
+
+enum {
+    MOST_NAMED = 4, /* Of the tables below an operator. */
+    MOST_SEARCHED = 64,
+};
+
+#define CHANGE(kind, before, after) \
+    ((plangate_change){PLANGATE_CHANGE_##kind, before, after, PLANGATE_OPERAND_COUNT, NULL, NULL})
+
+static plangate_text object_of(const plangate_operator *op)
+{
+    plangate_text name = text_bare_name(op->table.size ? op->table : op->index);
+    return name.size ? name : op->name;
+}
+
+/* "ORDERS, LINEITEM, …" */
+static void add_tables(struct buffer *out, const struct side *side, uint32_t top)
+{
+    uint32_t end = side_operator(side, top)->end;
+    unsigned named = 0;
+    uint32_t i = top;
+    for (; i < end && i < top + MOST_SEARCHED && named < MOST_NAMED; i++)
+        if (reads_table(side_operator(side, i)) && !side->shape.sketches[i].is_folded)
+            buffer_printf(out, "%s%.*s", named++ ? ", " : "",
+                          TEXT_ARGS(object_of(side_operator(side, i))));
+    if (i < end)
+        buffer_add(out, named ? ", …" : "…");
+    else if (!named)
+        buffer_add_text(out, side_operator(side, top)->name);
+}
+
+static void add_path(struct buffer *out, const plangate_operator *op)
+{
+    static const char *const words[] = {"scan",      "full scan",     "range scan",
+                                        "MDAM scan", "unique lookup", "full scan"};
+    buffer_add(out, words[op->access]);
+    if (op->index.size)
+        buffer_printf(out, " of index %.*s", TEXT_ARGS(text_bare_name(op->index)));
+}
+
+static bool is_listed(const struct keyed *sorted, size_t count, uint64_t key)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (sorted[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && sorted[low].key == key;
+}
+
+static struct keyed *list_indexes(struct diff *diff, const struct side *side)
+{
+    struct keyed *indexes = ARENA_ARRAY(&diff->arena, struct keyed, side->shape.count);
+    diff->failed |= !indexes;
+    for (uint32_t i = 0; indexes && i < side->shape.count; i++)
+        indexes[i] = (struct keyed){side->shape.sketches[i].index, i};
+    keyed_sort(indexes, indexes ? side->shape.count : 0);
+    return indexes;
+}
+
+static void list_lost_indexes(struct diff *diff)
+{
+    const struct side *before = &diff->alignment.before;
+    const struct side *after = &diff->alignment.after;
+    const struct keyed *had = list_indexes(diff, before);
+    const struct keyed *has = list_indexes(diff, after);
+    for (uint32_t i = 0; had && has && i < before->shape.count; i++) {
+        if (!had[i].key || (i && had[i].key == had[i - 1].key) ||
+            is_listed(has, after->shape.count, had[i].key))
+            continue;
+        uint32_t position = (uint32_t)had[i].position;
+        const plangate_operator *op = side_operator(before, position);
+        uint32_t partner = before->partners[position];
+        plangate_text table = op->table.size || partner == PLANGATE_NONE
+                                  ? op->table
+                                  : side_operator(after, partner)->table;
+        buffer_printf(&diff->words, "lost index %.*s", TEXT_ARGS(text_bare_name(op->index)));
+        if (table.size)
+            buffer_printf(change_details(diff), " on %.*s", TEXT_ARGS(text_bare_name(table)));
+        change_add(diff, CHANGE(LOST_INDEX, position, partner));
+    }
+}
+
+static void compare_scans(struct diff *diff, uint32_t before, uint32_t after)
+{
+    const plangate_operator *now = side_operator(&diff->alignment.after, after);
+    const plangate_operator *was =
+        before == PLANGATE_NONE ? NULL : side_operator(&diff->alignment.before, before);
+    bool is_full = now->access == PLANGATE_ACCESS_FULL && !(was && was->access == now->access);
+    const char *verb = was ? "changed the access path to" : "gained a scan of";
+    buffer_printf(&diff->words, "%s %.*s", is_full ? "gained a full scan of" : verb,
+                  TEXT_ARGS(object_of(now->table.size || !was ? now : was)));
+    if (was) {
+        buffer_add(change_details(diff), ": ");
+        add_path(&diff->words, was);
+        buffer_add(&diff->words, " → ");
+        add_path(&diff->words, now);
+    }
+    if (is_full)
+        change_add(diff, CHANGE(FULL_SCAN, before, after));
+    else
+        change_add(diff, was ? CHANGE(ACCESS_PATH, before, after) : CHANGE(TABLE, before, after));
+}
+
+static void add_join(struct buffer *out, const plangate_operator *op, bool with_type)
+{
+    buffer_printf(out, "a %s ", plangate_join_method_name(op->join_method));
+    if (with_type)
+        buffer_printf(out, "%s ", plangate_join_type_name(op->join_type));
+    buffer_add(out, "join");
+}
+
+/* Ends a change at an operator of the new plan, naming the tables below it. */
+static void add_over(struct diff *diff, const char *preposition, plangate_change change)
+{
+    buffer_printf(change_details(diff), " %s ", preposition);
+    add_tables(&diff->words, &diff->alignment.after, change.after);
+    change_add(diff, change);
+}
+
+static void compare_joins(struct diff *diff, uint32_t before, uint32_t after)
+{
+    const plangate_operator *was = side_operator(&diff->alignment.before, before);
+    const plangate_operator *now = side_operator(&diff->alignment.after, after);
+    bool with_type = was->join_method == now->join_method;
+    buffer_add(&diff->words, "changed ");
+    add_join(&diff->words, was, with_type);
+    buffer_add(&diff->words, " to ");
+    add_join(&diff->words, now, with_type);
+    add_over(diff, "of", CHANGE(JOIN_METHOD, before, after));
+}
+
+static void list_gain(struct diff *diff, uint32_t before, uint32_t after)
+{
+    const plangate_operator *now = side_operator(&diff->alignment.after, after);
+    uint32_t had =
+        before == PLANGATE_NONE ? 0 : side_operator(&diff->alignment.before, before)->traits;
+    if (now->traits & ~had & PLANGATE_BROADCAST) {
+        buffer_add(&diff->words, "gained a broadcast");
+        add_over(diff, "of", CHANGE(BROADCAST, before, after));
+    } else if (now->traits & ~had & PLANGATE_PRODUCT) {
+        buffer_add(&diff->words, "gained a cross product");
+        add_over(diff, "of", CHANGE(CROSS_PRODUCT, before, after));
+    } else if (now->kind == PLANGATE_KIND_SORT && before == PLANGATE_NONE) {
+        buffer_add(&diff->words, "gained a sort");
+        add_over(diff, "of", CHANGE(SORT, before, after));
+    }
+}
+
+/* A join of paired scans that is new, or has other tables on its outer side. */
+static bool is_reordered(const struct alignment *alignment, uint32_t after)
+{
+    const struct side *side = &alignment->after;
+    const plangate_operator *op = side_operator(side, after);
+    if (op->kind != PLANGATE_KIND_JOIN || op->end == after + 1 || !side->sources[after + 1] ||
+        side->sources[after + 1] == side->sources[after])
+        return false;
+    uint32_t before = side->partners[after];
+    return before == PLANGATE_NONE || before + 1 == alignment->before.shape.count ||
+           alignment->before.sources[before + 1] != side->sources[after + 1];
+}
+
+static void list_join_order(struct diff *diff)
+{
+    const struct side *after = &diff->alignment.after;
+    for (uint32_t i = 0; i < after->shape.count; i++) {
+        if (after->shape.sketches[i].is_folded || !is_reordered(&diff->alignment, i))
+            continue;
+        uint32_t partner = after->partners[i];
+        buffer_add(&diff->words, "changed the join order");
+        buffer_add(change_details(diff), ": ");
+        add_tables(&diff->words, &diff->alignment.before, partner == PLANGATE_NONE ? 0 : partner);
+        buffer_add(&diff->words, " → ");
+        add_tables(&diff->words, after, partner == PLANGATE_NONE ? 0 : i);
+        change_add(diff, CHANGE(JOIN_ORDER, partner, i));
+        return; /* The topmost says it for those below. */
+    }
+}
+
+static bool differs(const struct alignment *alignment, uint32_t before, uint32_t after)
+{
+    return before == PLANGATE_NONE || after == PLANGATE_NONE ||
+           !are_alike(alignment, before, after) || is_reordered(alignment, after);
+}
+
+static const bool *mark_side(struct diff *diff, const struct side *side)
+{
+    bool is_after = side == &diff->alignment.after;
+    bool *marks = ARENA_ARRAY(&diff->arena, bool, side->shape.count);
+    diff->failed |= !marks;
+    for (uint32_t i = 0; marks && i < side->shape.count; i++)
+        marks[i] = !side->shape.sketches[i].is_folded &&
+                   differs(&diff->alignment, is_after ? side->partners[i] : i,
+                           is_after ? i : side->partners[i]);
+    return marks;
+}
+
+static void add_marked(struct buffer *out, const struct side *side, const bool *marks)
+{
+    unsigned named = 0;
+    for (uint32_t i = 0; i < side->shape.count && named <= MOST_NAMED; i++)
+        if (marks[i] && named++ < MOST_NAMED)
+            buffer_printf(out, "%s%.*s", named > 1 ? ", " : "",
+                          TEXT_ARGS(side_operator(side, i)->name));
+    buffer_add(out, named ? "" : "nothing");
+    buffer_add(out, named > MOST_NAMED ? ", …" : "");
+}
+
+/* So that no change of shape goes without a word. */
+static void list_other_operators(struct diff *diff)
+{
+    const struct alignment *alignment = &diff->alignment;
+    bool is_untold = !diff->changes.count;
+    for (uint32_t i = 0; i < alignment->after.shape.count && !is_untold; i++) {
+        const plangate_operator *op = side_operator(&alignment->after, i);
+        is_untold = diff->view.differs_after[i] && op->kind == PLANGATE_KIND_AGGREGATE;
+    }
+    if (!is_untold)
+        return;
+    buffer_add(&diff->words, "changed operators");
+    buffer_add(change_details(diff), ": ");
+    add_marked(&diff->words, &alignment->before, diff->view.differs_before);
+    buffer_add(&diff->words, " → ");
+    add_marked(&diff->words, &alignment->after, diff->view.differs_after);
+    change_add(diff, CHANGE(OPERATORS, PLANGATE_NONE, PLANGATE_NONE));
+}
+
+void list_shape_changes(struct diff *diff)
+{
+    const struct side *before = &diff->alignment.before;
+    const struct side *after = &diff->alignment.after;
+    diff->view.differs_before = mark_side(diff, before);
+    diff->view.differs_after = mark_side(diff, after);
+    if (diff->failed)
+        return;
+    list_lost_indexes(diff);
+    for (uint32_t i = 0; i < after->shape.count; i++) {
+        const plangate_operator *op = side_operator(after, i);
+        uint32_t partner = after->partners[i];
+        if (after->shape.sketches[i].is_folded)
+            continue;
+        if (reads_table(op) && diff->view.differs_after[i])
+            compare_scans(diff, partner, i);
+        else if (op->kind == PLANGATE_KIND_JOIN && partner != PLANGATE_NONE &&
+                 !are_alike(&diff->alignment, partner, i))
+            compare_joins(diff, partner, i);
+        list_gain(diff, partner, i);
+    }
+    for (uint32_t i = 0; i < before->shape.count; i++) {
+        const plangate_operator *op = side_operator(before, i);
+        if (diff->view.differs_before[i] && before->partners[i] == PLANGATE_NONE &&
+            reads_table(op) && !op->index.size) {
+            buffer_printf(&diff->words, "lost a scan of %.*s", TEXT_ARGS(object_of(op)));
+            change_add(diff, CHANGE(TABLE, i, PLANGATE_NONE));
+        }
+    }
+    list_join_order(diff);
+    list_other_operators(diff);
+}

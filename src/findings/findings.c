@@ -1,0 +1,70 @@
+/* Goes through the checks. */
+#include "findings/check.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const struct check *const groups[] = {plan_checks, scan_checks, join_checks, flow_checks,
+                                             run_checks};
+
+/* The first follows NULL, and NULL the last. */
+static const plangate_check *check_after(const plangate_check *view)
+{
+    if (!view)
+        return &groups[0]->view;
+    const struct check *next = (const struct check *)view + 1;
+    if (next->view.id)
+        return &next->view;
+    for (size_t i = 0; i + 1 < COUNT_OF(groups); i++)
+        for (const struct check *check = groups[i]; check->view.id; check++)
+            if (&check->view == view)
+                return &groups[i + 1]->view;
+    return NULL;
+}
+
+const plangate_check *plangate_check_at(size_t position)
+{
+    const plangate_check *check = check_after(NULL);
+    for (; check && position; position--)
+        check = check_after(check);
+    return check;
+}
+
+bool write_evidence(plangate_finding *finding, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vsnprintf(finding->message, sizeof finding->message, format, arguments);
+    va_end(arguments);
+    return size > 0;
+}
+
+plangate_result check_at(const plangate_check *check, const plangate_plan *plan, uint32_t position,
+                         plangate_finding *finding)
+{
+    const struct check *row = (const struct check *)check;
+    const struct node *node = plan->nodes[position];
+    bool applies = row->kinds == WHOLE_PLAN ? position == 0 : row->kinds & 1U << node->op.kind;
+    return applies ? row->test(&(struct probe){plan, node, &node->op, finding})
+                   : PLANGATE_RESULT_FALSE;
+}
+
+bool plangate_plan_next_finding(const plangate_plan *plan, plangate_finding *finding)
+{
+    uint32_t position = finding->check ? finding->position + 1 : 0;
+    for (const plangate_check *check = finding->check ? finding->check : check_after(NULL); check;
+         check = check_after(check), position = 0)
+        for (; position < plan->summary.operator_count; position++)
+            if (check_at(check, plan, position, finding) == PLANGATE_RESULT_TRUE) {
+                finding->check = check;
+                finding->position = position;
+                return true;
+            }
+    return false;
+}
+
+const char *plangate_severity_name(plangate_severity severity)
+{
+    static const char *const names[] = {"note", "warning"};
+    return names[severity];
+}

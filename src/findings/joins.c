@@ -1,0 +1,154 @@
+/* Checks on joins. */
+#include "findings/check.h"
+
+enum {
+    MOST_WRAPPERS = 4 /* Between a join and a scan: exchanges, a cache, a partition access. */
+};
+
+struct sides {
+    const struct node *outer;
+    const struct node *inner;
+};
+
+/* False unless the join has both sides, and this method; NO_METHOD stands for any. */
+static bool find_sides(const struct probe *probe, plangate_join_method method, struct sides *sides)
+{
+    sides->outer = plan_child(probe->plan, probe->node->position, PLANGATE_ROLE_OUTER);
+    sides->inner = plan_child(probe->plan, probe->node->position, PLANGATE_ROLE_INNER);
+    return sides->outer && sides->inner && (!method || probe->op->join_method == method);
+}
+
+static const plangate_operator *scan_under(const plangate_plan *plan, const struct node *node)
+{
+    for (int i = 0; node && node->op.kind != PLANGATE_KIND_JOIN && i <= MOST_WRAPPERS; i++) {
+        if (node->op.kind == PLANGATE_KIND_SCAN)
+            return &node->op;
+        node = first_input(plan, node);
+    }
+    return NULL;
+}
+
+static bool joins_index_to_table(const plangate_plan *plan, struct sides sides)
+{
+    const plangate_operator *index = scan_under(plan, sides.outer);
+    const plangate_operator *table = scan_under(plan, sides.inner);
+    return index && table && (index->traits & ~table->traits & PLANGATE_VIA_INDEX) &&
+           table->access == PLANGATE_ACCESS_UNIQUE &&
+           (!index->table.size ||
+            text_equal(text_bare_name(index->table), text_bare_name(table->table)));
+}
+
+static plangate_result probes_reach(const struct probe *probe, bool is_index_join, double least)
+{
+    struct sides sides;
+    if (!find_sides(probe, PLANGATE_JOIN_NESTED, &sides) ||
+        joins_index_to_table(probe->plan, sides) != is_index_join)
+        return PLANGATE_RESULT_FALSE;
+    double probes = sides.inner->op.requests * sides.inner->share;
+    plangate_result result = figure_reaches(probes, least);
+    return CONCLUDE(probe, result, "%s %s times",
+                    is_index_join ? "the index sends it to the table" : "it probes its inner side",
+                    FIGURE(round(probes)));
+}
+
+static plangate_result many_probes(const struct probe *probe)
+{
+    return probes_reach(probe, false, LARGE_ROWS);
+}
+
+static plangate_result index_join(const struct probe *probe)
+{
+    return probes_reach(probe, true, MANY_ROWS);
+}
+
+static plangate_result large_hash_table(const struct probe *probe)
+{
+    const plangate_operator *op = probe->op;
+    struct sides sides;
+    if (!find_sides(probe, PLANGATE_JOIN_HASH, &sides) || (op->traits & PLANGATE_KEEPS_ORDER))
+        return PLANGATE_RESULT_FALSE;
+    plangate_estimate rows = sides.inner->op.total_rows;
+    if (op->memory_quota_kb > 0 && op->memory_kb > op->memory_quota_kb)
+        return CONCLUDE(probe, PLANGATE_RESULT_TRUE, "it needs %s KB, and its quota is %s KB",
+                        FIGURE(op->memory_kb), FIGURE(op->memory_quota_kb));
+    return CONCLUDE(probe, reaches(rows, HUGE_ROWS), "it builds a hash table of %s rows",
+                    FIGURE(round(rows.value)));
+}
+
+/* Only an inner join is free to choose its sides. */
+static plangate_result hashes_larger_side(const struct probe *probe)
+{
+    struct sides sides;
+    if (!find_sides(probe, PLANGATE_JOIN_HASH, &sides) ||
+        probe->op->join_type != PLANGATE_JOIN_INNER || sides.outer->share < 1)
+        return PLANGATE_RESULT_FALSE;
+    plangate_estimate inner = sides.inner->op.total_rows;
+    double outer = sides.outer->op.total_rows.value;
+    plangate_result result = result_and(reaches(inner, LARGE_ROWS), reaches(inner, 2 * outer));
+    return CONCLUDE(probe, result, "it hashes %s rows to probe them with %s",
+                    FIGURE(round(inner.value)), FIGURE(round(outer)));
+}
+
+static plangate_result ordered_hash_join(const struct probe *probe)
+{
+    struct sides sides;
+    if (!find_sides(probe, PLANGATE_JOIN_HASH, &sides) ||
+        !(probe->op->traits & PLANGATE_KEEPS_ORDER))
+        return PLANGATE_RESULT_FALSE;
+    plangate_estimate rows = sides.inner->op.total_rows;
+    return CONCLUDE(probe, reaches(rows, LARGE_ROWS),
+                    "it keeps %s rows in memory, and cannot spill", FIGURE(round(rows.value)));
+}
+
+static plangate_result cross_product(const struct probe *probe)
+{
+    struct sides sides;
+    if (!find_sides(probe, PLANGATE_JOIN_NO_METHOD, &sides) ||
+        !(probe->op->traits & PLANGATE_PRODUCT) || sides.outer->op.rows <= 1 ||
+        sides.inner->op.rows <= 1)
+        return PLANGATE_RESULT_FALSE;
+    return CONCLUDE(probe, reaches(probe->op->total_rows, MANY_ROWS),
+                    "it pairs %s rows with %s, and returns %s", FIGURE(sides.outer->op.rows),
+                    FIGURE(sides.inner->op.rows), FIGURE(round(probe->op->total_rows.value)));
+}
+
+static plangate_result multiplying_join(const struct probe *probe)
+{
+    struct sides sides;
+    if (!find_sides(probe, PLANGATE_JOIN_NO_METHOD, &sides) ||
+        (probe->op->traits & PLANGATE_PRODUCT))
+        return PLANGATE_RESULT_FALSE;
+    plangate_estimate rows = probe->op->total_rows;
+    double larger = fmax(sides.outer->op.total_rows.value, sides.inner->op.total_rows.value);
+    plangate_result result = result_and(reaches(rows, LARGE_ROWS), reaches(rows, 10 * larger));
+    return CONCLUDE(probe, result, "it returns %s rows from inputs of %s and %s",
+                    FIGURE(round(rows.value)), FIGURE(round(sides.outer->op.total_rows.value)),
+                    FIGURE(round(sides.inner->op.total_rows.value)));
+}
+
+// clang-format off
+const struct check join_checks[] = {
+    {{"cross-product", PLANGATE_WARNING, "A join has no condition",
+      "add the join predicate that is missing"},
+     KIND_BIT(JOIN), cross_product},
+    {{"multiplying-join", PLANGATE_WARNING, "A join multiplies rows",
+      "join on the whole key, or remove duplicates from one side first"},
+     KIND_BIT(JOIN), multiplying_join},
+    {{"many-probes", PLANGATE_WARNING, "A nested join probes very often",
+      "check the outer side's estimate; a hash or merge join reads each side once"},
+     KIND_BIT(JOIN), many_probes},
+    {{"index-join", PLANGATE_WARNING, "An index is joined back to its table for many rows",
+      "add the missing columns to the index, or let the table be scanned"},
+     KIND_BIT(JOIN), index_join},
+    {{"large-hash-table", PLANGATE_WARNING, "A hash join is likely to spill",
+      "filter or narrow its inner side, or give it more memory"},
+     KIND_BIT(JOIN), large_hash_table},
+    {{"hashes-larger-side", PLANGATE_NOTE, "A hash join builds on its larger side",
+      "check both sides' statistics, and any forced join order"},
+     KIND_BIT(JOIN), hashes_larger_side},
+    {{"ordered-hash-join", PLANGATE_WARNING, "An ordered hash join has a large inner side",
+      "let the optimizer use a hybrid hash join, and sort afterwards"},
+     KIND_BIT(JOIN), ordered_hash_join},
+    {{0}, 0, NULL},
+};
+// clang-format on

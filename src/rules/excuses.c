@@ -1,0 +1,76 @@
+#include "rules/excuses.h"
+
+#include "compare/tolerance.h"
+#include "rules/script.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+bool plangate_waiver_holds(const plangate_waiver *waiver, int64_t now)
+{
+    return now > 0 && now < waiver->expires;
+}
+
+static bool covers(const char *glob, const plangate_case *subject, const char *key)
+{
+    plangate_text name = subject->plan ? plangate_plan_summary(subject->plan)->name : NO_TEXT;
+    return (subject->file && path_matches(text_of_string(subject->file), glob, false)) ||
+           (name.size && text_matches(name, glob, true)) ||
+           (*key && text_matches(text_of_string(key), glob, true));
+}
+
+const plangate_waiver *plangate_rule_waiver(const plangate_rule *rule, const plangate_case *subject)
+{
+    const struct waiver *waiver = ((const struct rule *)rule)->waivers;
+    char key[17] = "";
+    if (waiver && subject->plan)
+        (void)snprintf(key, sizeof key, "%016" PRIx64, plangate_plan_key(subject->plan));
+    const plangate_waiver *best = NULL;
+    for (; waiver; waiver = waiver->next)
+        if ((!best || waiver->view.expires >= best->expires) &&
+            covers(waiver->view.glob, subject, key))
+            best = &waiver->view;
+    return best;
+}
+
+/* For a condition that is true of both plans. */
+static bool has_worsened(const plangate_condition *condition, const plangate_case *subject)
+{
+    const plangate_plan *before = subject->baseline;
+    if (condition->test == PLANGATE_TEST_ESTIMATE)
+        return trend_of(before, subject->plan, condition->operand, subject->tolerance) ==
+               (condition->comparison & PLANGATE_BELOW && !(condition->comparison & PLANGATE_ABOVE)
+                    ? TREND_DOWN
+                    : TREND_UP);
+    if (condition->test == PLANGATE_TEST_KNOWN || condition->test == PLANGATE_TEST_DIALECT)
+        return false;
+    /* A flag has no size of its own. */
+    return plangate_condition_blame(condition, subject->plan, NULL, 0) >
+               plangate_condition_blame(condition, before, NULL, 0) ||
+           has_regressed(before, subject->plan, subject->tolerance);
+}
+
+static bool is_old_debt(const plangate_rule *rule, const plangate_case *subject)
+{
+    plangate_case earlier = {.plan = subject->baseline, .trust_bounds = subject->trust_bounds};
+    for (uint32_t i = 0; i < rule->condition_count; i++) {
+        const plangate_condition *condition = &rule->conditions[i];
+        if (plangate_condition_test(condition, subject) == PLANGATE_RESULT_TRUE &&
+            (plangate_condition_test(condition, &earlier) != PLANGATE_RESULT_TRUE ||
+             has_worsened(condition, subject)))
+            return false;
+    }
+    return true;
+}
+
+plangate_result excuse(const plangate_rule *rule, const plangate_case *subject,
+                       plangate_result result)
+{
+    const plangate_waiver *waiver = plangate_rule_waiver(rule, subject);
+    if (waiver && plangate_waiver_holds(waiver, subject->now))
+        return PLANGATE_RESULT_WAIVED;
+    /* SQL_CMD is no violation, and the walk must still end at it. */
+    bool may_be_debt = result == PLANGATE_RESULT_TRUE && subject->baseline && subject->plan &&
+                       rule->action != PLANGATE_ACTION_SQL;
+    return may_be_debt && is_old_debt(rule, subject) ? PLANGATE_RESULT_BASELINED : result;
+}

@@ -1,0 +1,39 @@
+/* The WAIVE command. */
+#include "base/calendar.h"
+#include "rules/script.h"
+
+#define DAY (INT64_C(86400) * 1000000)
+
+bool waiver_add(struct script *script, plangate_text name, plangate_text glob, plangate_text date,
+                plangate_text comment)
+{
+    plangate_rules *rules = script->run->rules;
+    struct rule *rule = rule_named(script, name);
+    if (!rule)
+        return false;
+    if (rule->view.type != PLANGATE_RULE_COMP)
+        return script_fail(script, name, "only a COMP rule can be waived");
+    int64_t last_day;
+    if (!timestamp_take(&(plangate_text){date.data, date.size}, &last_day))
+        return script_fail(script, date,
+                           "there is no such day\nwrite the year, the month and the day");
+    if (!text_trim(script_unquote(comment)).size)
+        return script_fail(script, comment, "a waiver must say why it is given");
+    struct waiver *waiver = ARENA_ARRAY(&rules->arena, struct waiver, 1);
+    const plangate_waiver **slot = LIST_ADD(&rules->arena, rules->waivers);
+    if (!waiver || !slot)
+        return script_no_memory(script->run);
+    *waiver = (struct waiver){{.rule = &rule->view,
+                               .position = rules->view.waiver_count++,
+                               .glob = script_string(script, glob, LONGEST_GLOB, "this pattern"),
+                               .until = script_keep(script, date),
+                               .expires = last_day + DAY,
+                               .comment = script_comment(script, comment),
+                               .file = script->path,
+                               .line = script_line(script, name)},
+                              rule->waivers};
+    rule->waivers = waiver;
+    *slot = &waiver->view;
+    rules->view.waivers = rules->waivers.items;
+    return script->run->status == PLANGATE_OK;
+}
