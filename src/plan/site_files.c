@@ -110,10 +110,17 @@ plangate_status plangate_catalog_read_servers(plangate_catalog *catalog, plangat
                        "SELECT SERVERNAME, SERVERTYPE FROM SYSCAT.SERVERS");
 }
 
+/* A name may hold one too, as in "a|b,7". Then a letter follows it. */
+static bool separates(plangate_text line, char separator)
+{
+    size_t end = text_span(line, separator);
+    return end < line.size && !(end + 1 < line.size && is_letter(line.data[end + 1]));
+}
+
 static char separator_of(plangate_text line)
 {
     const char *separator = ";\t|";
-    while (*separator && !text_has(line, *separator))
+    while (*separator && !separates(line, *separator))
         separator++;
     return (char)(*separator ? *separator : ',');
 }

@@ -213,11 +213,12 @@ static void assume_correlation(const plangate_plan *plan, struct node *node)
         node->op.traits |= PLANGATE_CORRELATED;
 }
 
-/* An Append costs what its branches do. Where it costs far more, the last of them were cut off. */
+/* An Append costs what its branches do, and a little for each row, also in Subquery Scans that are
+ * not printed. Where it costs far more, the last branches were cut off. */
 static void check_branches(const struct postgresql_reader *reader, const struct node *append)
 {
     plangate_plan *plan = reader->builder->plan;
-    double cost = append->op.cost - append->op.rows / 100;
+    double cost = append->op.cost - append->op.rows / 50;
     FOR_EACH_CHILD (child, plan, append->position)
         cost -= plan->nodes[child]->op.cost;
     if (!reader->has_trailer && text_is(append->op.name, "append") &&

@@ -9,8 +9,9 @@ plangate_text postgresql_before_figures(plangate_text line)
     size_t size = line.size;
     for (const char *open; (open = text_last(text_head(line, size), '('));) {
         plangate_text group = text_between(open + 1, text_end(line));
-        if (!text_starts(group, "cost=") && !text_starts(group, "actual") &&
-            !text_starts(group, "never"))
+        bool has_figures = text_starts(group, "cost=") || text_starts(group, "actual") ||
+                           text_starts(group, "never");
+        if (!has_figures || text_has(group, '"') || text_has(group, '\''))
             break;
         size = (size_t)(open - line.data);
         if (text_starts(group, "cost="))
@@ -134,6 +135,15 @@ static bool is_built_in(plangate_text function)
     return false;
 }
 
+/* The quotes are gone by now, so a dot may be part of the name. */
+static bool is_name_of(plangate_text name, plangate_text table)
+{
+    if (name.size >= table.size)
+        return text_same(name, table);
+    size_t start = table.size - name.size;
+    return table.data[start - 1] == '.' && text_same(name, text_after(table, start));
+}
+
 void postgresql_set_object(struct node *node, plangate_text object, plangate_text alias)
 {
     plangate_operator *op = &node->op;
@@ -143,7 +153,7 @@ void postgresql_set_object(struct node *node, plangate_text object, plangate_tex
         op->index = object;
     } else if (names_table) {
         op->table = object;
-        op->alias = text_same(alias, text_bare_name(object)) ? NO_TEXT : alias;
+        op->alias = is_name_of(alias, object) ? NO_TEXT : alias;
     } else {
         ((struct node_facts *)node->facts)->source = object;
         op->alias = alias.size ? alias : text_bare_name(object);
@@ -218,14 +228,14 @@ bool postgresql_uses_outer_values(const struct node *node, plangate_text conditi
     bool has_own_name = op->table.size || op->alias.size || op->index.size;
     if (!has_own_name || !text_has(condition, '.'))
         return text_is(node->base_name, "memoize");
-    plangate_text own = op->alias.size ? op->alias : text_bare_name(op->table);
+    plangate_text own = op->alias.size ? op->alias : op->table;
     for (plangate_text before = NO_TEXT; condition.size;) {
         struct sql_word word = sql_take(&condition);
         plangate_text rest = text_after(condition, 1);
         bool qualifies = word.kind == SQL_NAME && text_starts(condition, ".") &&
                          !text_is(before, ":") && text_take_identifier(&rest).size &&
                          !text_starts(rest, "(") && !text_starts(rest, ".");
-        if (qualifies && !text_same(text_bare_name(word.text), own))
+        if (qualifies && !is_name_of(text_bare_name(word.text), own))
             return true;
         before = word.text;
     }

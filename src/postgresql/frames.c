@@ -1,5 +1,7 @@
 #include "postgresql/frames.h"
 
+#include <utf8proc.h>
+
 #define TITLE "QUERY PLAN"
 
 static size_t bar_at_start(plangate_text text)
@@ -61,9 +63,11 @@ struct frame frame_of(plangate_text line)
     frame.has_left_bar = take_bar(&line);
     frame.has_numbers = take_row_number(&line);
     frame.has_title = take_title(&line, false);
+    frame.has_margin = text_starts(line, " ");
     line = text_trim(line);
     frame.has_right_bar = bar_at_end(line);
-    if (text_starts(line, "'") || text_starts(line, "\"") || text_ends(line, ")\""))
+    bool lost_first_quote = text_ends(line, ")\"") && text_count(line, '"') % 2;
+    if (text_starts(line, "'") || text_starts(line, "\"") || lost_first_quote)
         frame.quote = line.data[0] == '\'' ? '\'' : '"';
     return frame;
 }
@@ -126,7 +130,8 @@ struct cell unframe(struct frame frame, plangate_text line)
     } else if (!frame.keeps_quotes) {
         take_quotes(frame, &cell);
     }
-    cell.continues = text_starts(cell.text, ".") || text_starts(cell.text, "…");
+    cell.continues =
+        frame.has_margin && (text_starts(cell.text, ".") || text_starts(cell.text, "…"));
     measure_indent(&cell);
     cell.indent += number_width;
     return cell;
@@ -174,10 +179,32 @@ bool take_newline_mark(plangate_text *text)
     return take_mark(text, "+", "↵");
 }
 
+/* Drops a character, and returns how many columns it takes. */
+static size_t take_width(plangate_text *text)
+{
+    utf8proc_int32_t code = ' ';
+    utf8proc_ssize_t size = 0;
+    if (text->size && (text->data[0] & 0x80))
+        size = utf8proc_iterate((const utf8proc_uint8_t *)text->data, (utf8proc_ssize_t)text->size,
+                                &code);
+    *text = text_after(*text, size > 0 ? (size_t)size : 1);
+    return size > 0 ? (size_t)utf8proc_charwidth(code) : 1;
+}
+
+void close_wrap(struct buffer *line, struct cell *rest)
+{
+    if (rest->continues)
+        take_width(&rest->text);
+    /* Where a wide character does not fit, psql pads the line. */
+    if (text_ends(buffer_text(line), " ") &&
+        take_width(&(plangate_text){rest->text.data, rest->text.size}) > 1)
+        line->size--;
+}
+
 size_t count_columns(plangate_text text)
 {
     size_t count = 0;
-    for (size_t i = 0; i < text.size; i++)
-        count += (text.data[i] & 0xC0) != 0x80;
+    while (text.size)
+        count += take_width(&text);
     return count;
 }

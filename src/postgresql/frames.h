@@ -10,6 +10,7 @@ struct frame {
     bool has_title;   /* "QUERY PLAN |" in front, in psql's expanded mode. */
     bool has_left_bar;
     bool has_right_bar;
+    bool has_margin; /* Where psql marks the rest of a wrapped line. Border 0 has none. */
     char quote;
     bool keeps_quotes; /* They belong to the text, as in JSON. */
     bool in_field;     /* All the lines are in one quoted field of a CSV file. */
@@ -25,12 +26,6 @@ struct cell {
 
 struct frame frame_of(plangate_text line);
 
-static inline bool frame_is_bare(struct frame frame)
-{
-    return !frame.has_numbers && !frame.has_title && !frame.has_left_bar && !frame.has_right_bar &&
-           !frame.quote && !frame.in_field;
-}
-
 struct cell unframe(struct frame frame, plangate_text line);
 
 /* Adds the cell's text, with its quotes single again. */
@@ -42,6 +37,9 @@ bool is_frame_line(plangate_text line);
 /* Drops the mark with which psql says that a line goes on, or that a newline follows. */
 bool take_wrap_mark(plangate_text *text);
 bool take_newline_mark(plangate_text *text);
+
+/* Readies `line`, which has lost its wrap mark, and the cell with the rest of it for joining. */
+void close_wrap(struct buffer *line, struct cell *rest);
 
 size_t count_columns(plangate_text text);
 

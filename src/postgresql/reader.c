@@ -121,31 +121,41 @@ static bool check_inputs(const struct postgresql_reader *reader, struct node *no
     return true;
 }
 
-/* A scan of a CTE, or of its work table, reads the latest CTE of that name above it in the text. */
+/* Inside a CTE, its name means its work table; a CTE Scan of that name reads an outer CTE. */
+static bool reads_cte(const struct node *scan, const struct node *cte)
+{
+    plangate_text name = text_after(((const struct node_facts *)cte->facts)->label, strlen("CTE "));
+    bool is_inside = scan->position >= cte->position && scan->position < cte->op.end;
+    return is_inside == text_is(scan->base_name, "worktable scan") &&
+           text_same(name, ((const struct node_facts *)scan->facts)->source);
+}
+
+/* A scan reads the nearest CTE of its name that hangs from the scan itself or from a node above. */
 static bool link_readers(struct builder *builder)
 {
-    LIST_OF(const struct node *) ctes = {0};
-    for (uint32_t i = 0; i < builder->nodes.count; i++) {
-        struct node *node = builder->nodes.items[i];
-        const struct node_facts *facts = node->facts;
-        if (node->op.role == PLANGATE_ROLE_CTE) {
-            const struct node **slot = build_checked(builder, LIST_ADD(builder->arena, ctes));
+    const plangate_plan *plan = builder->plan;
+    LIST_OF(const struct node *) in_scope = {0};
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        struct node *node = plan->nodes[i];
+        while (in_scope.count &&
+               plan->nodes[in_scope.items[in_scope.count - 1]->op.parent]->op.end <= i)
+            in_scope.count--;
+        FOR_EACH_CHILD (child, plan, i) {
+            if (plan->nodes[child]->op.role != PLANGATE_ROLE_CTE)
+                continue;
+            const struct node **slot = build_checked(builder, LIST_ADD(builder->arena, in_scope));
             if (!slot)
                 return false;
-            *slot = node;
+            *slot = plan->nodes[child];
         }
         if (!text_is(node->base_name, "cte scan") && !text_is(node->base_name, "worktable scan"))
             continue;
-        uint32_t count = ctes.count;
-        while (
-            count &&
-            !text_same(text_after(((const struct node_facts *)ctes.items[count - 1]->facts)->label,
-                                  strlen("CTE ")),
-                       facts->source))
+        uint32_t count = in_scope.count;
+        while (count && !reads_cte(node, in_scope.items[count - 1]))
             count--;
         if (!count)
             node->op.traits |= PLANGATE_HIDES_WORK;
-        else if (!build_ref(builder, node, ctes.items[count - 1]->position))
+        else if (!build_ref(builder, node, in_scope.items[count - 1]->position))
             return false;
     }
     return true;

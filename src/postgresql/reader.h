@@ -12,6 +12,12 @@ extern const struct layout postgresql_json;
 extern const struct name_table postgresql_nodes; /* Of struct operator_row. */
 extern const struct name_table postgresql_details;
 
+/* Levels of the text format are at least two columns apart, which leaves one for a paste that has
+ * lost a blank. */
+enum {
+    POSTGRESQL_LEAST_STEP = 2
+};
+
 struct node_facts {
     plangate_text label;  /* "SubPlan 1" or "CTE totals", on the top of one. */
     plangate_text source; /* The CTE or the function that it scans. */

@@ -68,9 +68,14 @@ void session_start_line(plangate_finder *finder)
         session->first_line = finder->lines.number;
     uint32_t offset = (uint32_t)(finder->lines.number - session->first_line);
     buffer_add_text(&session->line_offsets, (plangate_text){(const char *)&offset, sizeof offset});
-    if (session->text.size > PLANGATE_MAX_PLAN_BYTES) {
+    session_check_size(finder);
+}
+
+void session_check_size(plangate_finder *finder)
+{
+    if (finder->postgresql.text.size > PLANGATE_MAX_PLAN_BYTES) {
         finder->lines.fault = LINES_LONG_PLAN;
-        finder->lines.number = session->first_line;
+        finder->lines.number = finder->postgresql.first_line;
     }
 }
 
@@ -95,7 +100,8 @@ void session_add_plan(plangate_finder *finder, const struct layout *layout, bool
                             .origin = session->run};
     piece.origin.statement = text_trim(buffer_text(&session->statement));
     piece.origin.is_closed = is_closed;
-    piece.origin.has_heading = session->has_heading;
+    /* Under a heading without a ruler, as in CSV, no row count need follow. */
+    piece.origin.has_heading = session->has_heading && session->ruler_width;
     if (!piece.origin.has_run && finder->quarry == PLANGATE_FIND_SNAPSHOTS) {
         piece.origin.has_run = text_contains(piece.text, "Execution Time") ||
                                text_contains(piece.text, "Total runtime");
@@ -106,6 +112,12 @@ void session_add_plan(plangate_finder *finder, const struct layout *layout, bool
         finder_add(finder, &piece);
     session->text.size = session->line_offsets.size = 0;
     forget_context(session);
+}
+
+void session_add_fault(plangate_finder *finder, uint64_t line, const char *message)
+{
+    finder_add_fault(finder, line, "%s", message);
+    forget_context(&finder->postgresql);
 }
 
 void postgresql_finish(plangate_finder *finder)
@@ -286,6 +298,12 @@ static bool starts_json(plangate_text words)
     return !words.size || text_starts(words, "Plan\"") || text_starts(words, "Query Text\"");
 }
 
+static bool is_in_literal(const struct session *session)
+{
+    return (session->is_typing || session->in_query_text) &&
+           text_count(buffer_text(&session->statement), '\'') % 2;
+}
+
 static bool look_for_plan(plangate_finder *finder, struct frame frame, plangate_text words)
 {
     const struct session *session = &finder->postgresql;
@@ -294,12 +312,18 @@ static bool look_for_plan(plangate_finder *finder, struct frame frame, plangate_
         return true;
     }
     bool has_arrow = text_take(&words, "->");
-    if (!words.size || !is_letter(words.data[0]))
+    if (!words.size || !is_letter(words.data[0]) || (has_arrow && is_in_literal(session)))
         return false;
     plangate_text description = postgresql_before_figures(words);
+    bool has_whole_labels = description.size < words.size;
+    /* A wrap may fall inside "(cost" or "(actual", which leaves the two blanks before them. */
+    if (!has_whole_labels && text_has(words, '('))
+        description = text_head(words, text_find(words, session->has_heading ? "  (" : "  (cost="));
     enum resemblance resemblance = postgresql_resemblance(description);
-    bool has_figures = description.size < words.size && (resemblance || !session->is_typing);
-    bool is_certain = has_figures || (resemblance && (session->has_heading || has_arrow)) ||
+    bool has_figures =
+        description.size < words.size && (resemblance || (has_whole_labels && !session->is_typing));
+    bool is_certain = has_figures ||
+                      (resemblance && (session->has_heading || frame.has_title || has_arrow)) ||
                       resemblance == NODE_WITH_OBJECT;
     if ((!is_certain && !resemblance) ||
         (!has_figures && session->in_query_text && resemblance != NODE_WITH_OBJECT) ||
@@ -342,7 +366,7 @@ bool postgresql_look(plangate_finder *finder)
     plangate_text line = finder->lines.text;
     if (cannot_matter(session, line) || look_at_log_line(finder, line))
         return false;
-    if (is_frame_line(line) && !session->is_typing) {
+    if (is_frame_line(line) && !session->is_typing && !session->in_query_text) {
         session->ruler_width = session->ruler_width ? SIZE_MAX : count_columns(line);
         return false;
     }

@@ -38,10 +38,14 @@ bool is_session_line(plangate_text line);
 /* Starts a new line of the plan being gathered, for the finder's current line. */
 void session_start_line(plangate_finder *finder);
 
-/* Queues the plan that has been gathered. */
-void session_add_plan(plangate_finder *finder, const struct layout *layout, bool is_closed);
+/* Stops the reading once that plan is past the limit. */
+void session_check_size(plangate_finder *finder);
 
-/* gather.c: each takes a plan that starts at the current line, or returns having taken little. */
+/* Queues the plan that has been gathered, or a fault in its place. */
+void session_add_plan(plangate_finder *finder, const struct layout *layout, bool is_closed);
+void session_add_fault(plangate_finder *finder, uint64_t line, const char *message);
+
+/* Each takes a plan that starts at the current line, or returns having taken little. */
 void gather_text(plangate_finder *finder, struct frame frame, bool is_certain);
 void gather_json(plangate_finder *finder, struct frame frame);
 

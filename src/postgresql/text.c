@@ -2,15 +2,10 @@
 
 #include "base/number.h"
 
-/* Levels are at least two columns apart, which leaves one for a paste that has lost a blank. */
-enum {
-    LEAST_STEP = 2
-};
-
 static struct open_node *owner_at(struct outline_reader *reader, size_t indent)
 {
     while (reader->open.count > 1 &&
-           reader->open.items[reader->open.count - 1].indent + LEAST_STEP > indent)
+           reader->open.items[reader->open.count - 1].indent + POSTGRESQL_LEAST_STEP > indent)
         reader->open.count--;
     return reader->open.count ? &reader->open.items[reader->open.count - 1] : NULL;
 }
@@ -71,9 +66,11 @@ bool outline_estimates(struct outline_reader *reader, plangate_text figures)
     plangate_operator *op = &reader->node->op;
     struct node_facts *facts = reader->node->facts;
     double width;
-    bool are_whole =
-        take_figure(&figures, "", &facts->startup_cost) && take_figure(&figures, "..", &op->cost) &&
-        take_figure(&figures, "rows=", &op->rows) && take_figure(&figures, "width=", &width);
+    /* Estimated rows are whole, so a point among them is a wrap mark that was not recognised. */
+    bool are_whole = take_figure(&figures, "", &facts->startup_cost) &&
+                     take_figure(&figures, "..", &op->cost) && !text_has(figures, '.') &&
+                     take_figure(&figures, "rows=", &op->rows) &&
+                     take_figure(&figures, "width=", &width);
     return check_figures(reader, are_whole, figures);
 }
 
@@ -106,7 +103,7 @@ bool outline_detail(struct outline_reader *reader, plangate_text line)
         return build_fail(
             reader->common.builder, scan_place(&reader->scan, NO_TEXT),
             "damaged plan: this line has costs, but does not start with \"->\"" DUMP_AGAIN);
-    reader->in_summary |= reader->indent <= root->indent;
+    reader->in_summary |= reader->indent < root->indent + POSTGRESQL_LEAST_STEP;
     reader->common.has_trailer |= reader->in_summary;
     plangate_text value = line;
     plangate_text key = text_take_until(&value, ':');

@@ -1,4 +1,5 @@
 /* Numbers, name tables, literals and statement keys. */
+#include "postgresql/reader.h"
 #include "support.h"
 
 #include "base/number.h"
@@ -61,10 +62,9 @@ static const struct table_case {
     const char *name;
     const struct name_table *table;
 } tables[] = {
-    {"Neoview operators", &neoview_operators},
-    {"Db2 operators", &db2_operators},
-    {"Neoview keys", &neoview_keys},
-    {"Neoview columns", &column_headings},
+    {"Neoview operators", &neoview_operators}, {"Db2 operators", &db2_operators},
+    {"Neoview keys", &neoview_keys},           {"Neoview columns", &column_headings},
+    {"PostgreSQL nodes", &postgresql_nodes},   {"PostgreSQL details", &postgresql_details},
 };
 
 static void finds_every_row(void **state)

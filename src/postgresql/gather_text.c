@@ -1,0 +1,282 @@
+/* Where a PostgreSQL plan ends, and which of its lines are the rest of the one before. */
+#include "find/finder.h"
+#include "postgresql/literals.h"
+#include "postgresql/reader.h"
+
+enum {
+    NARROWEST_WRAP = 30, /* No terminal breaks a line before this. */
+};
+
+struct gathering {
+    struct session *session;
+    struct frame frame;
+    size_t line_start; /* In the session's text. */
+    size_t last_width; /* Of the latest line in the file, in bytes. */
+    size_t widest;
+    size_t root_indent;
+    bool line_is_node;
+    bool has_figures;
+    uint64_t line_number;
+    struct quoting quoting;
+    size_t literal_break; /* Where in the latest line a literal went on to another; else 0. */
+    uint64_t cut_literal_line;
+};
+
+enum relation {
+    NEW_LINE,
+    REST_OF_LINE,
+    REST_OF_LITERAL,
+    REST_AFTER_MARK,    /* psql has wrapped the line. */
+    REST_AFTER_PADDING, /* The same, in a style without marks. */
+    IGNORED,
+    END_OF_PLAN,
+    CLOSES_PLAN,
+};
+
+static plangate_text current_line(const struct gathering *gathering)
+{
+    return text_after(buffer_text(&gathering->session->text), gathering->line_start);
+}
+
+static void note_width(struct gathering *gathering, const struct cell *cell)
+{
+    gathering->last_width = cell->indent + text_trim_end(cell->text).size;
+    gathering->widest =
+        gathering->last_width > gathering->widest ? gathering->last_width : gathering->widest;
+}
+
+static void add_text(struct gathering *gathering, const struct cell *cell)
+{
+    struct buffer *text = &gathering->session->text;
+    buffer_repeat(text, ' ', cell->indent);
+    size_t start = text->size;
+    add_cell_text(text, cell);
+    quoting_follow(&gathering->quoting, current_line(gathering), text->size - start);
+}
+
+static void add_line(plangate_finder *finder, struct gathering *gathering, const struct cell *cell)
+{
+    session_start_line(finder);
+    gathering->line_start = gathering->session->text.size;
+    gathering->line_number = finder->lines.number;
+    gathering->quoting = (struct quoting){0};
+    gathering->literal_break = 0;
+    add_text(gathering, cell);
+    note_width(gathering, cell);
+}
+
+static void join_line(struct gathering *gathering, struct cell cell, enum relation relation)
+{
+    struct buffer *text = &gathering->session->text;
+    plangate_text line = current_line(gathering);
+    note_width(gathering, &cell);
+    if (relation == REST_AFTER_MARK || relation == REST_AFTER_PADDING) {
+        /* psql starts the rest of a line at the same margin as the first part. */
+        bool has_mark = relation == REST_AFTER_MARK && take_wrap_mark(&line);
+        line.size -= !has_mark;
+        cell.continues &= has_mark;
+        cell.indent -= cell.indent < gathering->root_indent ? cell.indent : gathering->root_indent;
+        text->size = gathering->line_start + line.size;
+        close_wrap(text, &cell);
+    } else if (relation == REST_OF_LITERAL) {
+        gathering->literal_break = text_trim_end(line).size;
+        text->size = gathering->line_start + gathering->literal_break;
+        cell.indent = 1;
+    }
+    add_text(gathering, &cell);
+}
+
+static bool is_unbalanced(plangate_text line)
+{
+    int depth = 0;
+    char quote = 0;
+    for (size_t i = 0; i < line.size; i++) {
+        char c = line.data[i];
+        if (quote || c == '\'' || c == '"')
+            quote = (char)(!quote ? c : quote == c ? 0 : quote);
+        else
+            depth += (c == '(') - (c == ')');
+    }
+    return quote || depth > 0;
+}
+
+static bool starts_summary(plangate_text words)
+{
+    static const char *const starts[] = {"Planning",
+                                         "Execution Time:",
+                                         "Total runtime:",
+                                         "JIT:",
+                                         "Settings:",
+                                         "Trigger ",
+                                         "Optimizer",
+                                         "Query Identifier:",
+                                         "Serialization:",
+                                         "Slice statistics:",
+                                         "Statement statistics:",
+                                         "Memory used:",
+                                         "Memory wanted:",
+                                         "Dispatcher statistics:",
+                                         "Data locality statistics:",
+                                         "(slice"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts(words, starts[i]))
+            return true;
+    return false;
+}
+
+static bool is_label(plangate_text words)
+{
+    return text_starts(words, "CTE ") || text_starts(words, "InitPlan") ||
+           text_starts(words, "SubPlan");
+}
+
+static bool is_root(plangate_text words)
+{
+    plangate_text description = postgresql_before_figures(words);
+    enum resemblance resemblance = postgresql_resemblance(description);
+    return resemblance == NODE_WITH_OBJECT || (resemblance && description.size < words.size);
+}
+
+/* Whether psql's wrapped format has filled the line to the width of its heading. */
+static bool is_full(const struct gathering *gathering, plangate_text previous)
+{
+    size_t ruler = gathering->session->ruler_width;
+    return ruler && ruler != SIZE_MAX && previous.size >= ruler &&
+           count_columns(previous) <= ruler + 1 && count_columns(previous) >= ruler;
+}
+
+static bool lacks_figures(const struct gathering *gathering, plangate_text line,
+                          plangate_text words)
+{
+    return gathering->line_is_node && gathering->has_figures &&
+           (!text_ends(line, ")") || text_starts(words, "(") || is_unbalanced(line));
+}
+
+static enum relation relate_shallow(const struct gathering *gathering, const struct lines *lines,
+                                    const struct cell *cell)
+{
+    plangate_text words = text_trim_end(cell->text);
+    plangate_text line = text_trim_end(current_line(gathering));
+    if (is_session_line(lines->text) || is_root(words))
+        return CLOSES_PLAN;
+    if (starts_summary(words) || (cell->indent > gathering->root_indent && is_label(words)))
+        return NEW_LINE;
+    bool is_adjacent = lines->number == lines->previous_line + 1;
+    bool was_cut_to_width = is_adjacent && gathering->last_width >= NARROWEST_WRAP &&
+                            gathering->last_width + 1 >= gathering->widest;
+    bool is_whole_node = gathering->line_is_node && gathering->has_figures;
+    if (is_unbalanced(line) ||
+        (!is_whole_node && (was_cut_to_width || (is_adjacent && text_ends(line, ",")))))
+        return REST_OF_LINE;
+    return END_OF_PLAN;
+}
+
+static bool is_marked_as_wrapped(const struct gathering *gathering, const struct lines *lines,
+                                 const struct cell *cell)
+{
+    plangate_text line = current_line(gathering);
+    size_t ruler = gathering->session->ruler_width;
+    bool is_padded = text_ends(line, " ");
+    if (!take_wrap_mark(&line) || (is_padded && is_full(gathering, lines_previous(lines))))
+        return false;
+    if (!gathering->frame.has_margin) /* Only the mark reaches past the ruler. */
+        return ruler && count_columns(lines_previous(lines)) - 1 == ruler;
+    /* A terminal that broke the ruler may have broken a node's figures between two dots. */
+    return cell->continues &&
+           (ruler != SIZE_MAX || !gathering->line_is_node || text_starts(cell->text, "…"));
+}
+
+/* A literal that was cut short must not swallow the plans that follow. */
+static enum relation relate_in_literal(const struct gathering *gathering, const struct lines *lines,
+                                       const struct cell *cell)
+{
+    bool is_outside = cell->indent < gathering->root_indent && is_session_line(lines->text);
+    if (is_outside || is_root(text_trim_end(cell->text)))
+        return CLOSES_PLAN;
+    return text_starts(lines->text, "-[ RECORD") || text_starts(lines->text, "* Record") ||
+                   (gathering->frame.has_left_bar && is_frame_line(lines->text))
+               ? IGNORED
+               : REST_OF_LITERAL;
+}
+
+static enum relation relate_outside_literal(const struct gathering *gathering,
+                                            const struct lines *lines, const struct cell *cell)
+{
+    plangate_text words = text_trim_end(cell->text);
+    plangate_text line = text_trim_end(current_line(gathering));
+    if (is_frame_line(lines->text) || !words.size)
+        return IGNORED;
+    if (text_starts(words, "->") && line.size)
+        return NEW_LINE;
+    bool is_deep = cell->indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP;
+    if (lacks_figures(gathering, line, words) && (is_deep || !is_session_line(lines->text)))
+        return REST_OF_LINE;
+    return is_deep ? NEW_LINE : relate_shallow(gathering, lines, cell);
+}
+
+static enum relation relate(const struct gathering *gathering, const struct lines *lines,
+                            const struct cell *cell)
+{
+    if (is_marked_as_wrapped(gathering, lines, cell))
+        return REST_AFTER_MARK;
+    if (lines_at_conflict(lines))
+        return NEW_LINE;
+    enum relation relation = quoting_in_literal(&gathering->quoting)
+                                 ? relate_in_literal(gathering, lines, cell)
+                                 : relate_outside_literal(gathering, lines, cell);
+    /* The old ASCII style has no mark: a line that fills the width is all there is to go by. */
+    bool is_padded = gathering->frame.has_right_bar
+                         ? relation == REST_OF_LINE
+                         : (relation == REST_OF_LINE || relation == REST_OF_LITERAL) &&
+                               is_full(gathering, lines_previous(lines));
+    return is_padded && text_ends(current_line(gathering), " ") ? REST_AFTER_PADDING : relation;
+}
+
+/* Checks the latest line, once nothing more can be joined to it. */
+static void end_line(struct gathering *gathering)
+{
+    plangate_text line = current_line(gathering);
+    bool is_cut = quoting_in_literal(&gathering->quoting) ||
+                  (gathering->literal_break && !starts_summary(text_trim_start(line)) &&
+                   !closes_literal(text_after(line, gathering->literal_break)));
+    if (is_cut && !gathering->cut_literal_line)
+        gathering->cut_literal_line = gathering->line_number;
+}
+
+void gather_text(plangate_finder *finder, struct frame frame, bool is_certain)
+{
+    struct lines *lines = &finder->lines;
+    struct cell cell = unframe(frame, lines->raw);
+    struct gathering gathering = {.session = &finder->postgresql,
+                                  .frame = frame,
+                                  .root_indent = cell.indent,
+                                  .line_is_node = true};
+    gathering.has_figures = text_contains(cell.text, "(co") || text_contains(cell.text, "(actual");
+    add_line(finder, &gathering, &cell);
+    enum relation relation = END_OF_PLAN;
+    while (!cell.ends_field && !lines->fault && lines_next(lines)) {
+        cell = unframe(frame, lines->raw);
+        relation = relate(&gathering, lines, &cell);
+        if (relation >= END_OF_PLAN) {
+            lines_unread(lines);
+            break;
+        }
+        if (relation == NEW_LINE) {
+            end_line(&gathering);
+            gathering.line_is_node = text_starts(cell.text, "->");
+            is_certain |= gathering.line_is_node;
+            add_line(finder, &gathering, &cell);
+        } else if (relation != IGNORED) {
+            join_line(&gathering, cell, relation);
+            session_check_size(finder);
+        }
+    }
+    end_line(&gathering);
+    bool has_row_count = relation == CLOSES_PLAN && text_starts(lines->text, "(");
+    if (is_certain && gathering.cut_literal_line)
+        session_add_fault(finder, gathering.cut_literal_line,
+                          "damaged plan: a literal in this line does not end" DUMP_AGAIN);
+    else if (is_certain)
+        session_add_plan(finder, &postgresql_text, has_row_count || cell.ends_field);
+    finder->postgresql.text.size = finder->postgresql.line_offsets.size = 0;
+}
