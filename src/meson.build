@@ -37,6 +37,8 @@ command_sources = files(
   'report/notice.c', 'report/outcome.c', 'report/phrases.c', 'report/reasons.c', 'report/report.c',
   'report/sarif.c', 'report/terminal.c', 'report/text.c', 'report/text_replay.c',
   'report/text_rules.c', 'report/text_show.c', 'report/text_top.c',
+  'picture/dot.c', 'picture/drawing.c', 'picture/html.c', 'picture/layout.c', 'picture/marks.c',
+  'picture/svg.c',
   'replay/event.c', 'replay/histories.c', 'replay/outcomes.c', 'replay/player.c', 'replay/trace.c',
   'cli/check.c', 'cli/crew.c', 'cli/diff.c', 'cli/gather.c', 'cli/help.c', 'cli/input.c',
   'cli/option_table.c', 'cli/options.c', 'cli/output.c', 'cli/pairing.c', 'cli/press.c',
@@ -92,7 +94,12 @@ libplangate_static = static_library('plangate', sealed,
 
 # Linking the sealed library proves that the command uses only the public interface.
 command_dependencies = [library_dependencies, zlib, threads]
-command = static_library('command', command_sources,
+page_sources = embed.process(
+  'picture/picture.css', 'picture/page/body.html', 'picture/page/page.css', 'picture/page/data.js',
+  'picture/page/elements.js', 'picture/page/main.js', 'picture/page/overview.js',
+  'picture/page/panel.js', 'picture/page/timeline.js', 'picture/page/viewer.js',
+)
+command = static_library('command', command_sources, page_sources,
   c_args: strict_warnings,
   include_directories: private_headers,
   dependencies: command_dependencies,

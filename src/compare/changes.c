@@ -201,33 +201,44 @@ static const bool *mark_side(struct diff *diff, const struct side *side)
     return marks;
 }
 
-static void add_marked(struct buffer *out, const struct side *side, const bool *marks)
+/* Changes to scans and joins, and new sorts and broadcasts, have words of their own. */
+static bool is_told(const struct diff *diff, const struct side *side, uint32_t position)
+{
+    const struct node *node = side->shape.plan->nodes[position];
+    bool is_gain = node->op.kind == PLANGATE_KIND_SORT || (node->op.traits & PLANGATE_BROADCAST);
+    return node->op.kind == PLANGATE_KIND_SCAN || node->op.kind == PLANGATE_KIND_JOIN ||
+           node->opens == PLANGATE_FRAGMENT_DAM || (is_gain && side == &diff->alignment.after);
+}
+
+/* "lost operators: sort, esp_exchange" */
+static void list_operators(struct diff *diff, const struct side *side, const bool *marks, bool all)
 {
     unsigned named = 0;
-    for (uint32_t i = 0; i < side->shape.count && named <= MOST_NAMED; i++)
-        if (marks[i] && named++ < MOST_NAMED)
-            buffer_printf(out, "%s%.*s", named > 1 ? ", " : "",
-                          TEXT_ARGS(side_operator(side, i)->name));
-    buffer_add(out, named ? "" : "nothing");
-    buffer_add(out, named > MOST_NAMED ? ", …" : "");
+    for (uint32_t i = 0; i < side->shape.count && named <= MOST_NAMED; i++) {
+        if (!marks[i] || (!all && is_told(diff, side, i)))
+            continue;
+        if (!named) {
+            buffer_add(&diff->words,
+                       side == &diff->alignment.after ? "gained operators" : "lost operators");
+            change_details(diff);
+        }
+        buffer_add(&diff->words, named++ ? ", " : ": ");
+        buffer_add_text(&diff->words,
+                        named > MOST_NAMED ? TEXT("…") : side_operator(side, i)->name);
+    }
+    if (named)
+        change_add(diff, CHANGE(OPERATORS, PLANGATE_NONE, PLANGATE_NONE));
 }
 
 /* So that no change of shape goes without a word. */
 static void list_other_operators(struct diff *diff)
 {
-    const struct alignment *alignment = &diff->alignment;
-    bool is_untold = !diff->changes.count;
-    for (uint32_t i = 0; i < alignment->after.shape.count && !is_untold; i++) {
-        const plangate_operator *op = side_operator(&alignment->after, i);
-        is_untold = diff->view.differs_after[i] && op->kind == PLANGATE_KIND_AGGREGATE;
-    }
-    if (!is_untold)
+    bool all = !diff->changes.count;
+    list_operators(diff, &diff->alignment.before, diff->view.differs_before, all);
+    list_operators(diff, &diff->alignment.after, diff->view.differs_after, all);
+    if (diff->changes.count)
         return;
-    buffer_add(&diff->words, "changed operators");
-    buffer_add(change_details(diff), ": ");
-    add_marked(&diff->words, &alignment->before, diff->view.differs_before);
-    buffer_add(&diff->words, " → ");
-    add_marked(&diff->words, &alignment->after, diff->view.differs_after);
+    buffer_add(&diff->words, "changed the order of operators");
     change_add(diff, CHANGE(OPERATORS, PLANGATE_NONE, PLANGATE_NONE));
 }
 

@@ -103,7 +103,7 @@ static int by_kind_and_place(const void *a, const void *b)
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i][0] != keys[i][1])
             return keys[i][0] < keys[i][1] ? -1 : 1;
-    return 0;
+    return strcmp(second->message, first->message);
 }
 
 static void compare_plans(struct diff *diff, const plangate_plan *before,

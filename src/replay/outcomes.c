@@ -56,7 +56,10 @@ static void report(struct player *player, const struct played_query *query,
                               .record = record,
                               .fails = fails(record, player->press->options->gate.fail_on),
                               .segments_cancelled = query->segments_cancelled,
-                              .grew_evenly = query->grew_evenly};
+                              .grew_evenly = query->grew_evenly,
+                              .phases = query->phases,
+                              .phase_count =
+                                  record->aggregated || query->merges ? 0 : query->phase_count};
     for (const struct execution *behind = record->in_progress ? query->first->next : NULL; behind;
          behind = behind->next)
         outcome.never_asked++;
@@ -106,6 +109,17 @@ static plangate_record brought_up_to(plangate_time now, plangate_record record)
         *spent[record.state] += now - record.requested_at - record.waited - record.executed -
                                 record.held - record.suspended;
     return record;
+}
+
+void outcome_track(struct played_query *query, const plangate_record *record, plangate_time now)
+{
+    struct phase phase = {now, record->state,
+                          !record->is_final && record->substate == PLANGATE_CANCEL_IN_PROGRESS};
+    const struct phase *last = query->phase_count ? &query->phases[query->phase_count - 1] : NULL;
+    if (last && last->state == phase.state && last->is_cancelling == phase.is_cancelling)
+        return;
+    query->phase_count += query->phase_count < MOST_PHASES;
+    query->phases[query->phase_count - 1] = phase;
 }
 
 void outcome_note(struct player *player, struct played_query *query, const plangate_record *record)

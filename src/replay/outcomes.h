@@ -10,4 +10,7 @@ void outcome_note(struct player *player, struct played_query *query, const plang
 /* Reports a query whose executions were merged. */
 void outcome_conclude(struct player *player, struct played_query *query);
 
+/* Notes the state that the query has entered. */
+void outcome_track(struct played_query *query, const plangate_record *record, plangate_time now);
+
 #endif

@@ -85,8 +85,11 @@ static void host_changed(void *context, const plangate_record *record)
 {
     struct player *player = context;
     struct played_query *query = record->user;
-    if (record->is_final)
+    outcome_track(query, record, player->clock);
+    if (record->is_final) {
         outcome_note(player, query, record);
+        query->phase_count = 0;
+    }
     heap_schedule(&player->timers, &query->timer, player->clock);
 }
 

@@ -8,6 +8,11 @@
 
 #include "base/heap.h"
 #include "cli/press.h"
+#include "report/outcome.h"
+
+enum {
+    MOST_PHASES = 12 /* Kept of one execution: the first ones, and the latest. */
+};
 
 /* The counters after so much time spent executing. */
 struct point {
@@ -49,6 +54,8 @@ struct played_query {
     bool grew_evenly;
     plangate_substate closing;
     uint32_t segments_cancelled;
+    struct phase phases[MOST_PHASES];
+    size_t phase_count;
     bool is_silent; /* It has been reported. */
 
     /* Reported once, by its most serious execution, and not for each. */

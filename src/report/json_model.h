@@ -14,6 +14,7 @@ json_t *json_group(struct page *page, const struct group *group);
 json_t *json_workload(json_t *summary, const struct workload *workload);
 json_t *json_fault(const char *file, const plangate_error *error);
 json_t *json_outcome(struct page *page, const struct outcome *outcome);
+json_t *json_phases(const struct outcome *outcome);
 json_t *json_ledger(const struct ledger *ledger);
 json_t *json_totals(const struct page *page, const struct totals *totals);
 json_t *json_rules(const plangate_rules *rules);

@@ -43,6 +43,34 @@ static json_t *json_ruling(const plangate_record *record, const plangate_ruling 
         {"counters", rule->type == PLANGATE_RULE_EXEC ? json_counters(&ruling->counters) : NULL});
 }
 
+static void push_phase(json_t *phases, struct phase phase)
+{
+    static const char *const names[] = {"prepared",  "waiting",  "executing", "holding",
+                                        "suspended", "rejected", "completed"};
+    if (phase.time != PLANGATE_NEVER)
+        json_push(phases,
+                  JSON_OBJECT({"state", json_cstring(phase.is_cancelling ? "cancelling"
+                                                                         : names[phase.state])},
+                              {"time", json_time(phase.time)}));
+}
+
+json_t *json_phases(const struct outcome *outcome)
+{
+    const plangate_record *record = outcome->record;
+    json_t *phases = json_array();
+    for (size_t i = 0; i < outcome->phase_count; i++)
+        push_phase(phases, outcome->phases[i]);
+    if (outcome->phase_count || !record->state)
+        return phases;
+    if (record->held || record->waited)
+        push_phase(phases,
+                   (struct phase){record->requested_at,
+                                  record->held ? PLANGATE_HOLDING : PLANGATE_WAITING, false});
+    push_phase(phases, (struct phase){record->started_at, PLANGATE_EXECUTING, false});
+    push_phase(phases, (struct phase){record->ended_at, record->state, false});
+    return phases;
+}
+
 json_t *json_outcome(struct page *page, const struct outcome *outcome)
 {
     const plangate_record *record = outcome->record;
@@ -76,7 +104,7 @@ json_t *json_outcome(struct page *page, const struct outcome *outcome)
                      {"suspended", json_seconds(record->suspended)})},
         {"counters", JSON_ADD(json_counters(&record->counters),
                               {"rows_returned", json_count(record->rows_fetched)})},
-        {"interpolated", json_boolean(outcome->grew_evenly)},
+        {"phases", json_phases(outcome)}, {"interpolated", json_boolean(outcome->grew_evenly)},
         {"stuck_behind", outcome->never_asked ? json_count(outcome->never_asked) : NULL},
         {"rules", rules});
 }

@@ -4,6 +4,13 @@
 
 #include "report/report.h"
 
+/* A state that a query entered. */
+struct phase {
+    plangate_time time;
+    plangate_state state;
+    bool is_cancelling;
+};
+
 struct outcome {
     const char *file;
     uint64_t line;
@@ -14,6 +21,8 @@ struct outcome {
     bool grew_evenly;            /* Its counters between two known points are interpolated. */
     uint32_t segments_cancelled; /* Remote ones that a cancellation reached. */
     uint64_t never_asked;        /* Later executions of its statement, stuck behind this one. */
+    const struct phase *phases;  /* None where the record stands for several executions. */
+    size_t phase_count;
 };
 
 enum service_tally {

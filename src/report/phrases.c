@@ -121,11 +121,10 @@ void add_operator(struct buffer *out, const plangate_operator *op)
 
 void add_subject(struct page *page, struct buffer *out, const plangate_plan *plan)
 {
-    const size_t sample = 72;
     const plangate_summary *summary = plangate_plan_summary(plan);
     add_plain(out, summary->name);
     buffer_add(out, summary->name.size && summary->statement.size ? ": " : "");
-    add_sql(page, out, summary->statement, sample);
+    add_sql(page, out, summary->statement, SAMPLE_BYTES);
 }
 
 void add_finding(struct buffer *out, const plangate_plan *plan, const plangate_finding *finding)

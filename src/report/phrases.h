@@ -9,6 +9,10 @@
     for (uint32_t position = 0; ((op) = plangate_plan_operator(plan, position)) != NULL; \
          (position)++)
 
+enum {
+    SAMPLE_BYTES = 72 /* Of a statement that only has to be recognised. */
+};
+
 /* "1 plan", "2 plans". */
 void add_count(struct buffer *out, uint64_t count, const char *noun);
 

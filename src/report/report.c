@@ -4,9 +4,9 @@
 
 const struct format *format_at(size_t position)
 {
-    static const struct format *const formats[] = {&text_format,   &json_format,    &jsonl_format,
-                                                   &csv_format,    &sarif_format,   &junit_format,
-                                                   &github_format, &markdown_format};
+    static const struct format *const formats[] = {
+        &text_format,   &json_format,     &jsonl_format, &csv_format, &sarif_format, &junit_format,
+        &github_format, &markdown_format, &html_format,  &svg_format, &dot_format};
     return position < COUNT_OF(formats) ? formats[position] : NULL;
 }
 

@@ -123,6 +123,9 @@ extern const struct format sarif_format;
 extern const struct format junit_format;
 extern const struct format github_format;
 extern const struct format markdown_format;
+extern const struct format html_format;
+extern const struct format svg_format;
+extern const struct format dot_format;
 
 /* Goes through the formats, the default first. NULL past the last. */
 const struct format *format_at(size_t position);
