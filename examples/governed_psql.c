@@ -190,12 +190,12 @@ static enum status govern_all(const plangate_rules *rules, char **statements)
     return worst;
 }
 
-int main(int argc, char **argv)
+static enum status obey(const char *rules_path, char **statements)
 {
     static char script[1 << 20];
-    FILE *file = argc > 2 ? fopen(argv[1], "r") : NULL;
+    FILE *file = fopen(rules_path, "r");
     if (!file)
-        return fail("usage: governed_psql RULES STATEMENT...");
+        return fail("the rules cannot be opened");
     size_t size = fread(script, 1, sizeof script, file);
     bool is_whole = feof(file);
     (void)fclose(file);
@@ -206,7 +206,13 @@ int main(int argc, char **argv)
     plangate_error error;
     if (plangate_rules_parse(script, size, NULL, &rules, &error) != PLANGATE_OK)
         return fail(error.message);
-    enum status status = govern_all(rules, argv + 2);
+    enum status status = govern_all(rules, statements);
     plangate_rules_free(rules);
-    return (int)status;
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    return (int)(argc > 2 ? obey(argv[1], argv + 2)
+                          : fail("usage: governed_psql RULES STATEMENT..."));
 }

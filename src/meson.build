@@ -15,7 +15,7 @@ library_sources = files(
   'postgresql/arithmetic.c', 'postgresql/description.c', 'postgresql/details.c',
   'postgresql/frames.c', 'postgresql/gather_json.c', 'postgresql/gather_text.c',
   'postgresql/json.c', 'postgresql/literals.c', 'postgresql/nodes.c', 'postgresql/reader.c',
-  'postgresql/session.c', 'postgresql/text.c', 'postgresql/timing.c',
+  'postgresql/session.c', 'postgresql/text.c', 'postgresql/timing.c', 'postgresql/wholeness.c',
   'plan/builder.c', 'plan/key.c', 'plan/plan.c', 'plan/read.c', 'plan/site.c', 'plan/site_files.c',
   'plan/snapshot.c', 'plan/source.c', 'plan/sql.c', 'plan/syntax.c', 'plan/tree.c',
   'passes/estimates.c', 'passes/fragments.c', 'passes/products.c', 'passes/rows.c',

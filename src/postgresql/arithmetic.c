@@ -163,23 +163,25 @@ static void read_costs(struct node *node, const struct node *input)
         node->op.traits |= PLANGATE_BLOCKING;
 }
 
-/* Without a filter, a Seq Scan costs its pages, a whole number, and a hundredth for each row. */
-static bool may_have_lost_filter(const struct postgresql_reader *reader, const struct node *node)
+/* Before version 18, a disabled node shows only as a penalty in its cost. */
+static void read_penalty(const plangate_plan *plan, struct node *node)
 {
-    const struct builder *builder = reader->builder;
-    if (reader->has_trailer || !builder->piece->origin.has_heading ||
-        node != builder->nodes.items[builder->nodes.count - 1])
-        return false;
-    double pages = node->op.cost - node->op.rows / 100;
-    return node->op.access != PLANGATE_ACCESS_FULL || fabs(pages - round(pages)) > 0.015 ||
-           pages > node->op.rows + 10;
+    const double penalty = 1e10;
+    if (!(facts_of(node)->startup_cost >= penalty))
+        return;
+    double own_cost = node->op.cost;
+    FOR_EACH_CHILD (child, plan, node->position)
+        own_cost -= plan->nodes[child]->op.cost;
+    if (fabs(own_cost / penalty - 1) < 0.01)
+        node->op.traits |= PLANGATE_DISABLED;
 }
 
 static void derive_reads(const struct postgresql_reader *reader, struct node *node,
                          const struct node *input)
 {
     plangate_operator *op = &node->op;
-    bool is_filtered = (op->traits & PLANGATE_FILTERED) || may_have_lost_filter(reader, node);
+    bool is_filtered =
+        (op->traits & PLANGATE_FILTERED) || postgresql_may_have_lost_filter(reader, node);
     if (is_write(op->kind)) {
         node->reads =
             input ? estimate_of(input->op.rows * input->copies / node->copies, PLANGATE_EXACT)
@@ -213,23 +215,6 @@ static void assume_correlation(const plangate_plan *plan, struct node *node)
         node->op.traits |= PLANGATE_CORRELATED;
 }
 
-/* An Append costs what its branches do, and a little for each row, also in Subquery Scans that are
- * not printed. Where it costs far more, the last branches were cut off. */
-static void check_branches(const struct postgresql_reader *reader, const struct node *append)
-{
-    plangate_plan *plan = reader->builder->plan;
-    double cost = append->op.cost - append->op.rows / 50;
-    FOR_EACH_CHILD (child, plan, append->position)
-        cost -= plan->nodes[child]->op.cost;
-    if (!reader->has_trailer && text_is(append->op.name, "append") &&
-        cost > 1 + append->op.cost / 50 &&
-        !plangate_operator_token(&append->op, "Subplans Removed")) {
-        plan->is_incomplete = true;
-        plan->summary.remark = "an Append costs more than its branches, so the plan seems cut off "
-                               "and its estimates are lower bounds";
-    }
-}
-
 void postgresql_derive_rows(struct postgresql_reader *reader)
 {
     plangate_plan *plan = reader->builder->plan;
@@ -255,9 +240,8 @@ void postgresql_derive_rows(struct postgresql_reader *reader)
         struct node *node = plan->nodes[i];
         const struct node *input = first_input(plan, node);
         derive_reads(reader, node, input);
+        read_penalty(plan, node);
         if (input)
             read_costs(node, input);
-        if (node->op.kind == PLANGATE_KIND_UNION && !reader->has_motions)
-            check_branches(reader, node);
     }
 }

@@ -11,7 +11,7 @@ static const struct operator_row rows[] = {
     {NAME("bitmap heap scan"),             SCAN(RANGE), .traits = PLANGATE_FETCHES | PLANGATE_BLOCKING, .inputs = 1},
     {NAME("bitmap index scan"),            SCAN(FULL_INDEX), .traits = PLANGATE_VIA_INDEX | PLANGATE_FEEDS_FETCH},
     {NAME("bitmap table scan"),            SCAN(RANGE), .traits = PLANGATE_FETCHES | PLANGATE_BLOCKING, .inputs = 1},
-    {NAME("bitmapand"),                    KIND(OTHER), .inputs = 1},
+    {NAME("bitmapand"),                    KIND(OTHER), .inputs = 2},
     {NAME("bitmapor"),                     KIND(OTHER), .inputs = 1},
     {NAME("broadcast motion"),             EXCHANGE(PARALLEL), TRAIT(BROADCAST), .inputs = 1},
     {NAME("cte scan"),                     KIND(OTHER)},

@@ -101,26 +101,6 @@ void postgresql_actuals(struct node *node, double ms, double rows, double loops)
     node->op.actual_rows = rows * loops;
 }
 
-/* Some published plans have had nodes cut out of the middle. What is left is kept, as a lower
- * bound. */
-static bool check_inputs(const struct postgresql_reader *reader, struct node *node)
-{
-    struct builder *builder = reader->builder;
-    const struct node_facts *facts = node->facts;
-    bool lost_branches = node->op.kind == PLANGATE_KIND_UNION && !facts->inputs &&
-                         !plangate_operator_token(&node->op, "Subplans Removed");
-    if (facts->inputs >= facts->least_inputs && !lost_branches)
-        return true;
-    if (!reader->has_trailer && node->op.cost != 0)
-        return build_fail_at(builder, node, "incomplete plan: %.*s lacks an input" DUMP_AGAIN,
-                             TEXT_ARGS(node->op.name));
-    node->op.traits |= PLANGATE_HIDES_WORK;
-    builder->plan->is_incomplete = true;
-    builder->plan->summary.remark =
-        "a node lacks an input, so the plan is incomplete and its estimates are lower bounds";
-    return true;
-}
-
 /* Inside a CTE, its name means its work table; a CTE Scan of that name reads an outer CTE. */
 static bool reads_cte(const struct node *scan, const struct node *cte)
 {
@@ -192,7 +172,7 @@ bool postgresql_interpret(struct builder *builder)
         plan->row_quality = PLANGATE_UNKNOWN;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
-        if (!check_inputs(reader, node))
+        if (!postgresql_check_inputs(reader, node))
             return false;
         read_slice_label(node);
         if (node->remote)
@@ -201,6 +181,7 @@ bool postgresql_interpret(struct builder *builder)
     if (!link_readers(builder))
         return false;
     postgresql_derive_rows(reader);
+    postgresql_check_end(reader);
     postgresql_derive_times(plan);
     return builder->status == PLANGATE_OK;
 }

@@ -83,6 +83,12 @@ plangate_text postgresql_before_figures(plangate_text line);
 
 bool postgresql_uses_outer_values(const struct node *node, plangate_text condition);
 
+/* wholeness.c */
+bool postgresql_check_inputs(const struct postgresql_reader *reader, struct node *node);
+bool postgresql_may_have_lost_filter(const struct postgresql_reader *reader,
+                                     const struct node *node);
+void postgresql_check_end(const struct postgresql_reader *reader);
+
 /* arithmetic.c and timing.c */
 void postgresql_derive_rows(struct postgresql_reader *reader);
 void postgresql_derive_times(plangate_plan *plan);

@@ -254,6 +254,18 @@ class Logs(Live):
                     if not statement.startswith("EXECUTE"):  # The log has its PREPARE.
                         self.assertEqual(plan["statement"].rstrip(";").split(), statement.split())
 
+    def test_top_groups_by_statement_and_puts_the_heaviest_first(self):
+        script = "".join(f"SELECT * FROM region WHERE id = {id};" for id in (1, 2, 3))
+        script += "SELECT count(*) FROM orders WHERE total > 1;"
+        for path in self.log(script, "text") + self.log(script, "json"):
+            self.assertEqual(
+                [(group["statement"], group["count"]) for group in report("top", path)["groups"]],
+                [
+                    ("SELECT count(*) FROM orders WHERE total > ?;", 1),
+                    ("SELECT * FROM region WHERE id = ?;", 3),
+                ],
+            )
+
     def test_replay_sees_what_each_execution_read(self):
         rules = self.write("rules.wms", "add rule exec heavy (accessed_rows > 10000, cancel);")
         script = "SELECT * FROM region; SELECT * FROM orders WHERE total < 0;"

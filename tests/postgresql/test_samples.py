@@ -187,6 +187,13 @@ class Damage(Case):
         files = {entry["file"] for entry in shown["plans"] + shown["errors"]}
         self.assertEqual(len(files), len((PARALLEL + PARALLEL_JSON).splitlines()))
 
+    def test_a_lost_subplan_or_branch_leaves_lower_bounds(self):
+        for text in (
+            node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < (SubPlan 1))"),
+            node(0, "Append", 20, 200) + node(1, "Seq Scan on a", 10),
+        ):
+            self.assert_run(run("check", "-", stdin=text), 3)
+
     def test_an_excerpt_is_an_error(self):
         self.assert_error(node(1, "Seq Scan on t", 9), 1, "starts below its root")
 

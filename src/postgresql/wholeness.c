@@ -1,0 +1,83 @@
+/* The text format has no end mark, so a plan that was cut shows it only by what does not add up. */
+#include "postgresql/reader.h"
+
+#define LOWER_BOUNDS " and its estimates are lower bounds"
+
+static void mark_incomplete(plangate_plan *plan, const char *remark)
+{
+    plan->is_incomplete = true;
+    plan->summary.remark = remark;
+}
+
+static const struct node *last_node(const struct builder *builder)
+{
+    return builder->nodes.items[builder->nodes.count - 1];
+}
+
+/* Some published plans have had nodes cut out of the middle. What is left is kept, as a lower
+ * bound. */
+bool postgresql_check_inputs(const struct postgresql_reader *reader, struct node *node)
+{
+    struct builder *builder = reader->builder;
+    const struct node_facts *facts = node->facts;
+    bool lost_branches = node->op.kind == PLANGATE_KIND_UNION && !facts->inputs &&
+                         !plangate_operator_token(&node->op, "Subplans Removed");
+    if (facts->inputs >= facts->least_inputs && !lost_branches)
+        return true;
+    if (!reader->has_trailer && node->op.cost != 0)
+        return build_fail_at(builder, node, "incomplete plan: %.*s lacks an input" DUMP_AGAIN,
+                             TEXT_ARGS(node->op.name));
+    node->op.traits |= PLANGATE_HIDES_WORK;
+    mark_incomplete(builder->plan, "a node lacks an input, so the plan is incomplete" LOWER_BOUNDS);
+    return true;
+}
+
+/* Without a filter, a Seq Scan costs its pages, a whole number, and a hundredth for each row. */
+bool postgresql_may_have_lost_filter(const struct postgresql_reader *reader,
+                                     const struct node *node)
+{
+    const struct builder *builder = reader->builder;
+    if (reader->has_trailer || !builder->piece->origin.has_heading || node != last_node(builder))
+        return false;
+    double pages = node->op.cost - node->op.rows / 100;
+    return node->op.access != PLANGATE_ACCESS_FULL || fabs(pages - round(pages)) > 0.015 ||
+           pages > node->op.rows + 10;
+}
+
+/* An Append costs its branches and 0.005 for each row. Subquery Scans that are not printed add to
+ * that, but get no benefit of the doubt where psql's row count is missing too. */
+static bool lacks_branches(const struct builder *builder, const struct node *append)
+{
+    const plangate_plan *plan = builder->plan;
+    if (!text_is(append->op.name, "append") ||
+        plangate_operator_token(&append->op, "Subplans Removed"))
+        return false;
+    double cost =
+        append->op.cost - append->op.rows * (builder->piece->origin.has_heading ? 0.005 : 0.02);
+    FOR_EACH_CHILD (child, plan, append->position)
+        cost -= plan->nodes[child]->op.cost;
+    return cost > 1 + append->op.cost / 50;
+}
+
+/* A SubPlan is printed after the filter that calls it. */
+static bool lacks_subplan(const struct node *last)
+{
+    const plangate_token *filter = plangate_operator_token(&last->op, "Filter");
+    return filter && (text_contains(filter->value, "(SubPlan ") ||
+                      text_contains(filter->value, "(hashed SubPlan "));
+}
+
+void postgresql_check_end(const struct postgresql_reader *reader)
+{
+    plangate_plan *plan = reader->builder->plan;
+    const struct node *node = last_node(reader->builder);
+    if (reader->has_trailer || reader->has_motions)
+        return;
+    if (lacks_subplan(node))
+        mark_incomplete(plan, "a filter lacks its SubPlan, so the plan seems cut off" LOWER_BOUNDS);
+    for (uint32_t i = node->position; i != PLANGATE_NONE; i = plan->nodes[i]->op.parent)
+        if (lacks_branches(reader->builder, plan->nodes[i]))
+            mark_incomplete(
+                plan,
+                "an Append costs more than its branches, so the plan seems cut off" LOWER_BOUNDS);
+}
