@@ -32,7 +32,10 @@ foreach name : ['aggregation', 'base', 'damage', 'governor', 'lifecycle', 'neovi
   )
 endforeach
 
-foreach name : ['check', 'corpus_neoview', 'db2', 'layouts', 'library', 'replay', 'rules']
+foreach name : [
+  'check', 'ci_formats', 'corpus_neoview', 'db2', 'debt', 'diff', 'findings', 'layouts', 'library',
+  'pictures', 'replay', 'rules', 'top',
+]
   test(name, python,
     args: ['-m', 'unittest', 'test_' + name],
     workdir: meson.current_source_dir() / 'cli',

@@ -73,13 +73,17 @@ static void put_region(const struct pen *pen, const plangate_operator *op, uint3
 {
     struct spot spot = pen->layout.spots[position];
     bool is_top = is_labelled(pen->plan, position);
-    int above = is_top ? LABEL_HEIGHT : HALO;
+    const plangate_operator *parent = plangate_plan_operator(pen->plan, op->parent);
+    bool is_only_child = parent && op->parent + 1 == position && parent->end == op->end;
+    long above = is_top ? LABEL_HEIGHT : HALO;
+    if (is_only_child && !is_top)
+        above = spot.y - pen->layout.spots[op->parent].y - BOX_HEIGHT / 2;
     buffer_printf(pen->out,
                   "<g class='region hue%u' data-at='%u'><rect x='%ld' y='%ld' width='%d' "
-                  "height='%d' rx='8'/>",
+                  "height='%ld' rx='8'/>",
                   fragment_hue(pen->plan, op->fragment), position, spot.x - HALO, spot.y - above,
                   BOX_WIDTH + 2 * HALO, BOX_HEIGHT + HALO + above);
-    if (position && !is_top) {
+    if (parent && !is_top && !is_only_child) {
         buffer_add(pen->out, "<path");
         put_edge(pen, op, position);
     }
@@ -138,7 +142,8 @@ static void put_lines(const struct pen *pen, const plangate_operator *op, uint32
     new_words(pen);
     if (!isnan(rows)) {
         add_short_figure(words, rows);
-        buffer_add(words, rows == 1 ? " row" : " rows");
+        const char *unit = rows == 1 ? " row" : " rows";
+        buffer_add(words, isnan(op->actual_rows) ? unit : " actual");
     }
     room = put_words(pen, "end", right, baselines[1], COLUMNS);
     add_detail(new_words(pen), op);

@@ -21,15 +21,17 @@ static const char page_body[] = {
 static const char page_style[] = {
 #include "page.css.inc"
 };
+// clang-format off
 static const char page_script[] = {
 #include "data.js.inc"
 #include "elements.js.inc"
-#include "main.js.inc"
-#include "overview.js.inc"
+#include "viewer.js.inc"
 #include "panel.js.inc"
 #include "timeline.js.inc"
-#include "viewer.js.inc"
+#include "overview.js.inc"
+#include "main.js.inc" /* Last, as it runs the rest. */
 };
+// clang-format on
 
 static const char *const grade_names[] = {"pass", "note", "warning", "failure", "failure"};
 
@@ -116,7 +118,8 @@ static json_t *json_row(struct page *page, const struct entry *entry, const char
     add_subject(page, &page->words, entry->plan);
     return JSON_OBJECT({"status", json_cstring(status)},
                        {"grade", json_cstring(grade_names[grade])}, {"place", place},
-                       {"subject", json_words(page)}, {"note", note}, {"figures", json_object()});
+                       {"subject", json_words(page)}, {"note", note}, {"figures", json_object()},
+                       {"bounds", json_array()});
 }
 
 static void add_figure(json_t *row, const char *heading, double value)
@@ -124,12 +127,20 @@ static void add_figure(json_t *row, const char *heading, double value)
     JSON_ADD(json_object_get(row, "figures"), {heading, json_figure(value)});
 }
 
-static void add_usual_figures(json_t *row, const plangate_estimate *estimates)
+static void add_estimate_to(json_t *row, const char *heading, plangate_estimate estimate)
 {
-    add_figure(row, "Cost", estimates[PLANGATE_EST_COST].value);
-    add_figure(row, "Peak rows", estimates[PLANGATE_EST_PEAK_ROWS].value);
-    add_figure(row, "Exchanged rows", estimates[PLANGATE_EST_EXCHANGED_ROWS].value);
-    add_figure(row, "Operators", estimates[PLANGATE_NUM_OPERATORS].value);
+    add_figure(row, heading, estimate.value);
+    if (estimate.quality == PLANGATE_AT_LEAST)
+        json_push(json_object_get(row, "bounds"), json_cstring(heading));
+}
+
+static void add_operand(json_t *row, const char *heading, const struct entry *entry,
+                        plangate_operand operand)
+{
+    if (entry->plan)
+        add_estimate_to(row, heading, plangate_plan_summary(entry->plan)->estimates[operand]);
+    else
+        add_figure(row, heading, NAN);
 }
 
 static void add_to_note(struct page *page, const char *words)
@@ -167,14 +178,12 @@ static void plan(struct page *page, const struct entry *entry)
                                      grade_of_verdict(page->style, verdict))
                           : json_row(page, entry, page->words.size ? "findings" : "no findings",
                                      page->words.size ? GRADE_WARNING : GRADE_SILENT);
-    add_usual_figures(row, plangate_plan_summary(entry->plan)->estimates);
+    add_operand(row, "Cost", entry, PLANGATE_EST_COST);
+    add_operand(row, "Peak rows", entry, PLANGATE_EST_PEAK_ROWS);
+    add_operand(row, "Exchanged rows", entry, PLANGATE_EST_EXCHANGED_ROWS);
+    add_operand(row, "Operators", entry, PLANGATE_NUM_OPERATORS);
     add_block(page, "row", row);
     add_plan_detail(page, entry);
-}
-
-static double estimate_in(const struct entry *entry, plangate_operand operand)
-{
-    return entry->plan ? plangate_plan_summary(entry->plan)->estimates[operand].value : NAN;
 }
 
 static void pair(struct page *page, const struct pair *pair)
@@ -185,10 +194,10 @@ static void pair(struct page *page, const struct pair *pair)
         add_to_note(page, diff->changes[i].cause);
     json_t *row = json_row(page, pair_subject(pair), plangate_drift_name(diff->drift),
                            grade_of_drift(page->style, diff->drift));
-    add_figure(row, "Old cost", estimate_in(&pair->before, PLANGATE_EST_COST));
-    add_figure(row, "New cost", estimate_in(&pair->after, PLANGATE_EST_COST));
-    add_figure(row, "Old peak rows", estimate_in(&pair->before, PLANGATE_EST_PEAK_ROWS));
-    add_figure(row, "New peak rows", estimate_in(&pair->after, PLANGATE_EST_PEAK_ROWS));
+    add_operand(row, "Old cost", &pair->before, PLANGATE_EST_COST);
+    add_operand(row, "New cost", &pair->after, PLANGATE_EST_COST);
+    add_operand(row, "Old peak rows", &pair->before, PLANGATE_EST_PEAK_ROWS);
+    add_operand(row, "New peak rows", &pair->after, PLANGATE_EST_PEAK_ROWS);
     add_block(page, "row", row);
     add_changes(&page->words, pair, "");
     json_t *reasons = json_words(page);
@@ -205,8 +214,8 @@ static void group(struct page *page, const struct workload *workload, const stru
     json_t *row = json_row(page, &group->worst, flips ? "flips" : "steady",
                            flips ? GRADE_WARNING : GRADE_SILENT);
     buffer_printf(&page->words, "Total %s", plangate_operand_describe(workload->by)->name);
-    add_figure(row, buffer_string(&page->words), group->totals[workload->by].value);
-    add_figure(row, "Worst", group->largest[workload->by].value);
+    add_estimate_to(row, buffer_string(&page->words), group->totals[workload->by]);
+    add_estimate_to(row, "Worst", group->largest[workload->by]);
     add_figure(row, "Plans", (double)group->count);
     add_figure(row, "Ran for ms", group->actual_ms);
     add_block(page, "row", row);
@@ -227,13 +236,14 @@ static void query(struct page *page, const struct outcome *outcome)
     buffer_add_text(&page->words, outcome->id);
     buffer_add(&page->words, outcome->statement.size ? ": " : "");
     add_sql(page, &page->words, outcome->statement, SAMPLE_BYTES);
+    bool is_late = record->was_held && record->state == PLANGATE_COMPLETED && !was_stopped(record);
     enum grade passing = record->warning || record->undecided ? GRADE_WARNING : GRADE_SILENT;
     json_t *row = JSON_OBJECT(
-        {"status", json_cstring(outcome_word(record))},
+        {"status", json_cstring(is_late ? "held, then completed" : outcome_word(record))},
         {"grade", json_cstring(grade_names[outcome->fails ? GRADE_FAILURE : passing])},
         {"place", place}, {"subject", json_words(page)}, {"note", note}, {"figures", json_object()},
-        {"id", json_any_text(outcome->id)}, {"service", json_cstring(record->route.service->name)},
-        {"phases", json_phases(outcome)});
+        {"bounds", json_array()}, {"id", json_any_text(outcome->id)},
+        {"service", json_cstring(record->route.service->name)}, {"phases", json_phases(outcome)});
     add_figure(row, "Held, s", (double)record->held / PLANGATE_SECOND);
     add_figure(row, "Waited, s", (double)record->waited / PLANGATE_SECOND);
     add_figure(row, "Executed, s", (double)record->executed / PLANGATE_SECOND);

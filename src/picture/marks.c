@@ -95,7 +95,7 @@ unsigned fragment_hue(const plangate_plan *plan, uint32_t position)
 
 void add_short_figure(struct buffer *out, double value)
 {
-    static const char *const prefixes[] = {"", "K", "M", "G", "T", "P"};
+    static const char *const prefixes[] = {"", "K", "M", "B", "T"};
     size_t prefix = 0;
     double scaled = value;
     for (; scaled >= 999.5 && prefix + 1 < COUNT_OF(prefixes); prefix++)

@@ -81,9 +81,12 @@ static json_t *json_operator(struct page *page, const plangate_plan *plan, uint3
         {"access", is_scan ? json_cstring(plangate_access_name(op->access)) : NULL},
         {"rows", json_figure(op->rows)}, {"requests", json_figure(op->requests)},
         {"total_rows", json_figure(op->total_rows.value)},
-        {"accessed_rows", json_if_known(op->accessed.value)}, {"cost", json_figure(op->cost)},
-        {"own_cost", json_figure(op->own_cost)}, {"memory_kb", json_if_known(op->memory_kb)},
-        {"actual_rows", json_figure(op->actual_rows)},
+        {"accessed_rows", json_if_known(op->accessed.value)},
+        {"accessed_quality", isnan(op->accessed.value)
+                                 ? NULL
+                                 : json_cstring(plangate_quality_name(op->accessed.quality))},
+        {"cost", json_figure(op->cost)}, {"own_cost", json_figure(op->own_cost)},
+        {"memory_kb", json_if_known(op->memory_kb)}, {"actual_rows", json_figure(op->actual_rows)},
         {"actual_requests", json_if_known(op->actual_requests)},
         {"actual_ms", json_if_known(op->actual_ms)}, {"own_ms", json_if_known(op->own_ms)},
         {"join", json_join(page, op)}, {"exchange", json_exchange(op)},

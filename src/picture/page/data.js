@@ -11,6 +11,7 @@
  * @property {string} subject
  * @property {string} note
  * @property {Record<string, number | null>} figures By their headings.
+ * @property {string[]} bounds The headings of those that are only lower bounds.
  * @property {string} [id] These three are a replay's.
  * @property {string} [service]
  * @property {Phase[]} [phases]

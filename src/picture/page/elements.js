@@ -43,7 +43,7 @@ function estimateWords({ value, quality, unit }) {
   if (value === null) return "unknown";
   if (unit === "flag") return `${quality === "exact" ? "" : "probably "}${value}`;
   const hedge = quality === "at_least" ? "at least " : quality === "approximate" ? "about " : "";
-  return hedge + figure(value) + (unit === "count" ? "" : ` ${unit}`);
+  return hedge + figure(value) + (unit === "count" ? "" : ` ${value === 1 ? unit.replace(/s$/, "") : unit}`);
 }
 
 /**

@@ -1,6 +1,6 @@
 // The first view: counts, and a table of every item that can be sorted and filtered.
 /* exported Overview */
-/* global byId, make, button, cells, section, estimateWords, drawTimeline */
+/* global byId, make, button, figure, cells, section, estimateWords, drawTimeline */
 
 const PAGE_ROWS = 200;
 const GRADES = ["failure", "warning", "note", "pass"];
@@ -122,7 +122,10 @@ class Overview {
     for (const { row, position } of listed) {
       const status = make("span", { class: `status ${row.grade}` }, row.status);
       const place = row.phases ? row.place : make("a", { href: `#${position + 1}` }, row.place);
-      body.append(cells(status, place, row.subject, row.note, ...this.headings.map((heading) => row.figures[heading])));
+      const line = cells(status, place, row.subject, row.note);
+      for (const heading of this.headings)
+        line.append(make("td", { class: "figure" }, row.bounds.includes(heading) ? "≥" : "", figure(row.figures[heading])));
+      body.append(line);
     }
     byId("items").children[1].replaceWith(body);
     byId("timeline").replaceChildren(...drawTimeline(listed.map(({ row }) => row)));

@@ -15,14 +15,13 @@ const OPERATOR_FACTS = {
   own_cost: "own cost",
   own_ms: "own time, ms",
   memory_kb: "memory, KB",
-  line: "line",
 };
 
 /** @param {Operator} op */
 function operatorRows(op) {
   const facts = Object.entries(OPERATOR_FACTS)
     .filter(([field]) => op[field] !== null && op[field] !== undefined)
-    .map(([field, label]) => cells(label, figure(op[field])));
+    .map(([field, label]) => cells(label, (field === "accessed_rows" && op.accessed_quality === "at_least" ? "at least " : "") + figure(op[field])));
   const tokens = op.tokens.map(([key, value]) => cells(make("span", { class: "faint" }, key), make("pre", {}, value)));
   return [...facts, ...tokens];
 }
@@ -74,7 +73,7 @@ function describe(detail, tree, op, linkTo) {
   const estimates = Object.entries(plan.estimates).map(([name, estimate]) => cells(name, estimateWords(estimate)));
   return [
     section(tree.walk.length ? "Why" : "Changes", "pre", present(detail.reasons)),
-    section(`${side}${op.name} #${op.id}`, "table", operatorRows(op)),
+    section(`${side}${op.name} #${op.id}, line ${op.line}`, "table", operatorRows(op)),
     section("Findings", "ul", plan.findings.map((finding) => findingItem(finding, linkTo))),
     section("Fragments, and the rows that they send up", "table", tree.flows.length > 1 ? flowRows(tree, linkTo) : []),
     section("Rule walk", "ul", tree.walk.map(stepItem)),

@@ -3,6 +3,7 @@
 /* global make */
 
 const PHASE_NAMES = ["waiting", "holding", "executing", "suspended", "cancelling"];
+const STOPPED = /^(rejected|cancelled|stopped)/;
 
 /**
  * Times have no zone, so they are read and written as UTC.
@@ -42,7 +43,7 @@ function lane(row, start, span) {
     const width = (100 * (end - timeOf(phase))) / span;
     const style = `left: ${(100 * (timeOf(phase) - start)) / span}%; width: ${width}%`;
     const title = `${phase.state} from ${phase.time}`;
-    if (isEnd && i > 0) return "";
+    if (isEnd && !STOPPED.test(row.status)) return "";
     return make("span", { class: `phase ${isEnd ? "cancelling" : phase.state}`, style, title }, width > 6 ? phase.state : "");
   });
   const status = make("span", {}, make("span", { class: `status ${row.grade}` }, row.status));

@@ -1,0 +1,149 @@
+"""The reports for CI: each is valid, hides literals, and keeps users' text as text."""
+
+import csv
+import io
+import json
+import os
+import re
+import subprocess
+import unittest
+from xml.etree import ElementTree
+
+from harness import CORPUS, Case, run
+from random_plans import finish, listing, scan
+
+FORMATS = ["text", "json", "jsonl", "csv", "sarif", "junit", "github", "markdown", "html"]
+NASTY = '"<b>&`@all`|%0A::x]]>"'
+
+
+def dump(
+    rows, name="Q", table="ORDERS", sql="select * from orders where ssn = 'secret' and n = 424242;"
+):
+    return listing(finish(scan(table, rows)), name, sql)
+
+
+class Formats(Case):
+    def setUp(self):
+        super().setUp()
+        self.write(
+            "old/=a,b.txt",
+            dump(10, "=1+1", NASTY, f"select {NASTY} from t where a = 'secret';")
+            + dump(10, "SMALL", sql="select 1;"),
+        )
+        self.write(
+            "new/=a,b.txt",
+            dump(5e9, "=1+1", NASTY, f"select {NASTY} from t where a = 'secret';")
+            + dump(10, "SMALL", sql="select 1;"),
+        )
+        self.write("new/junk.txt", "no plan\n")
+
+    def reports(self, format):
+        for command in (["check", "./new"], ["diff", "old", "./new"]):
+            result = run(*command, "-f", format, cwd=self.folder)
+            self.assertEqual(result.returncode, 2)
+            yield result.stdout
+
+    def test_literals_are_masked_unless_kept(self):
+        old, new = self.write("a.txt", dump(10)), self.write("b.txt", dump(5e9))
+        for format in FORMATS:
+            for command in (["check", new], ["diff", old, new]):
+                self.assertNotRegex(run(*command, "-f", format).stdout, "secret|424242", format)
+                self.assertIn("secret", run(*command, "-f", format, "--literals", "keep").stdout)
+
+    def test_junit(self):
+        for text in self.reports("junit"):
+            suite = ElementTree.fromstring(text)[0]
+            self.assertEqual(
+                [suite.get(key) for key in ("tests", "failures", "errors")], ["3", "1", "1"]
+            )
+            self.assertCountEqual(
+                [[part.tag for part in case] for case in suite], [["failure"], ["error"], []]
+            )
+            self.assertIn(NASTY, suite.find("testcase[failure]").get("name"))
+
+    def test_github(self):
+        for text in self.reports("github"):
+            lines = text.splitlines()
+            self.assertEqual(
+                [line.startswith("::error file=new/") for line in lines], [True, True, False]
+            )
+            [failure] = [line for line in lines if "file=new/=a%2Cb.txt,line=1,title=" in line]
+            self.assertIn("%250A", failure)
+
+    def test_markdown_keeps_users_text_in_code(self):
+        for text in self.reports("markdown"):
+            prose = re.sub(r"^      .*|(`+).*?(?<!`)\1(?!`)", "", text, flags=re.M)
+            self.assertIn("@all", text)
+            self.assertNotRegex(prose, "@|<|`|a,b")
+
+    def test_markdown_fits_a_comment_with_failures_first(self):
+        text = run(
+            "check", "-", "-f", "markdown", stdin=dump(2e8) * 500 + dump(5e9, "WORST")
+        ).stdout
+        self.assertLess(len(text), 65536)
+        items = re.findall(r"^- (\S+)", text, re.M)
+        self.assertEqual(items[:2], ["**Fails**:", "Passes:"])
+        self.assertIn(f"…and {501 - len(items)} more", text)
+
+    def test_csv_has_no_formula(self):
+        for text in self.reports("csv"):
+            rows = list(csv.DictReader(io.StringIO(text)))
+            self.assertEqual([row["name"] for row in rows], ["'=1+1", "SMALL"])
+            self.assertFalse(
+                [cell for row in rows for cell in row.values() if cell[:1] in tuple("=+-@")]
+            )
+            self.assertEqual(
+                rows[0].get("EST_PEAK_ROWS") or rows[0]["new_EST_PEAK_ROWS"], "5000000000"
+            )
+
+    def test_sarif_names_its_rules_and_places(self):
+        for text in self.reports("sarif"):
+            [sarif] = json.loads(text)["runs"]
+            errors = [r for r in sarif["results"] if r["level"] == "error"]
+            uris = {
+                r["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for r in errors
+            }
+            self.assertEqual(uris, {"new/%3Da%2Cb.txt", "new/junk.txt"})
+            self.assertLessEqual(
+                {r["ruleId"] for r in sarif["results"]},
+                {r["id"] for r in sarif["tool"]["driver"]["rules"]},
+            )
+            self.assertFalse(sarif["invocations"][0]["executionSuccessful"])
+
+    def test_sarif_fingerprints_survive_new_lines_figures_and_literals(self):
+        def fingerprints(text):
+            results = json.loads(run("check", "-", "-f", "sarif", stdin=text).stdout)["runs"][0][
+                "results"
+            ]
+            return [result["partialFingerprints"]["plangate/v1"] for result in results]
+
+        first = fingerprints(dump(5e9))
+        self.assertEqual(first, fingerprints("\n\n" + dump(6e9).replace("secret", "other")))
+        self.assertFalse(set(first) & set(fingerprints(dump(5e9, sql="select b from orders;"))))
+
+    @unittest.skipUnless(CORPUS, "needs a corpus")
+    def test_sarif_is_valid_against_the_schema(self):
+        output = self.folder / "out.sarif"
+        for command in (
+            ["check", CORPUS / "greenplum", self.folder / "new"],
+            ["diff", self.folder / "old", self.folder / "new"],
+        ):
+            run(*command, "-f", "sarif", "-o", output)
+            validate = ["-m", "jsonschema", "-i", output, CORPUS / "sarif-schema-2.1.0.json"]
+            # Debian's package installs for Debian's Python, which need not be the first on PATH.
+            subprocess.run(
+                ["python3", *validate],
+                check=True,
+                env={"PATH": os.defpath, "PYTHONWARNINGS": "ignore"},
+            )
+
+    def test_one_run_writes_several(self):
+        requests = [word for format in FORMATS for word in ("--report", f"{format}=out.{format}")]
+        self.assertEqual(run("check", "new", *requests, cwd=self.folder).returncode, 2)
+        for format in FORMATS:
+            alone = run("check", "new", "-f", format, cwd=self.folder).stdout
+            self.assertEqual((self.folder / f"out.{format}").read_bytes().decode(), alone, format)
+        self.assert_run(
+            run("check", "-", "--report", "csv=x", "--report", "json=x"), 2, "two reports"
+        )
+        self.assert_run(run("check", "-", "--report", "sarif"), 2, "FORMAT=FILE")

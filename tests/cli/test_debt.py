@@ -1,0 +1,116 @@
+"""Baselines and waivers."""
+
+import unittest
+
+from harness import CORPUS, Case, report, run
+from random_plans import Op, finish, listing, scan
+
+RULES = """ADD RULE COMP BIG (EST_USED_ROWS > 1000000, WARN-HIGH, REJECT);
+ADD RULE COMP SCANS (FULL_SCAN "*", HOLD);
+"""
+
+
+def dump(rows, name="Q1", full=False, more=None):
+    top = scan("ORDERS", rows, full=full)
+    top = Op("hybrid_hash_join", rows, [top, more]) if more else top
+    return listing(finish(top), name, f"select {name} from orders;")
+
+
+class Baseline(Case):
+    def check(self, old, new, *options):
+        self.write("old/q.txt", old), self.write("new/q.txt", new)
+        rules = self.write("r.wms", RULES)
+        return run(
+            "check", "-r", rules, "--baseline", self.folder / "old", self.folder / "new", *options
+        )
+
+    def test_old_debt_passes_until_it_grows_materially(self):
+        self.assert_run(self.check(dump(5e6), dump(9e6)), 0, "1 violation in the baseline")
+        self.assert_run(self.check(dump(5e6), dump(11e6)), 1, "in the baseline, 5,000,000 rows")
+        self.assert_run(self.check(dump(5e6), dump(9e6), "--ratio", "1.5"), 1)
+
+    def test_a_violation_that_the_baseline_lacks_fails(self):
+        self.assert_run(self.check(dump(9e5), dump(1.1e6)), 1, "BIG")
+        self.assert_run(
+            self.check(dump(5e6), dump(5e6) + dump(5e6, "Q2")), 1, "reject, warning high: Q2"
+        )
+
+    def test_the_walk_goes_on_past_old_debt(self):
+        result = self.check(dump(5e6), dump(5e6, full=True), "-f", "json")
+        self.assert_run(
+            result, 1, '{"name":"BIG","result":"baselined"},{"name":"SCANS","result":"true"}'
+        )
+
+    def test_a_flag_worsens_with_another_operator_or_a_regression(self):
+        old = dump(10, full=True)
+        self.assert_run(self.check(old, dump(12, full=True)), 0)
+        self.assert_run(self.check(old, dump(10, full=True, more=scan("PART", 5))), 1)
+        self.assert_run(self.check(old, dump(9e5, full=True)), 1)
+
+    def test_one_file_is_checked_against_a_folder(self):
+        self.write("old/a.txt", dump(5e6))
+        check = ["check", "-r", self.write("r.wms", RULES), "--baseline", self.folder / "old", "-"]
+        self.assert_run(run(*check, stdin=dump(5e6)), 0)
+        self.assert_run(run(*check, stdin=dump(5e6, "Q2")), 1)
+
+    def test_a_baseline_that_cannot_be_read_is_an_error(self):
+        self.assert_run(self.check("", dump(5)), 2, "old/q.txt")
+
+    @unittest.skipUnless(CORPUS, "needs a corpus")
+    def test_real_plans_are_their_own_baseline(self):
+        self.assertGreater(report("check", CORPUS)["summary"]["failed"], 0)
+        self.assertEqual(report("check", "--baseline", CORPUS, CORPUS)["summary"]["failed"], 0)
+
+
+class Waivers(Case):
+    def check(self, waiver, today="2027-06-30", *options, **plan):
+        rules = self.write("r.wms", RULES + waiver)
+        return run(
+            "check",
+            "-r",
+            rules,
+            "--today",
+            today,
+            self.write("nightly/q.txt", dump(5e6, **plan)),
+            *options,
+        )
+
+    def waive(self, glob, rule="big"):
+        return f'waive {rule} for "{glob}" until 2027-06-30 comment "being rewritten";'
+
+    def test_a_glob_matches_the_file_the_name_or_the_key(self):
+        key = report("show", "-", stdin=dump(1))["plans"][0]["key"]
+        for glob in ("nightly/*", "q1", key):
+            self.assert_run(self.check(self.waive(glob)), 0, "1 violation waived")
+
+    def test_it_holds_through_its_last_day_and_then_says_that_it_expired(self):
+        result = self.check(self.waive("Q1"), "2027-07-01")
+        self.assert_run(
+            result,
+            1,
+            "whose waiver expired after 2027-06-30",
+            "r.wms:3:1: warning",
+            "1 waiver expired",
+        )
+
+    def test_an_unused_one_is_reported(self):
+        self.assert_run(self.check(self.waive("Q2")), 1, 'waiver of BIG for "Q2" is unused')
+
+    def test_the_walk_goes_on(self):
+        result = self.check(self.waive("Q1"), full=True)
+        self.assert_run(
+            result, 1, ": hold, warning low: Q1", "is waived until 2027-06-30: being rewritten"
+        )
+
+    def test_mistakes_are_refused(self):
+        good = self.waive("Q1")
+        for waiver, words in [
+            (self.waive("Q1", "bog"), "BOG"),
+            (good.replace("06-30", "02-30"), "no such day"),
+            (good.replace("being rewritten", " "), "must say why"),
+            (good.replace(" until 2027-06-30", ""), "UNTIL"),
+        ]:
+            self.assert_run(self.check(waiver), 2, words)
+        strict = self.write("s.wms", RULES.splitlines()[0] + good)
+        self.assert_run(run("rules", "--strict", strict), 2, "a real WMS would refuse")
+        self.assert_run(run("rules", strict), 0, 'BIG FOR "Q1" UNTIL 2027-06-30')

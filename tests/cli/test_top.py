@@ -1,0 +1,75 @@
+"""`top`."""
+
+from harness import Case, report, run
+from random_plans import above, finish, listing, scan, session
+
+
+def dump(table, rows, literal, sort=False, full=True):
+    top = scan(table, rows, full=full)
+    return listing(
+        finish(above("sort", top) if sort else top),
+        "XX",
+        f"select * from {table} where a = '{literal}';",
+    )
+
+
+WORKLOAD = (
+    dump("ORDERS", 1e5, "secret")
+    + dump("PART", 4e5, "b", full=False)
+    + dump("ORDERS", 2e5, "c")
+    + dump("ORDERS", 3e5, "d")
+    + dump("ORDERS", 1e3, "e", sort=True)
+)
+
+
+class Top(Case):
+    def test_groups_by_statement_and_shape_heaviest_first(self):
+        shown = report("top", "-", "--by", "est_used_rows", stdin=WORKLOAD)
+        figures = [
+            (
+                g["count"],
+                g["total"]["EST_USED_ROWS"]["value"],
+                g["worst"]["EST_USED_ROWS"]["value"],
+                g["flips"],
+            )
+            for g in shown["groups"]
+        ]
+        self.assertEqual(figures, [(3, 6e5, 3e5, True), (1, 4e5, 4e5, False), (1, 1e3, 1e3, True)])
+        worst_line = report("show", "-", stdin=WORKLOAD)["plans"][3]["line"]
+        self.assertEqual(shown["groups"][0]["line"], worst_line)
+        tables = [
+            (t["table"], t["scans"], t["full_scans"], t["rows"]["value"])
+            for t in shown["summary"]["tables"]
+        ]
+        self.assertEqual(tables, [("ORDERS", 4, 4, 601000), ("PART", 1, 0, 4e5)])
+
+    def test_text_names_flips_and_masks_literals(self):
+        result = run("top", "-", "--limit", "1", stdin=WORKLOAD)
+        self.assert_run(
+            result,
+            0,
+            "by EST_COST",
+            "1 of 3 groups",
+            "flip between shapes",
+            "5 plans of 2 statements",
+        )
+        self.assertNotIn("secret", result.stdout)
+        self.assertNotIn("PART", result.stdout)
+
+    def test_one_prepare_counts_once_by_its_richest_rendering(self):
+        root = finish(scan("ORDERS", 5))
+        text = (
+            session(root, "Q", "select 1;")
+            + session(root, "R", "select b;")
+            + ">>explain Q;\n"
+            + listing(root, "Q", "select 1;")
+        )
+        shown = report("top", "-", stdin=text)
+        self.assertEqual(
+            sorted((g["name"], g["layout"], g["count"]) for g in shown["groups"]),
+            [("Q", "n", 1), ("R", "f", 1)],
+        )
+        self.assertEqual(shown["summary"]["by"], "EST_PEAK_ROWS")
+
+    def test_a_misspelt_estimate_is_refused(self):
+        self.assert_run(run("top", "-", "--by", "est_cots"), 2, "did you mean EST_COST?")
