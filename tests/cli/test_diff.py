@@ -168,12 +168,10 @@ class Diff(Case):
 @unittest.skipUnless(CORPUS, "needs a corpus")
 class RealPlans(Case):
     def test_none_regresses_against_itself_or_a_shaken_copy(self):
-        rng = random.Random(5)
-
         def shake(match):
-            """Within 10%, and in as many columns as before."""
+            """Within 10%, in as many columns, and alike wherever the engine repeats a figure."""
             old = match["n"]
-            value = float(old.replace(",", "")) * rng.uniform(0.91, 1.09)
+            value = float(old.replace(",", "")) * random.Random(old).uniform(0.91, 1.09)
             new = f"{value:{',' * (',' in old)}.{len(old.partition('.')[2])}f}"
             keeps_form = len(new) == len(old) and old not in ("1.00", "1.0000000")
             return match[0].replace(old, new) if keeps_form else match[0]

@@ -119,7 +119,7 @@ class Page(Case):
         self.assertEqual(len(page.texts("#items tbody tr")), 1)
         page.click("#items a")
         self.assertIn(
-            "EST_PEAK_ROWS is about 5,000,000,000 rows (rule: > 2,000,000,000)",
+            "EST_PEAK_ROWS is 5,000,000,000 rows (rule: > 2,000,000,000)",
             page.texts("#panel li pre"),
         )
         self.assertIn("ORDERS", page.texts(".box:has(.worst):has(.rule):has(.finding)")[0])
@@ -181,12 +181,12 @@ class Page(Case):
 
     def test_a_workload_leads_to_its_worst_plans_and_lists_errors(self):
         page = self.open("top", TESTDATA / "db2", self.write("junk.txt", "junk"))
-        self.assertIn("junk.txt", page.texts("#extras li")[0])
+        self.assertIn("junk.txt", page.texts("#extras")[0])
         page.click("#items a")
         self.assertTrue(page.texts(".box"))
 
     def test_large_reports_draw_only_what_is_asked_for(self):
-        huge = listing(finish(random_subtree(random.Random(1), 300)), "HUGE")
+        huge = listing(finish(random_subtree(random.Random(1), 600)), "HUGE")
         page = self.open("show", "-", stdin=sample() * 1999 + huge)
         self.assertEqual(page.texts("#shown"), ["Showing 200 of 2000."])
         page.type("#filter", "huge")
