@@ -9,7 +9,7 @@
 const struct dialect postgresql_dialect = {
     .name = "postgresql",
     .cost_unit = "cost units",
-    .cost_floor = 500,
+    .cost_floor = 100,
     .names_partitions = true,
     .first_fragment_id = 1,
     .usual_remedy = "dump the whole plan, without COSTS OFF",

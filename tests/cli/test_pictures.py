@@ -186,7 +186,10 @@ class Page(Case):
         self.assertTrue(page.texts(".box"))
 
     def test_large_reports_draw_only_what_is_asked_for(self):
-        huge = listing(finish(random_subtree(random.Random(1), 600)), "HUGE")
+        top = random_subtree(random.Random(1), 5)
+        for seed in range(100):
+            top = Op("merge_join", 5, [top, random_subtree(random.Random(seed), 5)])
+        huge = listing(finish(top), "HUGE")
         page = self.open("show", "-", stdin=sample() * 1999 + huge)
         self.assertEqual(page.texts("#shown"), ["Showing 200 of 2000."])
         page.type("#filter", "huge")
