@@ -1,4 +1,4 @@
-/* The OPTIONS 'n' listing. A token is a line. Only its key passes through the DFA. */
+/* The OPTIONS 'n' listing. A token is a line. Mostly its first byte alone passes through the DFA. */
 %option extra-type="struct listing_reader *"
 %option reentrant bison-bridge 8bit case-insensitive never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
@@ -8,12 +8,21 @@
 #include "scanner.h"
 #define YYSTYPE NEOVIEW_N_STYPE
 
-#define WHOLE_LINE(token)                                                       \
-    do {                                                                        \
-        yylval->text = text_trim_start(MATCH);                                  \
-        yyextra->margin = (size_t)(yylval->text.data - yytext);                 \
-        scan_count_line(&yyextra->scan);                                        \
-        return token;                                                           \
+/* Goes on at the first word of the line at `start`. */
+#define NEXT_LINE(start)                                        \
+    do {                                                        \
+        yyextra->line_start = (start);                          \
+        plangate_text rest = text_between(yyextra->line_start, scan_end(&yyextra->scan)); \
+        SKIP_TO(text_skip(rest, ' ').data);                     \
+    } while (0)
+
+#define WHOLE_LINE(first, token)                                \
+    do {                                                        \
+        yylval->text = text_between(first, yytext + yyleng);    \
+        yyextra->margin = (size_t)(first - yyextra->line_start); \
+        scan_count_line(&yyextra->scan);                        \
+        NEXT_LINE(yytext + yyleng);                             \
+        return token;                                           \
     } while (0)
 %}
 
@@ -21,28 +30,45 @@ NUMBER      [0-9]{1,9}
 CHILDREN    "NO CHILDREN"|"ONLY CHILD "{NUMBER}|"CHILDREN "{NUMBER}", "{NUMBER}
 END         " "*\n
 
+%x AFTER_NAME
+
 %%
 
-" "*"-"+" PLAN SUMMARY"{END}    WHOLE_LINE(SUMMARY);
-" "*"-"+" NODE LISTING"{END}    WHOLE_LINE(LISTING);
-" "*"DESCRIPTION"{END}          WHOLE_LINE(DESCRIPTION);
+"-"+" PLAN SUMMARY"{END}    WHOLE_LINE(yytext, SUMMARY);
+"-"+" NODE LISTING"{END}    WHOLE_LINE(yytext, LISTING);
+"DESCRIPTION"{END}          WHOLE_LINE(yytext, DESCRIPTION);
 
-" "*[^ \n]+" "+"="+" "+"SEQ_NO "{NUMBER}" "+{CHILDREN}{END} WHOLE_LINE(HEADING);
-" "*[^ \n]+" "+"="+" "+"SEQ_NO" return BROKEN_HEADING;
-
-" "*"***LINES DROPPED***"{END} {
+"***LINES DROPPED***"{END} {
     scan_count_line(&yyextra->scan);
+    NEXT_LINE(yytext + yyleng);
     return DROPPED;
 }
 
-" "*[^ \n]+ {
-    yylval->field.key = text_trim_start(MATCH);
-    SKIP_TO(listing_value(yyextra, yytext + yyleng, &yylval->field.value));
-    return FIELD;
+[^ \n] {
+    plangate_text rest = LINE_FROM_MATCH;
+    yylval->field.key = text_head(rest, text_span(rest, ' '));
+    rest = text_trim_start(text_after(rest, yylval->field.key.size));
+    const char *numbers = listing_heading_numbers(rest);
+    if (!numbers) {
+        yyextra->scan.token = yylval->field.key;
+        NEXT_LINE(listing_value(yyextra, rest, &yylval->field.value));
+        return FIELD;
+    }
+    SKIP_TO(numbers);
+    BEGIN(AFTER_NAME);
 }
 
-{END}   scan_count_line(&yyextra->scan);
-" "     /* Never alone: the text ends with a newline. */
+<AFTER_NAME>{
+    " "{NUMBER}" "+{CHILDREN}{END}  { BEGIN(INITIAL); const char *name = yylval->field.key.data; WHOLE_LINE(name, HEADING); }
+    .|\n                            return BROKEN_HEADING;
+}
+
+\n {
+    scan_count_line(&yyextra->scan);
+    NEXT_LINE(yytext + 1);
+}
+
+" "     /* Before the first line's words. */
 
 %%
 

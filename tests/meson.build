@@ -49,7 +49,7 @@ endforeach
 subdir('postgresql')
 subdir('robustness')
 
-foreach name : ['against_mawk']
+foreach name : ['against_mawk', 'scaling']
   benchmark(name, python,
     args: files('bench' / name + '.py'),
     env: test_environment,
@@ -57,3 +57,9 @@ foreach name : ['against_mawk']
     timeout: 1800,
   )
 endforeach
+
+benchmark('library',
+  executable('bench_library', 'bench/library.c', dependencies: plangate_dep, build_by_default: false),
+  args: files('../testdata/neoview/neoview_n.txt'),
+  timeout: 600,
+)

@@ -18,8 +18,8 @@ struct decimal {
 static double decimal_value(struct decimal decimal)
 {
     size_t steps = (size_t)(decimal.exponent < 0 ? -decimal.exponent : decimal.exponent);
-    if (!decimal.digits)
-        return 0;
+    if (!decimal.digits || !steps)
+        return (double)decimal.digits;
     double scale = steps < COUNT_OF(powers_of_ten) ? powers_of_ten[steps] : pow(10, (double)steps);
     double value =
         decimal.exponent < 0 ? (double)decimal.digits / scale : (double)decimal.digits * scale;
@@ -31,30 +31,40 @@ static bool starts_group(const char *p, const char *end)
     return end - p > 3 && p[0] == ',' && is_digit(p[1]) && is_digit(p[2]) && is_digit(p[3]);
 }
 
-static const char *read_mantissa(const char *p, const char *end, struct decimal *decimal)
+/* Digits past those that fit are only counted. Returns how many were kept. */
+static inline int read_digits(const char **place, const char *end, struct decimal *decimal)
 {
     const uint64_t full = UINT64_MAX / 10 - 1;
-    while (p < end && is_digit(*p)) {
-        if (decimal->digits < full)
-            decimal->digits = decimal->digits * 10 + (uint64_t)(*p - '0');
-        else
-            decimal->exponent++;
+    const char *p = *place;
+    uint64_t digits = decimal->digits;
+    for (; p < end && is_digit(*p) && digits < full; p++)
+        digits = digits * 10 + (uint8_t)(*p - '0');
+    int kept = (int)(p - *place);
+    while (p < end && is_digit(*p))
         p++;
-        p += starts_group(p, end);
+    decimal->digits = digits;
+    *place = p;
+    return kept;
+}
+
+static const char *read_mantissa(const char *p, const char *end, struct decimal *decimal)
+{
+    for (bool goes_on = p < end && is_digit(*p); goes_on; p += goes_on) {
+        const char *start = p;
+        int kept = read_digits(&p, end, decimal);
+        decimal->exponent += (int)(p - start) - kept;
+        goes_on = starts_group(p, end);
     }
     if (end - p < 2 || p[0] != '.' || !is_digit(p[1]))
         return p;
-    for (p++; p < end && is_digit(*p); p++)
-        if (decimal->digits < full) {
-            decimal->digits = decimal->digits * 10 + (uint64_t)(*p - '0');
-            decimal->exponent--;
-        }
+    p++;
+    decimal->exponent -= read_digits(&p, end, decimal);
     return p;
 }
 
 static const char *read_exponent(const char *p, const char *end, struct decimal *decimal)
 {
-    if (end - p < 2 || to_lower(*p) != 'e')
+    if (end - p < 2 || !same_letter(*p, 'e'))
         return p;
     plangate_text rest = text_between(p + 1 + (p[1] == '+' || p[1] == '-'), end);
     uint32_t exponent;

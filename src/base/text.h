@@ -4,6 +4,7 @@
 
 #include <plangate/base.h>
 
+#include <endian.h>
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -15,6 +16,10 @@
 #define TEXT(literal) ((plangate_text)TEXT_OF(literal))
 #define NO_TEXT TEXT("")
 
+/* For a function that shrinks to a few instructions once its string literal is known. Left to
+ * itself, the compiler runs out of budget and measures the literal at run time. */
+#define FOLDED __attribute__((always_inline)) static inline
+
 /* The two arguments of "%.*s". */
 #define TEXT_ARGS(text) (int)(text).size, (text).size ? (text).data : ""
 
@@ -25,7 +30,7 @@ static inline bool is_blank(char c)
 
 static inline bool is_space(char c)
 {
-    return is_blank(c) || c == '\n' || c == '\r';
+    return (uint8_t)c <= ' ' && (is_blank(c) || c == '\n' || c == '\r');
 }
 
 static inline bool is_digit(char c)
@@ -45,7 +50,7 @@ static inline char to_upper(char c)
 
 static inline bool is_letter(char c)
 {
-    return to_lower(c) >= 'a' && to_lower(c) <= 'z';
+    return (uint8_t)((c | 0x20) - 'a') < 26;
 }
 
 /* What a SQL identifier is made of. */
@@ -59,7 +64,7 @@ static inline plangate_text text_between(const char *start, const char *end)
     return (plangate_text){start, (size_t)(end - start)};
 }
 
-static inline plangate_text text_of_string(const char *string)
+FOLDED plangate_text text_of_string(const char *string)
 {
     return string ? (plangate_text){string, strlen(string)} : NO_TEXT;
 }
@@ -70,13 +75,13 @@ static inline const char *text_end(plangate_text text)
 }
 
 /* The first `size` bytes, or all if there are fewer. */
-static inline plangate_text text_head(plangate_text text, size_t size)
+FOLDED plangate_text text_head(plangate_text text, size_t size)
 {
     return (plangate_text){text.data, size < text.size ? size : text.size};
 }
 
 /* What follows the first `size` bytes, or nothing if there are fewer. */
-static inline plangate_text text_after(plangate_text text, size_t size)
+FOLDED plangate_text text_after(plangate_text text, size_t size)
 {
     return size < text.size ? (plangate_text){text.data + size, text.size - size}
                             : (plangate_text){text_end(text), 0};
@@ -100,34 +105,41 @@ static inline bool text_has(plangate_text text, char c)
     return text_span(text, c) < text.size;
 }
 
-static inline size_t text_count(plangate_text text, char c)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.size; i++)
-        count += text.data[i] == c;
-    return count;
-}
+size_t text_count(plangate_text text, char c) __attribute__((pure));
 
-/* Plans are mostly padding, so both trims pass over it eight blanks at a time. */
-static inline plangate_text text_trim_start(plangate_text text)
+/* Drops a run of `c`. Plans are mostly padding, so this looks at eight bytes at a time. */
+static inline plangate_text text_skip(plangate_text text, char c)
 {
-    while (text.size >= 8 && memcmp(text.data, "        ", 8) == 0)
-        text = text_after(text, 8);
-    while (text.size && is_space(text.data[0]))
+    for (uint64_t word; text.size >= sizeof word;
+         text = (plangate_text){text.data + sizeof word, text.size - sizeof word}) {
+        memcpy(&word, text.data, sizeof word);
+        uint64_t others = le64toh(word) ^ (uint8_t)c * (UINT64_MAX / 0xFF);
+        size_t run = others ? (size_t)__builtin_ctzll(others) / 8 : 0;
+        if (others)
+            return (plangate_text){text.data + run, text.size - run};
+    }
+    while (text.size && text.data[0] == c)
         text = (plangate_text){text.data + 1, text.size - 1};
     return text;
 }
 
-static inline plangate_text text_trim_end(plangate_text text)
+/* The work of the two trims, which mostly have none to do. */
+plangate_text text_skip_spaces(plangate_text text) __attribute__((pure));
+size_t text_size_without_spaces(plangate_text text) __attribute__((pure));
+
+FOLDED plangate_text text_trim_start(plangate_text text)
 {
-    while (text.size >= 8 && memcmp(text.data + text.size - 8, "        ", 8) == 0)
-        text.size -= 8;
-    while (text.size && is_space(text.data[text.size - 1]))
-        text.size--;
+    return text.size && (uint8_t)text.data[0] <= ' ' ? text_skip_spaces(text) : text;
+}
+
+FOLDED plangate_text text_trim_end(plangate_text text)
+{
+    if (text.size && (uint8_t)text.data[text.size - 1] <= ' ')
+        text.size = text_size_without_spaces(text);
     return text;
 }
 
-static inline plangate_text text_trim(plangate_text text)
+FOLDED plangate_text text_trim(plangate_text text)
 {
     return text_trim_start(text_trim_end(text));
 }
@@ -147,34 +159,54 @@ static inline int text_order(plangate_text a, plangate_text b)
 
 /* The comparisons from here on ignore letter case. */
 
-static inline bool text_equal(plangate_text a, plangate_text b)
+/* Where `b` is a constant, this is one comparison. */
+FOLDED bool same_letter(char a, char b)
 {
-    if (a.size != b.size)
-        return false;
-    for (size_t i = 0; i < a.size; i++)
-        if (to_lower(a.data[i]) != to_lower(b.data[i]))
-            return false;
-    return true;
+    return is_letter(b) ? (a | 0x20) == (b | 0x20) : a == b;
 }
 
-static inline bool text_is(plangate_text text, const char *word)
+/* Eight bytes at once. */
+static inline uint64_t word_to_lower(uint64_t word)
+{
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    uint64_t low_bits = word & 0x7F * ones;
+    uint64_t capitals =
+        (low_bits + (0x80 - 'A') * ones) & ~(low_bits + (0x7F - 'Z') * ones) & ~word;
+    return word | (capitals & 0x80 * ones) >> 2;
+}
+
+bool same_letters(const char *a, const char *b, size_t size) __attribute__((pure));
+
+/* Most comparisons fail at once, so only the first bytes are compared in line. */
+FOLDED bool text_equal(plangate_text a, plangate_text b)
+{
+    return a.size == b.size && (b.size < 1 || same_letter(a.data[0], b.data[0])) &&
+           (b.size < 2 || same_letter(a.data[1], b.data[1])) &&
+           (b.size < 3 || same_letter(a.data[2], b.data[2])) &&
+           (b.size < 4 || same_letters(a.data, b.data, b.size));
+}
+
+FOLDED bool text_is(plangate_text text, const char *word)
 {
     return text_equal(text, text_of_string(word));
 }
 
-static inline bool text_starts(plangate_text text, const char *prefix)
+FOLDED bool text_starts(plangate_text text, const char *prefix)
 {
-    return text_is(text_head(text, strlen(prefix)), prefix);
+    size_t size = strlen(prefix);
+    return text.size >= size &&
+           text_equal((plangate_text){text.data, size}, (plangate_text){prefix, size});
 }
 
-static inline bool text_ends(plangate_text text, const char *suffix)
+FOLDED bool text_ends(plangate_text text, const char *suffix)
 {
     size_t size = strlen(suffix);
-    return text.size >= size && text_is(text_after(text, text.size - size), suffix);
+    return text.size >= size && text_equal((plangate_text){text.data + text.size - size, size},
+                                           (plangate_text){suffix, size});
 }
 
 /* Drops `prefix` and the blanks after it, if the text starts so. */
-static inline bool text_take(plangate_text *text, const char *prefix)
+FOLDED bool text_take(plangate_text *text, const char *prefix)
 {
     if (!text_starts(*text, prefix))
         return false;
@@ -183,14 +215,14 @@ static inline bool text_take(plangate_text *text, const char *prefix)
 }
 
 /* The same for a whole word. */
-static inline bool text_take_keyword(plangate_text *text, const char *keyword)
+FOLDED bool text_take_keyword(plangate_text *text, const char *keyword)
 {
     size_t size = strlen(keyword);
     return !(text->size > size && is_name_char(text->data[size])) && text_take(text, keyword);
 }
 
 /* Drops `suffix` and the blanks before it, if the text ends so. */
-static inline bool text_take_end(plangate_text *text, const char *suffix)
+FOLDED bool text_take_end(plangate_text *text, const char *suffix)
 {
     if (!text_ends(*text, suffix))
         return false;
@@ -199,15 +231,7 @@ static inline bool text_take_end(plangate_text *text, const char *suffix)
 }
 
 /* Returns the next word, and drops it with the blanks around it. */
-static inline plangate_text text_take_word(plangate_text *text)
-{
-    plangate_text rest = text_trim_start(*text);
-    size_t size = 0;
-    while (size < rest.size && !is_space(rest.data[size]))
-        size++;
-    *text = text_trim_start(text_after(rest, size));
-    return text_head(rest, size);
-}
+plangate_text text_take_word(plangate_text *text);
 
 /* Returns what stands before the next `separator`, and drops both. */
 static inline plangate_text text_take_until(plangate_text *text, char separator)

@@ -85,10 +85,10 @@ enum column column_named(plangate_text name)
 
 bool is_ruler(plangate_text line)
 {
-    for (size_t i = 0; i < line.size; i++)
-        if (line.data[i] != '-' && !is_blank(line.data[i]))
-            return false;
-    return line.size;
+    plangate_text rest = line;
+    while (rest.size && (rest.data[0] == '-' || is_blank(rest.data[0])))
+        rest = text_skip(rest, rest.data[0]);
+    return line.size && !rest.size;
 }
 
 void columns_read(struct columns *columns, plangate_text heading, plangate_text ruler)

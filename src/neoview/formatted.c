@@ -19,17 +19,22 @@ bool is_formatted_heading(plangate_text line)
            (text_is(line, "CARD") || text_is(line, "CARDINALITY"));
 }
 
-static uint32_t take_link(plangate_text *numbers)
+/* The scanner has seen that it is a number or a dot. */
+static inline uint32_t take_link(plangate_text *numbers)
 {
-    uint32_t id;
-    return count_parse(text_take_word(numbers), &id) ? id : PLANGATE_NONE;
+    uint32_t id = PLANGATE_NONE;
+    *numbers = text_skip(*numbers, ' ');
+    if (!count_take(numbers, &id))
+        *numbers = text_after(*numbers, 1);
+    return id;
 }
 
 bool is_formatted_row(plangate_text line)
 {
     for (int i = 0; i < 3; i++) {
         plangate_text word = text_take_word(&line);
-        if (!text_is(word, ".") && !text_is(word, "****") && take_link(&word) == PLANGATE_NONE)
+        uint32_t id;
+        if (!text_is(word, ".") && !text_is(word, "****") && !count_parse(word, &id))
             return false;
     }
     return line.size && is_letter(line.data[0]);
@@ -98,13 +103,12 @@ bool formatted_row(struct neoview_reader *reader, struct links links, plangate_t
 {
     plangate_text details = text_trim_end(rest);
     plangate_text name = text_take_word(&details);
-    size_t size = details.size;
-    while (size && details.data[size - 1] != ' ')
-        size--;
+    const char *blank = text_last(details, ' ');
+    size_t size = blank ? (size_t)(blank + 1 - details.data) : 0;
     plangate_text rows = text_after(details, size);
     details = text_trim_end(text_head(details, size));
     if (rows.size < strlen("1.0E+0") || !is_digit(rows.data[0]) || rows.data[1] != '.' ||
-        !text_contains(rows, "E"))
+        (!text_has(rows, 'E') && !text_has(rows, 'e')))
         return build_fail(reader->builder, scan_place(&reader->scan, rows),
                           "incomplete plan: the row does not end in a cardinality" DUMP_AGAIN);
     if (!neoview_begin_operator(reader, links, name, name.size >= NAME_WIDTH) ||

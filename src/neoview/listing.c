@@ -12,12 +12,10 @@ enum {
 
 static plangate_text skip_filler(plangate_text rest)
 {
-    rest = text_trim(rest);
-    size_t dots = 0;
-    while (dots < rest.size && rest.data[dots] == '.')
-        dots++;
-    return dots >= 3 && (dots == rest.size || rest.data[dots] == ' ')
-               ? text_trim_start(text_after(rest, dots))
+    rest = text_trim_end(rest);
+    plangate_text after = text_skip(rest, '.');
+    return rest.size - after.size >= 3 && (!after.size || after.data[0] == ' ')
+               ? text_trim_start(after)
                : rest;
 }
 
@@ -44,10 +42,19 @@ static plangate_text continuation_after(const struct listing_reader *reader, pla
     return scan_line_at(&reader->scan, start);
 }
 
-const char *listing_value(struct listing_reader *reader, const char *rest, plangate_text *value)
+const char *listing_heading_numbers(plangate_text rest)
 {
-    plangate_text line = scan_line_at(&reader->scan, reader->scan.token.data);
-    *value = skip_filler(text_between(rest, line.data + line.size));
+    plangate_text after = text_skip(rest, '=');
+    if (after.size == rest.size || !text_starts(after, " "))
+        return NULL;
+    after = text_trim_start(after);
+    return text_starts(after, "SEQ_NO") ? after.data + strlen("SEQ_NO") : NULL;
+}
+
+const char *listing_value(struct listing_reader *reader, plangate_text rest, plangate_text *value)
+{
+    plangate_text line = text_between(reader->line_start, text_end(rest));
+    *value = skip_filler(rest);
     scan_count_line(&reader->scan);
     uint32_t blank_lines;
     plangate_text next = continuation_after(reader, line, &blank_lines);
@@ -155,6 +162,7 @@ static bool parse(struct builder *builder)
 {
     struct listing_reader reader;
     neoview_start(&reader.common, builder);
+    reader.line_start = builder->text;
     reader.margin = 0;
     reader.must_match = NO_TEXT;
     if (!neoview_n_run(&reader))

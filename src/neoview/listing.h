@@ -9,6 +9,7 @@ struct listing_reader {
         struct neoview_reader common;
         struct scan scan;
     };
+    const char *line_start;
     size_t margin; /* The indentation of the latest heading. */
     plangate_text must_match;
     bool has_rows; /* The operator being read has a line for them. */
@@ -22,9 +23,12 @@ struct key_line {
 
 bool neoview_n_run(struct listing_reader *reader);
 
+/* Where "==== SEQ_NO" ends, if the part of a line after its first word starts so; else NULL. */
+const char *listing_heading_numbers(plangate_text rest);
+
 /* Reads the value that starts at `rest`, the part of a line after its key, and joins its wrapped
  * lines in place. Returns where the next key line starts. */
-const char *listing_value(struct listing_reader *reader, const char *rest, plangate_text *value);
+const char *listing_value(struct listing_reader *reader, plangate_text rest, plangate_text *value);
 
 void listing_summary_field(struct listing_reader *reader, struct key_line field);
 bool listing_begin_operator(struct listing_reader *reader, plangate_text heading);

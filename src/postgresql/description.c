@@ -205,7 +205,8 @@ bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
     node->base_name = node->op.name;
     if (parts.name.size != node->op.name.size)
         node->op.name = build_lower_case(builder, parts.name);
-    node->op.join_type = join_type_in(parts.join_words);
+    if (parts.join_words.size)
+        node->op.join_type = join_type_in(parts.join_words);
     node->op.traits |= parts.is_stage ? PLANGATE_PARTIAL : 0;
     facts->is_parallel = parts.is_parallel;
     if (text_is(node->base_name, "gather merge"))

@@ -85,6 +85,8 @@ static size_t field_size(plangate_text text)
 /* psql's CSV quotes only the lines that need it, so any line may start with a quote. */
 static void take_quotes(struct frame frame, struct cell *cell)
 {
+    if (!frame.quote && !text_starts(cell->text, "\""))
+        return;
     plangate_text words = text_trim(cell->text);
     char quote = (char)(frame.quote ? frame.quote : '"');
     bool opens =

@@ -88,6 +88,8 @@ static void join_line(struct gathering *gathering, struct cell cell, enum relati
 
 static bool is_unbalanced(plangate_text line)
 {
+    if (!text_has(line, '\'') && !text_has(line, '"'))
+        return text_count(line, '(') > text_count(line, ')');
     int depth = 0;
     char quote = 0;
     for (size_t i = 0; i < line.size; i++) {
@@ -118,6 +120,7 @@ static bool starts_summary(plangate_text words)
                                          "Dispatcher statistics:",
                                          "Data locality statistics:",
                                          "(slice"};
+#pragma GCC unroll 16
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (text_starts(words, starts[i]))
             return true;
@@ -157,9 +160,11 @@ static enum relation relate_shallow(const struct gathering *gathering, const str
 {
     plangate_text words = text_trim_end(cell->text);
     plangate_text line = text_trim_end(current_line(gathering));
+    if (starts_summary(words))
+        return NEW_LINE;
     if (is_session_line(lines->text) || is_root(words))
         return CLOSES_PLAN;
-    if (starts_summary(words) || (cell->indent > gathering->root_indent && is_label(words)))
+    if (cell->indent > gathering->root_indent && is_label(words))
         return NEW_LINE;
     bool is_adjacent = lines->number == lines->previous_line + 1;
     bool was_cut_to_width = is_adjacent && gathering->last_width >= NARROWEST_WRAP &&

@@ -48,7 +48,7 @@ bool outline_end_node(struct outline_reader *reader)
 }
 
 /* A line that was broken at a blank may have lost it. */
-static bool take_figure(plangate_text *text, const char *label, double *figure)
+FOLDED bool take_figure(plangate_text *text, const char *label, double *figure)
 {
     *text = text_trim_start(*text);
     return text_take(text, label) && (*figure = number_take(text)) >= 0;

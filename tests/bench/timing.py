@@ -1,0 +1,26 @@
+"""Times commands against each other."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+
+PLANGATE = os.environ["PLANGATE"]
+
+
+def best_times(commands: Sequence[Sequence[object]], rounds: int) -> list[float]:
+    """The commands take turns, so that a busy moment does not favour one."""
+    best = [float("inf")] * len(commands)
+    for _ in range(rounds):
+        for i, command in enumerate(commands):
+            start = time.perf_counter()
+            result = subprocess.run(
+                list(map(str, command)),
+                stdout=subprocess.DEVNULL,
+                env={"LC_ALL": "C", "PATH": os.environ["PATH"]},
+            )
+            best[i] = min(best[i], time.perf_counter() - start)
+            if result.returncode not in (0, 1, 3):
+                sys.exit(f"{command} failed")
+    return best
