@@ -9,6 +9,13 @@ add_project_arguments(
   '-D_GNU_SOURCE', '-DPLANGATE_VERSION="@0@"'.format(meson.project_version()),
   language: 'c',
 )
+if get_option('b_sanitize').contains('address')
+  add_project_arguments('-DARENA_WITHOUT_POOLING', language: 'c')
+endif
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
 strict_warnings = cc.get_supported_arguments(
   '-Wconversion', '-Wshadow', '-Wformat=2', '-Wundef', '-Wvla', '-Wwrite-strings',
   '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wimplicit-fallthrough',
@@ -49,4 +56,5 @@ meson.override_find_program('plangate', plangate)
 cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if cmocka.found()
   subdir('tests')
+  subdir('tests/fuzz')
 endif

@@ -8,6 +8,13 @@ enum {
     SMALLEST_LIST = 8,
 };
 
+/* With a block to each allocation, AddressSanitizer sees its bounds and a test can make it fail. */
+#ifdef ARENA_WITHOUT_POOLING
+#define IS_POOLING false
+#else
+#define IS_POOLING true
+#endif
+
 struct arena_block {
     struct arena_block *older;
     char memory[];
@@ -16,7 +23,7 @@ struct arena_block {
 void *arena_alloc_in_new_block(struct arena *arena, size_t size)
 {
     size_t capacity = arena->block_size > SMALLEST_BLOCK ? arena->block_size : SMALLEST_BLOCK;
-    if (capacity < size)
+    if (capacity < size || !IS_POOLING)
         capacity = size;
     struct arena_block *block = malloc(sizeof *block + capacity);
     if (!block)

@@ -1,0 +1,38 @@
+# With -Dfuzz=true the targets link libFuzzer. Otherwise they only rerun the seeds and kept cases.
+fuzz_driver = declare_dependency(
+  link_with: static_library('fuzz_driver', 'target.c', get_option('fuzz') ? [] : 'rerun.c',
+    include_directories: public_headers,
+    build_by_default: false,
+  ),
+  link_args: get_option('fuzz') ? '-fsanitize=fuzzer' : [],
+  include_directories: private_headers,
+  dependencies: command_dependencies,
+)
+
+fuzz_programs = []
+foreach name : ['plans', 'rules', 'site', 'statistics']
+  fuzz_programs += executable(name, name + '.c',
+    dependencies: fuzz_driver,
+    link_with: libplangate_static,
+    build_by_default: false,
+  )
+endforeach
+
+site_rules = meson.project_source_root() / 'examples' / 'site.wms'
+foreach name, commands : {'replay': 'FOR(REPLAY)', 'reports': '~(FOR(REPLAY)|FOR(RULES))'}
+  fuzz_programs += executable(name, 'command.c',
+    c_args: ['-DCOMMANDS=' + commands, '-DSITE_RULES="@0@"'.format(site_rules)],
+    dependencies: fuzz_driver,
+    link_with: command,
+    build_by_default: false,
+  )
+endforeach
+alias_target('fuzzers', fuzz_programs)
+
+test('fuzz_cases', python,
+  args: [files('fuzz.py'), meson.current_build_dir(), '--rerun'],
+  env: test_environment,
+  depends: fuzz_programs,
+  suite: 'robustness',
+  timeout: 600,
+)
