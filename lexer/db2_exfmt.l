@@ -86,9 +86,9 @@ ITEM    [0-9]+")"{B}+
 <COSTS>"Cumulative Total Cost:" GIVE(REST_OF_LINE, COST);
 <COSTS>.                        GIVE(LINE_FROM_MATCH, MEASURE);
 
-<ARGUMENTS>[a-z][a-z_ ]{1,9}":"{B}"(" {
+<ARGUMENTS>[a-z][a-z_ \t]{1,9}":"{B}+"(" {
     plangate_text line = LINE_FROM_MATCH;
-    yylval->text = text_trim_end(text_head(MATCH, (size_t)yyleng - 3));
+    yylval->text = text_trim_end(text_head(MATCH, text_span(MATCH, ':')));
     NEXT_LINE(line);
     return ARGUMENT;
 }

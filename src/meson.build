@@ -1,7 +1,8 @@
 # General helpers, which know nothing of plans. The library and the command each link their own.
 base_sources = files(
-  'base/arena.c', 'base/buffer.c', 'base/calendar.c', 'base/error.c', 'base/heap.c', 'base/keyed.c',
-  'base/name_table.c', 'base/nearest.c', 'base/number.c', 'base/text.c',
+  'base/arena.c', 'base/buffer.c', 'base/calendar.c', 'base/error.c', 'base/heap.c',
+  'base/json_load.c', 'base/keyed.c', 'base/name_table.c', 'base/nearest.c', 'base/noise.c',
+  'base/number.c', 'base/text.c',
 )
 
 library_sources = files(

@@ -1,5 +1,7 @@
 #include "find/lines.h"
 
+#include "base/noise.h"
+
 /* Large enough to make system calls rare, small enough to stay in the processor's cache. */
 enum {
     READ_SIZE = 64 << 10
@@ -76,12 +78,17 @@ static void read_more(struct lines *lines)
     lines->window.size += fresh.size;
 }
 
-static const char *found_line(struct lines *lines, const char *end)
+/* Only whole lines are cleaned, so that no read can end in the middle of what is removed. Returns
+ * the end of the first. */
+static const char *clean_new_lines(struct lines *lines)
 {
-    if (!lines->started && text_starts(text_between(lines->window.data, end), "\xEF\xBB\xBF"))
-        lines->next = 3;
-    lines->started = true;
-    return end;
+    char *start = lines->window.data + lines->next;
+    plangate_text fresh = text_after(buffer_text(&lines->window), lines->next);
+    size_t whole = (size_t)(text_last(fresh, '\n') + 1 - start);
+    size_t kept = noise_remove(start, whole);
+    memmove(start + kept, start + whole, fresh.size - whole);
+    lines->window.size -= whole - kept;
+    return memchr(start, '\n', kept);
 }
 
 const char *lines_refill(struct lines *lines)
@@ -99,10 +106,8 @@ const char *lines_refill(struct lines *lines)
             return NULL;
         if (lines->ended)
             buffer_add_char(&lines->window, '\n'); /* read_more has made the room. */
-        const char *end =
-            memchr(lines->window.data + searched, '\n', lines->window.size - searched);
-        if (end)
-            return found_line(lines, end);
+        if (text_has(text_after(buffer_text(&lines->window), searched), '\n'))
+            return clean_new_lines(lines);
     }
 }
 

@@ -33,7 +33,6 @@ struct lines {
     size_t previous;
     uint64_t previous_line;
     bool again;
-    bool started;
     bool ended;
     bool after_cr;
     char lone_cr; /* What a "\r" without a "\n" stands for. */
