@@ -2,6 +2,7 @@
 #include "rules/script.h"
 
 #include "base/error.h"
+#include "base/noise.h"
 
 #include <utf8proc.h>
 
@@ -146,15 +147,13 @@ static char *copy_for_scanner(plangate_text text, size_t *size)
         return NULL;
     char *out = copy;
     *out++ = '\n';
-    if (text_starts(text, "\xEF\xBB\xBF"))
-        text = text_after(text, 3);
     char line_end = text_has(text, '\n') ? '\n' : '\r';
     for (size_t i = 0; i < text.size; i++)
         if (text.data[i] != '\r' || line_end == '\r')
             *out++ = (char)(text.data[i] == line_end ? '\n' : text.data[i]);
     *out++ = '\n';
-    out[0] = out[1] = '\0';
-    *size = (size_t)(out - copy);
+    *size = noise_remove(copy, (size_t)(out - copy));
+    copy[*size] = copy[*size + 1] = '\0';
     return copy;
 }
 
