@@ -80,8 +80,8 @@ enum mention {
 static enum mention mention_of(const struct node *owner, plangate_text label)
 {
     enum mention mention = UNMENTIONED;
-    for (const plangate_token *token = owner->op.tokens;
-         token < owner->op.tokens + owner->op.token_count; token++) {
+    for (uint32_t i = 0; i < owner->op.token_count; i++) {
+        const plangate_token *token = &owner->op.tokens[i];
         const char *found =
             token->value.size ? memmem(token->value.data, token->value.size, label.data, label.size)
                               : NULL;

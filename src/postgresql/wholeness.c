@@ -67,11 +67,24 @@ static bool lacks_subplan(const struct node *last)
                       text_contains(filter->value, "(hashed SubPlan "));
 }
 
+/* A Result or a Partition Selector may have an input or none. Without one it costs little. */
+static bool lacks_optional_input(const struct node *last)
+{
+    return last->op.cost > 100 &&
+           (text_is(last->op.name, "result") || text_is(last->op.name, "partition selector"));
+}
+
 void postgresql_check_end(const struct postgresql_reader *reader)
 {
     plangate_plan *plan = reader->builder->plan;
     const struct node *node = last_node(reader->builder);
-    if (reader->has_trailer || reader->has_motions)
+    if (reader->has_trailer)
+        return;
+    if (lacks_optional_input(node))
+        mark_incomplete(
+            plan,
+            "the last node costs too much for a leaf, so the plan seems cut off" LOWER_BOUNDS);
+    if (reader->has_motions)
         return;
     if (lacks_subplan(node))
         mark_incomplete(plan, "a filter lacks its SubPlan, so the plan seems cut off" LOWER_BOUNDS);
