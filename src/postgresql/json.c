@@ -1,6 +1,7 @@
 /* EXPLAIN (FORMAT JSON). Each node is put into the words of the text format, so that both go
  * through the same code from there. */
 #include "base/buffer.h"
+#include "base/json_load.h"
 #include "base/number.h"
 #include "plan/source.h"
 #include "postgresql/reader.h"
@@ -259,8 +260,6 @@ static bool read_tree(struct json_reader *reader, json_t *json)
 
 static bool fail_to_load(struct builder *builder, const json_error_t *error)
 {
-    if (json_error_code(error) == json_error_out_of_memory || !error->text[0])
-        return build_no_memory(builder);
     /* jansson goes on to quote the text, which may be a literal. */
     plangate_text reason = text_of_string(error->text);
     bool is_too_deep = json_error_code(error) == json_error_stack_overflow;
@@ -278,7 +277,10 @@ static bool parse(struct builder *builder)
     if (!reader)
         return false;
     json_error_t error;
-    json_t *json = json_loadb(builder->text, builder->size, JSON_DECODE_INT_AS_REAL, &error);
+    json_t *json;
+    if (json_load_text((plangate_text){builder->text, builder->size}, JSON_DECODE_INT_AS_REAL,
+                       &json, &error) == PLANGATE_NO_MEMORY)
+        return build_no_memory(builder);
     if (!json)
         return fail_to_load(builder, &error);
     reader->common.has_trailer = true;

@@ -1,6 +1,7 @@
 #include "postgresql/session.h"
 
 #include "base/calendar.h"
+#include "base/json_load.h"
 #include "base/number.h"
 #include "find/finder.h"
 #include "plan/sql.h"
@@ -240,7 +241,9 @@ static void start_log_entry(plangate_finder *finder, plangate_text line, size_t 
 /* An entry of a jsonlog file holds the whole of what a stderr log would have had. */
 static void read_json_entry(plangate_finder *finder, plangate_text line)
 {
-    json_t *entry = json_loadb(line.data, line.size, 0, NULL);
+    json_t *entry;
+    if (!finder_check_memory(finder, json_load_text(line, 0, &entry, NULL) != PLANGATE_NO_MEMORY))
+        return;
     const char *message = json_string_value(json_object_get(entry, "message"));
     struct buffer text = {0};
     buffer_add(&text, json_string_value(json_object_get(entry, "timestamp")));
