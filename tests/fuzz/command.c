@@ -10,7 +10,9 @@
 
 static void run(enum command command, const struct format *format, char *path)
 {
-    char *arguments[] = {"plangate", (char *)commands[command].name, "-j1", "-o/dev/null", "-f", (char *)format->name, path, NULL, NULL};
+    char *arguments[] = {"plangate", (char *)commands[command].name, "-j1", "-o/dev/null",
+                         "-f",       (char *)format->name,           path,  NULL,
+                         NULL};
     int count = COUNT_OF(arguments) - 2;
     if (command == COMMAND_REPLAY)
         arguments[count++] = "-r" SITE_RULES;
@@ -24,7 +26,8 @@ static void run(enum command command, const struct format *format, char *path)
     options_free(&options);
 }
 
-/* The size chooses the format, so that an input stays a plain file that the command can be given. */
+/* The size chooses the format, so that an input stays a plain file that the command can be given.
+ */
 static const struct format *format_for(enum command command, size_t size)
 {
     size_t count = 0;

@@ -32,7 +32,10 @@ TARGETS = {
 def seeds(name: str) -> list[Path]:
     program, globs = TARGETS[name]
     kept = sorted((HERE / "cases" / program).glob("*"))
-    return [path for glob in globs for path in sorted(ROOT.glob(glob))] + kept
+    samples = [path for glob in globs for path in sorted(ROOT.glob(glob))]
+    if not samples:
+        sys.exit(f"{name} has no seeds")
+    return samples + kept
 
 
 def rerun(build: Path, name: str) -> bool:
@@ -81,7 +84,9 @@ def main() -> int:
     if options.rerun:
         return not all([rerun(options.build, name) for name in names])
     with ThreadPoolExecutor(len(names)) as pool:
-        return not all(list(pool.map(lambda name: fuzz(options.build, name, options.seconds), names)))
+        return not all(
+            list(pool.map(lambda name: fuzz(options.build, name, options.seconds), names))
+        )
 
 
 if __name__ == "__main__":

@@ -14,10 +14,12 @@ static void note_warning(void *context, const plangate_rule *rule, const plangat
 
 static void judge_with(const plangate_rules *rules)
 {
-    plangate_client client = {.attributes = {[PLANGATE_LOGIN] = "ROLE.USER", [PLANGATE_FILE] = "a/b"}};
+    plangate_client client = {
+        .attributes = {[PLANGATE_LOGIN] = "ROLE.USER", [PLANGATE_FILE] = "a/b"}};
     plangate_route route;
     plangate_error error;
-    plangate_status status = plangate_rules_route(rules, &client, PLANGATE_RULE_COMP, &route, &error);
+    plangate_status status =
+        plangate_rules_route(rules, &client, PLANGATE_RULE_COMP, &route, &error);
     if (status != PLANGATE_OK) {
         require_explained(status, &error);
         return;

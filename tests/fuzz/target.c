@@ -23,7 +23,8 @@ static void require_sound_operator(const plangate_plan *plan, uint32_t position)
     const plangate_operator *op = plangate_plan_operator(plan, position);
     REQUIRE(position ? op->parent < position : op->parent == PLANGATE_NONE);
     REQUIRE(op->end > position);
-    REQUIRE(op->end <= (position ? plangate_plan_operator(plan, op->parent)->end : summary->operator_count));
+    REQUIRE(op->end <=
+            (position ? plangate_plan_operator(plan, op->parent)->end : summary->operator_count));
     REQUIRE(op->fragment < summary->fragment_count);
     for (uint32_t i = 0; i < op->ref_count; i++)
         REQUIRE(op->refs[i] < summary->operator_count);
@@ -61,7 +62,8 @@ void require_sound(const plangate_plan *plan)
     }
 }
 
-void for_each_piece(plangate_text text, plangate_quarry quarry, void (*read)(const plangate_piece *piece))
+void for_each_piece(plangate_text text, plangate_quarry quarry,
+                    void (*read)(const plangate_piece *piece))
 {
     plangate_finder *finder = plangate_finder_from_text(text.data, text.size);
     REQUIRE(finder);

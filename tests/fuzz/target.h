@@ -11,8 +11,9 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size);
 
 /* Unlike assert, it survives NDEBUG. */
 #define REQUIRE(condition) \
-    ((condition) ? (void)0 \
-                 : ((void)fprintf(stderr, "%s:%d: not %s\n", __FILE__, __LINE__, #condition), abort()))
+    ((condition)           \
+         ? (void)0         \
+         : ((void)fprintf(stderr, "%s:%d: not %s\n", __FILE__, __LINE__, #condition), abort()))
 
 /* A failure must be the input's fault, and must say what it is. */
 void require_explained(plangate_status status, const plangate_error *error);
@@ -24,6 +25,7 @@ void touch(plangate_text text);
 void require_sound(const plangate_plan *plan);
 
 /* Calls `read` for each piece of the text. */
-void for_each_piece(plangate_text text, plangate_quarry quarry, void (*read)(const plangate_piece *piece));
+void for_each_piece(plangate_text text, plangate_quarry quarry,
+                    void (*read)(const plangate_piece *piece));
 
 #endif
