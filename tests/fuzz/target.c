@@ -55,6 +55,8 @@ void require_sound(const plangate_plan *plan)
         touch(fragment->server);
         touch(fragment->statement);
     }
+    for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);)
+        REQUIRE(finding.position < summary->operator_count && finding.message[0]);
     /* NAN compares as false with anything, so one that passed for a figure would open the gate. */
     for (size_t i = 0; i < PLANGATE_OPERAND_COUNT; i++) {
         plangate_estimate estimate = summary->estimates[i];

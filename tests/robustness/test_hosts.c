@@ -9,18 +9,16 @@ static struct inputs inputs;
 struct worker {
     pthread_t thread;
     const struct site *site;
-    const plangate_plan *plan;
     uint64_t digest;
 };
 
-/* With a site and a plan that all share, and then with a site of its own. */
+/* With the site that all share, and then with one of its own. */
 static void *work(void *context)
 {
     struct worker *worker = context;
     struct site own;
     worker->digest = digest_all(worker->site, &inputs);
-    if (site_open(&own, &inputs) != PLANGATE_OK || digest_all(&own, &inputs) != worker->digest ||
-        digest_plan(worker->site, worker->plan, &worker->digest) != PLANGATE_OK)
+    if (site_open(&own, &inputs) != PLANGATE_OK || digest_all(&own, &inputs) != worker->digest)
         worker->digest = 0;
     site_close(&own);
     return NULL;
@@ -31,8 +29,7 @@ static void threads_get_the_results_of_one(void **state)
     (void)state;
     struct site site;
     assert_int_equal(site_open(&site, &inputs), PLANGATE_OK);
-    plangate_plan *plan = plan_in("neoview/neoview_n.txt");
-    struct worker alone = {.site = &site, .plan = plan};
+    struct worker alone = {.site = &site};
     struct worker workers[8];
     for (size_t i = 0; i < COUNT_OF(workers); i++) {
         workers[i] = alone;
@@ -44,7 +41,6 @@ static void threads_get_the_results_of_one(void **state)
     assert_int_not_equal(alone.digest, 0);
     for (size_t i = 0; i < COUNT_OF(workers); i++)
         assert_int_equal(workers[i].digest, alone.digest);
-    plangate_plan_free(plan);
     site_close(&site);
 }
 

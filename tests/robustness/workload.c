@@ -10,6 +10,7 @@ static const char script[] =
     "ADD RULE COMP scans (OR, FULL_SCAN \"*o*\", OPERATOR \"*join\", EST_COST > 5, WARN-LOW);\n"
     "ADD RULE COMP idle (NUM_JOINS > 3, WARN-LOW);\n"
     "ADD RULE EXEC long (ELAPSED_TIME > 5, WARN-HIGH, CANCEL);\n"
+    "WAIVE scans FOR \"Q*\" UNTIL 2027-06-30 COMMENT \"an index is on its way\";\n"
     "ADD SERVICE nightly PRIORITY LOW, COMMENT \"what can wait\";\n"
     "ALTER SERVICE nightly COMP (scans, COMPRULE1, COMPRULE3);\n"
     "ALTER SERVICE nightly EXEC (long);\n"
@@ -20,6 +21,7 @@ static const plangate_client client = {.attributes[PLANGATE_LOGIN] = "ROLE.USER"
 void inputs_read(struct inputs *inputs)
 {
     *inputs = (struct inputs){
+        .baseline = read_testdata("neoview/neoview_n.txt"),
         .table_sizes = read_testdata("site/table_sizes.csv"),
         .create_servers = read_testdata("site/create_servers.txt"),
         .syscat_servers = read_testdata("site/syscat_servers.txt"),
@@ -41,6 +43,7 @@ void inputs_free(struct inputs *inputs)
         free((char *)inputs->samples[i].name);
         free(inputs->samples[i].text);
     }
+    free(inputs->baseline);
     free(inputs->table_sizes);
     free(inputs->create_servers);
     free(inputs->syscat_servers);
@@ -62,11 +65,15 @@ plangate_status site_open(struct site *site, const struct inputs *inputs)
                                                text_of_string(inputs->syscat_servers), NULL);
     if (status == PLANGATE_OK)
         status = plangate_rules_parse(script, strlen(script), &options, &site->rules, NULL);
+    if (status == PLANGATE_OK)
+        status =
+            plangate_plan_read(inputs->baseline, strlen(inputs->baseline), &site->baseline, NULL);
     return status;
 }
 
 void site_close(struct site *site)
 {
+    plangate_plan_free(site->baseline);
     plangate_rules_free(site->rules);
     plangate_catalog_free(site->catalog);
 }
@@ -133,7 +140,22 @@ static plangate_status govern(const struct site *site, const plangate_plan *plan
     return query ? PLANGATE_OK : PLANGATE_NO_MEMORY;
 }
 
-plangate_status digest_plan(const struct site *site, const plangate_plan *plan, uint64_t *digest)
+static plangate_status compare(const struct site *site, const plangate_plan *plan, uint64_t *digest)
+{
+    uint64_t shape = 0;
+    plangate_diff *diff = NULL;
+    plangate_status status = plangate_plan_shape(plan, &shape);
+    *digest ^= shape;
+    if (status == PLANGATE_OK)
+        status = plangate_plan_compare(site->baseline, plan, NULL, &diff);
+    for (uint32_t i = 0; diff && i < diff->change_count; i++)
+        mix_text(digest, text_of_string(diff->changes[i].message));
+    plangate_diff_free(diff);
+    return status;
+}
+
+static plangate_status digest_plan(const struct site *site, const plangate_plan *plan,
+                                   uint64_t *digest)
 {
     const plangate_summary *summary = plangate_plan_summary(plan);
     *digest ^= plangate_plan_key(plan);
@@ -144,6 +166,8 @@ plangate_status digest_plan(const struct site *site, const plangate_plan *plan, 
         mix_figure(digest, summary->estimates[i].value);
     for (uint32_t i = 0; i < summary->cancel_reason_count; i++)
         mix_text(digest, text_of_string(summary->cancel_reasons[i]));
+    for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);)
+        mix_text(digest, text_of_string(finding.message));
     plangate_route route;
     plangate_status status =
         plangate_rules_route(site->rules, &client, PLANGATE_RULE_COMP, &route, NULL);
@@ -153,7 +177,8 @@ plangate_status digest_plan(const struct site *site, const plangate_plan *plan, 
     plangate_judge(&route, &(plangate_case){.plan = plan}, &verdict);
     mix_text(digest,
              (plangate_text){(const char *)verdict.results, route.service->compilation.count});
-    return govern(site, plan, digest);
+    status = compare(site, plan, digest);
+    return status == PLANGATE_OK ? govern(site, plan, digest) : status;
 }
 
 static plangate_status digest_piece(const struct site *site, const plangate_piece *piece,

@@ -17,6 +17,7 @@ enum {
 struct inputs {
     struct sample samples[MOST_SAMPLES];
     size_t sample_count;
+    char *baseline;
     char *table_sizes;
     char *create_servers;
     char *syscat_servers;
@@ -29,14 +30,12 @@ void inputs_free(struct inputs *inputs);
 struct site {
     plangate_rules *rules;
     plangate_catalog *catalog;
+    plangate_plan *baseline;
 };
 
 /* Close it also after a failure. */
 plangate_status site_open(struct site *site, const struct inputs *inputs);
 void site_close(struct site *site);
-
-/* Judges the plan and has a governor run it. */
-plangate_status digest_plan(const struct site *site, const plangate_plan *plan, uint64_t *digest);
 
 /* What is wrong with the text goes into the digest, so this fails only for lack of memory. */
 plangate_status digest_text(const struct site *site, const char *text, uint64_t *digest);
