@@ -42,6 +42,11 @@ embed = generator(
 subdir('parser')
 subdir('lexer')
 subdir('src')
+# The generator links the command's own tables, so a cross build cannot run it without an emulator.
+descriptions = []
+if meson.can_run_host_binaries()
+  subdir('tools/describe')
+endif
 install_headers('include/plangate.h')
 install_subdir('include/plangate', install_dir: get_option('includedir'))
 

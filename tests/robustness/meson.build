@@ -33,12 +33,12 @@ test('hosts',
 
 harness_environment = test_environment
 harness_environment.set('PYTHONPATH', meson.current_source_dir() / '..' / 'cli')
-foreach name : ['cut_off', 'endings', 'jobs', 'limits', 'variants']
+foreach name : ['cut_off', 'descriptions', 'endings', 'jobs', 'limits', 'variants']
   test(name, python,
     args: ['-m', 'unittest', 'test_' + name],
     workdir: meson.current_source_dir(),
     env: harness_environment,
-    depends: plangate,
+    depends: [plangate, descriptions],
     suite: name == 'jobs' ? ['robustness', 'threads'] : 'robustness',
     timeout: 1200,
   )
