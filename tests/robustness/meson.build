@@ -17,9 +17,11 @@ test('allocation',
   timeout: 600,
 )
 
+# A locale is a folder, which ninja cannot have as an output.
 german_locale = custom_target(
-  output: 'de_DE',
-  command: [find_program('localedef'), '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'],
+  output: 'localedef.log',
+  capture: true,
+  command: [find_program('localedef'), '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTDIR@/de_DE'],
 )
 localized_environment = test_environment
 localized_environment.set('LOCPATH', meson.current_build_dir())
