@@ -53,6 +53,7 @@ def fuzz(build: Path, name: str, seconds: int) -> bool:
         "max_total_time": seconds,
         "max_len": 16384,
         "timeout": 120,
+        "entropic": 0,  # In libFuzzer 14 its bookkeeping takes most of the time.
         "close_fd_mask": 2,
         "print_final_stats": 1,
         "artifact_prefix": f"{build}/{name}-",
