@@ -13,6 +13,7 @@ enum {
     PLANGATE_MAX_LINE_BYTES = 8 << 20,
     PLANGATE_MAX_PLAN_BYTES = 64 << 20,
     PLANGATE_MAX_OPERATORS = 100000,
+    PLANGATE_MAX_DETAILS = 2000000, /* The tokens of all operators, or the values in JSON. */
 };
 
 /* The simple way in: reads the one plan in `size` bytes of UTF-8 `text`, which needs no terminator

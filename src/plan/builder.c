@@ -118,8 +118,17 @@ bool build_edge(struct builder *builder, struct node *parent, uint32_t child, pl
     return true;
 }
 
+bool build_check_details(struct builder *builder, size_t count)
+{
+    return count <= PLANGATE_MAX_DETAILS ||
+           build_fail(builder, (struct place){0}, "the plan has more details than the limit of %d",
+                      PLANGATE_MAX_DETAILS);
+}
+
 bool build_more_tokens(struct builder *builder, struct node *node)
 {
+    if (!build_check_details(builder, builder->token_count))
+        return false;
     return arena_grow_list(builder->arena, &node->op.tokens, &node->token_capacity,
                            sizeof *node->op.tokens) ||
            build_no_memory(builder);

@@ -14,7 +14,8 @@ struct builder {
     size_t size;
     LIST_OF(struct node *) nodes; /* In the order of the text. */
     const plangate_catalog *catalog;
-    void *facts; /* The reader's own, from `parse` to `interpret`. */
+    void *facts;          /* The reader's own, from `parse` to `interpret`. */
+    uint32_t token_count; /* Of all nodes. */
     uint32_t cancel_reason_capacity;
     plangate_status status;
     plangate_error *error;
@@ -67,6 +68,9 @@ struct node *build_node(struct builder *builder, uint32_t id, uint32_t line);
 /* Makes the operator with the id `child`, which may come later, the next child of `parent`. */
 bool build_edge(struct builder *builder, struct node *parent, uint32_t child, plangate_role role);
 
+/* Fails past the limit. A detail takes far more memory than the few bytes of text that make one. */
+bool build_check_details(struct builder *builder, size_t count);
+
 bool build_more_tokens(struct builder *builder, struct node *node);
 
 static inline bool build_token(struct builder *builder, struct node *node, plangate_token token)
@@ -74,6 +78,7 @@ static inline bool build_token(struct builder *builder, struct node *node, plang
     if (node->op.token_count == node->token_capacity && !build_more_tokens(builder, node))
         return false;
     ((plangate_token *)node->op.tokens)[node->op.token_count++] = token;
+    builder->token_count++;
     return true;
 }
 

@@ -91,6 +91,10 @@ bool source_load(struct builder *builder)
         return false;
     bool expand = piece->layout->uses_columns && text_has(piece->text, '\t');
     builder->size = expand ? expand_tabs(piece->text, NULL) : piece->text.size;
+    if (expand && builder->size > PLANGATE_MAX_PLAN_BYTES)
+        return build_fail(builder, (struct place){0},
+                          "with its tabs expanded, the plan is larger than the limit of %d MiB",
+                          PLANGATE_MAX_PLAN_BYTES >> 20);
     builder->text = BUILD_ARRAY(builder, char, builder->size + 2);
     if (!builder->text)
         return false;

@@ -271,20 +271,28 @@ static bool fail_to_load(struct builder *builder, const json_error_t *error)
         is_too_deep ? "\nJSON plans can be 1,000 nodes deep; use the text format" : DUMP_AGAIN);
 }
 
+/* Each value follows a comma or a bracket. Short text cannot have too many, and is not counted. */
+static bool check_size(struct builder *builder, plangate_text text)
+{
+    return text.size <= PLANGATE_MAX_DETAILS ||
+           build_check_details(builder, text_count(text, ',') + text_count(text, '[') +
+                                            text_count(text, '{'));
+}
+
 static bool parse(struct builder *builder)
 {
     struct json_reader *reader = (struct json_reader *)postgresql_start(builder, sizeof *reader);
-    if (!reader)
+    plangate_text text = {builder->text, builder->size};
+    if (!reader || !check_size(builder, text))
         return false;
     json_error_t error;
     json_t *json;
-    if (json_load_text((plangate_text){builder->text, builder->size}, JSON_DECODE_INT_AS_REAL,
-                       &json, &error) == PLANGATE_NO_MEMORY)
+    if (json_load_text(text, JSON_DECODE_INT_AS_REAL, &json, &error) == PLANGATE_NO_MEMORY)
         return build_no_memory(builder);
     if (!json)
         return fail_to_load(builder, &error);
     reader->common.has_trailer = true;
-    reader->unlocated = (plangate_text){builder->text, builder->size};
+    reader->unlocated = text;
     reader->line = 0;
     reader->words = (struct buffer){0};
     plangate_summary *summary = &builder->plan->summary;

@@ -81,6 +81,24 @@ class PastTheLimits(Case):
             with self.subTest(layout=layout):
                 self.assert_refused(text, "limit of 100000")
 
+    def test_too_many_details(self):
+        for layout, (head, detail, tail) in {
+            "n": ("SORT ===== SEQ_NO 1 NO CHILDREN\nDESCRIPTION\n", "  a ... b\n", ""),
+            "exfmt": ("Plan Details:\n1) RETURN: (Return)\n", "a:1\n", ""),
+            "expln": (
+                "Estimated Cost = 5\nEstimated Cardinality = 5\nAccess Table Name = A.B\n",
+                "|  a\n",
+                "End of section",
+            ),
+            "text": (NODE + "\n", "  a: b\n", ""),
+            "json": ('[{"Plan": {"Node Type": "Result", "Output": [\n', "{},\n", "1]}}]"),
+        }.items():
+            with self.subTest(layout=layout):
+                self.assert_refused(head + detail * 5_000_000 + tail, "limit of 2000000")
+
+    def test_tabs_count_as_the_blanks_that_they_stand_for(self):
+        self.assert_refused(F_HEADING + (". . 1 sort" + "\t" * MIB + "1\n") * 9, "limit of 64 MiB")
+
     def test_deep_json(self):
         level = '{"Node Type": "Sort", "Plans": [\n'
         self.assert_refused('[{"Plan": ' + level * 50_000 + "]}" * 50_000 + "}]", "deep")
