@@ -55,6 +55,7 @@ cp gate.c host
 cat >host/meson.build <<'MESON'
 project('host', 'c')
 executable('gate', 'gate.c', dependencies: dependency('plangate'))
+find_program('plangate')
 MESON
 cat >host/subprojects/plangate.wrap <<WRAP
 [wrap-git]
@@ -63,6 +64,7 @@ revision = $(git -C "$root" rev-parse HEAD)
 
 [provide]
 dependency_names = plangate
+program_names = plangate
 WRAP
 meson setup from-git host --force-fallback-for=plangate
 meson compile -C from-git
