@@ -106,7 +106,7 @@ const char *lines_refill(struct lines *lines)
             return NULL;
         if (lines->ended)
             buffer_add_char(&lines->window, '\n'); /* read_more has made the room. */
-        if (text_has(text_after(buffer_text(&lines->window), searched), '\n'))
+        if (memchr(lines->window.data + searched, '\n', lines->window.size - searched))
             return clean_new_lines(lines);
     }
 }

@@ -30,7 +30,7 @@ static void run(enum command command, const struct format *format, char *path)
  */
 static const struct format *format_for(enum command command, size_t size)
 {
-    size_t count = 0;
+    size_t count = 1;
     while (format_at(count))
         count++;
     for (;; size++)

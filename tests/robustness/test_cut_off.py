@@ -1,7 +1,8 @@
 """A plan that is cut off at any line is never admitted where the whole plan is not.
 
 Rules stop plans whose estimates are high. So it is enough that a cut plan is an error, or that
-each estimate that it lowers is only a lower bound. docs/limits.md lists the cuts that leave no sign.
+each estimate that it lowers is only a lower bound; and the same for flags.
+docs/limits.md lists the cuts that leave no sign.
 """
 
 import json
@@ -13,6 +14,11 @@ from harness import Case, report, run
 from samples import own_plans, real_plans
 
 MOST_LINES = 400
+FLAGS = """
+ADD RULE COMP scans (FULL_SCAN "*", WARN-LOW);
+ADD RULE COMP tables (TABLE "*", WARN-LOW);
+ADD RULE COMP remote (NOT_CANCELLABLE, WARN-LOW);
+"""
 OPTIONAL_INPUT = ("result", "partition selector")
 
 
@@ -23,6 +29,10 @@ def lowered(cut, whole):
         if estimate["quality"] in ("exact", "approximate")
         and whole["estimates"][name]["value"] is not None
         and estimate["value"] < whole["estimates"][name]["value"]
+    ] + [
+        rule["name"]
+        for rule, whole_rule in zip(cut["verdict"]["rules"], whole["verdict"]["rules"])
+        if rule["result"] == "false" and whole_rule["result"] != "false"
     ]
 
 
@@ -49,12 +59,16 @@ def leaves_no_sign(whole, last_line):
 
 
 class CutOff(Case):
+    def setUp(self):
+        super().setUp()
+        self.check = ["check", "--rules", self.write("flags.wms", FLAGS)]
+
     def read_cuts(self, lines):
         """The plans of each cut that gives no new error, by the number of its last line."""
         for count in range(1, len(lines) + 1):
             self.write(f"cuts/{count}", b"".join(lines[:count]))
         plans, errors = defaultdict(list), defaultdict(list)
-        for line in run("check", "-f", "jsonl", self.folder / "cuts").stdout.split("\n")[:-1]:
+        for line in run(*self.check, "-f", "jsonl", self.folder / "cuts").stdout.split("\n")[:-1]:
             item = json.loads(line)
             (errors if "error" in item else plans)[
                 int(Path(item.get("error", item)["file"]).name)
@@ -67,7 +81,8 @@ class CutOff(Case):
         paths = own_plans(*engines) + real_plans(*engines)
         self.assertTrue(paths)
         for path in paths:
-            wholes = {plan["line"]: plan for plan in report("show", path)["plans"]}
+            shown, checked = (report(*command, path)["plans"] for command in (["show"], self.check))
+            wholes = {plan["line"]: verdict | plan for plan, verdict in zip(shown, checked)}
             lines = path.read_bytes().splitlines(keepends=True)[:MOST_LINES]
             with self.subTest(file=path.name):
                 unseen = [
