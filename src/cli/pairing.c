@@ -24,7 +24,7 @@ struct pairing {
     struct lineup before;
     struct lineup after;
     enum round round;
-    bool by_path;
+    int folders; /* How many of the two sides are. */
 };
 
 static uint64_t key_with_details(uint64_t key, const plangate_summary *summary)
@@ -37,12 +37,23 @@ static uint64_t key_with_details(uint64_t key, const plangate_summary *summary)
     return key_with_text(key_with_text(key, summary->name), summary->statement);
 }
 
+/* As much of it as both sides have. */
+static plangate_text path_of(const struct pairing *pairing, const struct specimen *specimen)
+{
+    const plangate_summary *summary = plangate_plan_summary(specimen->plan);
+    plangate_text path = text_of_string(pairing->folders == 2 ? specimen->relative : NULL);
+    /* Tables alone do not tell which of a folder's plans is meant. */
+    if (pairing->folders == 1 && !summary->statement.size && !summary->name.size)
+        path = text_of_string(basename(specimen->file));
+    text_take_end(&path, ".gz");
+    return path;
+}
+
 /* 0 if the plan sits this round out. */
 static uint64_t key_in(const struct pairing *pairing, const struct specimen *specimen)
 {
     const plangate_summary *summary = plangate_plan_summary(specimen->plan);
-    uint64_t path =
-        key_with_text(1, pairing->by_path ? text_of_string(specimen->relative) : NO_TEXT);
+    uint64_t path = key_with_text(1, path_of(pairing, specimen));
     uint64_t statement = key_with(path, specimen->key);
     switch (pairing->round) {
     case BY_EVERYTHING:
@@ -135,9 +146,9 @@ static bool line_up(struct lineup *lineup, const struct collection *collection, 
 bool pair_up(const struct collection *before, const struct collection *after)
 {
     struct arena arena = {0};
-    struct pairing pairing = {.by_path = before->is_folder && after->is_folder};
+    struct pairing pairing = {.folders = before->is_folder + after->is_folder};
     /* Between a file and a folder, a place in the order means nothing. */
-    enum round last = before->is_folder == after->is_folder ? BY_ORDER : BY_STATEMENT;
+    enum round last = pairing.folders == 1 ? BY_STATEMENT : BY_ORDER;
     bool is_ready =
         line_up(&pairing.before, before, &arena) && line_up(&pairing.after, after, &arena);
     for (; is_ready && pairing.round <= last; pairing.round++)

@@ -72,11 +72,12 @@ struct result {
     const char *suppression;
 };
 
-/* The message is in `page->words`, where braces are doubled as they would mark placeholders. */
+/* The message is in `page->words`, where braces would mark placeholders, and brackets links. */
 static void add_result(struct page *page, struct result result)
 {
     struct buffer text = {0};
-    add_escaped(&text, text_trim(buffer_text(&page->words)), "{}[]",
+    plangate_text message = text_trim(buffer_text(&page->words));
+    add_escaped(&text, message, text_contains(message, "](") ? "{}[]" : "{}",
                 (const char *const[]){"{{", "}}", "\\[", "\\]"});
     page->words.size = 0;
     uint64_t fingerprint = key_with_text(

@@ -53,6 +53,13 @@ class Baseline(Case):
         self.assert_run(run(*check, stdin=dump(5e6)), 0)
         self.assert_run(run(*check, stdin=dump(5e6, "Q2")), 1)
 
+    def test_a_bare_plan_is_not_excused_by_another_on_the_same_tables(self):
+        plan = "Seq Scan on orders  (cost=0.00..9.00 rows=5000000 width=4)\n"
+        self.write("old/a.txt", plan)
+        check = ["check", "-r", self.write("r.wms", RULES), "--baseline", self.folder / "old"]
+        self.assert_run(run(*check, self.write("new/a.txt", plan)), 0)
+        self.assert_run(run(*check, self.write("new/b.txt", plan)), 1)
+
     def test_a_baseline_that_cannot_be_read_is_an_error(self):
         self.assert_run(self.check("", dump(5)), 2, "old/q.txt")
 
