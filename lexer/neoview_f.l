@@ -1,4 +1,4 @@
-/* The OPTIONS 'f' table. A row is two tokens: its numbers, and the rest, which is cut by column. */
+/* The OPTIONS 'f' table. A row is one token: its numbers, and the rest, which is cut by column. */
 %option extra-type="struct neoview_reader *"
 %option reentrant bison-bridge 8bit case-insensitive never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
@@ -11,23 +11,18 @@
 
 NUMBER  [0-9]{1,9}
 CHILD   {NUMBER}|"."
-
-%x AFTER_NUMBERS
+LINKS   " "*{CHILD}" "+{CHILD}" "+{NUMBER}" "+
 
 %%
 
-" "*{CHILD}" "+{CHILD}" "+{NUMBER}" "+ {
-    yylval->links = formatted_links(MATCH);
-    BEGIN(AFTER_NUMBERS);
-    return NUMBERS;
+{LINKS}[a-z] {
+    yylval->row.links = formatted_links(MATCH);
+    yylval->row.rest = scan_line_at(&yyextra->scan, yytext + yyleng - 1);
+    SKIP_LINE(yylval->row.rest);
+    return ROW;
 }
 
-<AFTER_NUMBERS>[a-z] {
-    yylval->text = LINE_FROM_MATCH;
-    SKIP_LINE(yylval->text);
-    BEGIN(INITIAL);
-    return OPERATOR;
-}
+{LINKS}         return NUMBERS;
 
 " "*"LC" {
     plangate_text line = LINE_FROM_MATCH;
@@ -42,7 +37,7 @@ CHILD   {NUMBER}|"."
 
 " "*\n          scan_count_line(&yyextra->scan);
 [ 0-9.]*"****"  return STARS;
-<*>.|\n         return JUNK;
+.               return JUNK;
 
 %%
 

@@ -19,14 +19,16 @@ int yylex(YYSTYPE *value, void *scanner);
 }
 
 %union {
-    struct links links;
-    plangate_text text;
+    struct {
+        struct links links;
+        plangate_text rest;
+    } row;
 }
 
 %token YYEOF 0 "end of the table"
 %token HEADING "heading"
-%token <links> NUMBERS "row"
-%token <text> OPERATOR "operator name"
+%token <row> ROW "row"
+%token NUMBERS "numbers without an operator name"
 %token STARS "****"
 %token JUNK "text"
 
@@ -43,7 +45,7 @@ rows
     ;
 
 row
-    : NUMBERS OPERATOR { TRY(formatted_row(reader, $NUMBERS, $OPERATOR)); }
+    : ROW { TRY(formatted_row(reader, $ROW.links, $ROW.rest)); }
     | STARS
         {
             TRY(build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),

@@ -55,10 +55,7 @@ hidden = {
   'pic': true,
 }
 
-# For the few hundred bytes of a node, `rep movs` is slower than the C library.
-speed = cc.get_supported_arguments('-mstringop-strategy=libcall')
-
-base = static_library('base', base_sources, c_args: [strict_warnings, speed], kwargs: hidden)
+base = static_library('base', base_sources, c_args: strict_warnings, kwargs: hidden)
 
 # The code that flex and bison wrap around ours cannot meet the strict warnings.
 generated = static_library('generated', scanner_sources, parser_sources, parser_headers,
@@ -67,7 +64,7 @@ generated = static_library('generated', scanner_sources, parser_sources, parser_
 )
 
 core = static_library('core', library_sources, parser_headers, embed.process('rules/policy.wms'),
-  c_args: [strict_warnings, speed],
+  c_args: strict_warnings,
   kwargs: hidden,
 )
 

@@ -36,6 +36,12 @@ void *arena_alloc_in_new_block(struct arena *arena, size_t size)
     return block->memory;
 }
 
+void *arena_copy(struct arena *arena, const void *original, size_t size)
+{
+    void *copy = arena_alloc(arena, size);
+    return copy ? memcpy(copy, original, size) : NULL;
+}
+
 char *arena_string(struct arena *arena, plangate_text text)
 {
     char *string = arena_alloc(arena, text.size + 1);

@@ -32,6 +32,9 @@ static inline void *arena_alloc(struct arena *arena, size_t size)
 
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
 
+/* A copy, or NULL. For a large structure it is faster than assignment, which becomes `rep movs`. */
+void *arena_copy(struct arena *arena, const void *original, size_t size);
+
 /* A copy with a terminator, or NULL. */
 char *arena_string(struct arena *arena, plangate_text text);
 

@@ -42,37 +42,38 @@ FOLDED struct folded fold(plangate_text text)
     return folded;
 }
 
-static uint64_t word_of(const struct name *row, size_t position)
-{
-    uint64_t word = word_at((const char *)row + position * WORD);
-    return position == WORDS - 1 ? word & ~UINT64_C(0xFF) : word; /* Without the size. */
-}
-
 /* Whether the row's first `size` bytes are the name's. */
-static bool starts_with(const struct name *row, const struct folded *name, size_t size)
+FOLDED bool starts_with(const char *row, const struct folded *name, size_t size)
 {
     uint64_t differences = 0;
     size_t i = 0;
     for (; (i + 1) * WORD < size; i++)
-        differences |= word_of(row, i) ^ name->words[i];
-    return !(differences | (word_of(row, i) ^ name->words[i]) >> 8 * ((i + 1) * WORD - size));
+        differences |= word_at(row + i * WORD) ^ name->words[i];
+    return !(differences |
+             (word_at(row + i * WORD) ^ name->words[i]) >> 8 * ((i + 1) * WORD - size));
 }
 
-/* The first row that starts with the name, or `table->count`. */
-FOLDED size_t first_match(const struct name_table *table, const struct folded *name, size_t size)
+static const char *end_of(const struct name_table *table)
 {
-    size_t low = 0;
-    for (size_t count = table->count; count > 1; count -= count / 2)
-        low +=
-            word_of(name_table_row(table, low + count / 2 - 1), 0) < name->words[0] ? count / 2 : 0;
-    for (; low < table->count; low++) {
-        const struct name *row = name_table_row(table, low);
+    return (const char *)name_table_row(table, table->count);
+}
+
+/* The first row that starts with the name, or NULL. */
+FOLDED const char *first_match(const struct name_table *table, const struct folded *name,
+                               size_t size)
+{
+    const char *row = table->rows;
+    for (size_t count = table->count; count > 1; count -= count / 2) {
+        size_t half = count / 2 * table->row_size;
+        row += half & -(size_t)(word_at(row + half - table->row_size) < name->words[0]);
+    }
+    for (; row < end_of(table); row += table->row_size) {
         if (starts_with(row, name, size))
-            return low;
-        if (word_of(row, 0) != name->words[0])
+            return row;
+        if (word_at(row) != name->words[0])
             break;
     }
-    return table->count;
+    return NULL;
 }
 
 static bool fits(plangate_text name)
@@ -85,10 +86,8 @@ const void *name_table_find(const struct name_table *table, plangate_text name)
     if (!fits(name))
         return NULL;
     struct folded folded = fold(name);
-    size_t first = first_match(table, &folded, name.size);
-    return first < table->count && name_table_row(table, first)->size == name.size
-               ? name_table_row(table, first)
-               : NULL;
+    const struct name *row = (const void *)first_match(table, &folded, name.size);
+    return row && row->size == name.size ? row : NULL;
 }
 
 const void *name_table_complete(const struct name_table *table, plangate_text prefix, size_t *count)
@@ -97,9 +96,10 @@ const void *name_table_complete(const struct name_table *table, plangate_text pr
     if (!fits(prefix))
         return NULL;
     struct folded folded = fold(prefix);
-    size_t first = first_match(table, &folded, prefix.size);
-    while (first + *count < table->count &&
-           starts_with(name_table_row(table, first + *count), &folded, prefix.size))
+    const char *first = first_match(table, &folded, prefix.size);
+    for (const char *row = first;
+         row && row < end_of(table) && starts_with(row, &folded, prefix.size);
+         row += table->row_size)
         ++*count;
-    return *count ? name_table_row(table, first) : NULL;
+    return first;
 }

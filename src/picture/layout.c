@@ -122,8 +122,8 @@ static long place_levels(const struct forest *forest, struct spot *spots)
     }
     long y = 0;
     for (uint32_t depth = 0; depth < forest->subtrees[0].height; depth++) {
-        levels[depth].y = y + LEVEL_GAP + levels[depth].has_label * LABEL_HEIGHT +
-                          levels[depth].has_fork * FORK_GAP;
+        levels[depth].y = y + LEVEL_GAP + (levels[depth].has_label ? LABEL_HEIGHT : 0) +
+                          (levels[depth].has_fork ? FORK_GAP : 0);
         y = levels[depth].y + BOX_HEIGHT;
     }
     for (uint32_t i = 0; i < forest->count; i++)

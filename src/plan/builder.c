@@ -95,11 +95,11 @@ struct node *build_node(struct builder *builder, uint32_t id, uint32_t line)
                    "the plan has more operators than the limit of %d", PLANGATE_MAX_OPERATORS);
         return NULL;
     }
-    struct node *node = BUILD_ARRAY(builder, struct node, 1);
+    struct node *node =
+        build_checked(builder, arena_copy(builder->arena, &blank_node, sizeof blank_node));
     struct node **slot = build_checked(builder, LIST_ADD(builder->arena, builder->nodes));
     if (!node || !slot)
         return NULL;
-    *node = blank_node;
     node->op.id = id;
     node->op.line = piece_line_number(builder->piece, line);
     node->text_line = line;

@@ -89,7 +89,8 @@ static void merge(struct player *player, struct played_query *query, const plang
     if (seriousness(record) >= seriousness(&query->merged)) {
         size_t size = record->ruling_count * sizeof *record->rulings;
         plangate_ruling *rulings = realloc(query->merged_rulings, size + 1);
-        if (!player_check_memory(player, rulings))
+        player_check_memory(player, rulings);
+        if (!rulings)
             return;
         query->merged = *record;
         query->merged.rulings = query->merged_rulings =
