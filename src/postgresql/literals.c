@@ -12,6 +12,9 @@ void quoting_follow(struct quoting *quoting, plangate_text line, size_t added)
 {
     const char *last = text_last(text_after(line, line.size - added), '\'');
     for (; last && line.data + quoting->scanned <= last; quoting->scanned++) {
+        plangate_text rest = text_between(line.data + quoting->scanned, last);
+        rest.size = text_span(rest, '\'');
+        quoting->scanned += text_span(rest, '"');
         if (quoting->quote == line.data[quoting->scanned])
             quoting->quote = 0;
         else if (!quoting->quote && opens_quote(line, quoting->scanned))
