@@ -14,9 +14,15 @@
  * never grows, and every start condition has a rule for any byte. */
 #define YY_FATAL_ERROR(message) __builtin_unreachable()
 
-/* flex ends each match with a NUL. Putting the byte back lets an action look further on. */
+/* Stock flex also ends each match with a NUL, which would keep an action from looking further on.
+ */
+#undef YY_DO_BEFORE_ACTION
+#define YY_DO_BEFORE_ACTION        \
+    yytext = yy_bp;                \
+    yyleng = (int)(yy_cp - yy_bp); \
+    SKIP_TO(yy_cp);
+
 #define YY_USER_ACTION           \
-    *yy_cp = yyg->yy_hold_char;  \
     yyextra->scan.token = MATCH; \
     yyextra->scan.token_line = yyextra->scan.lines_done;
 

@@ -225,6 +225,8 @@ static void group(struct page *page, const struct workload *workload, const stru
 static void query(struct page *page, const struct outcome *outcome)
 {
     const plangate_record *record = outcome->record;
+    if (was_stopped(record))
+        buffer_add(&page->words, plangate_substate_name(record->substate));
     for (uint32_t i = 0; i < record->ruling_count; i++)
         if (is_telling(record, &record->rulings[i])) {
             buffer_add(&page->words, page->words.size ? "; " : "");

@@ -2,6 +2,11 @@
 
 #include "base/number.h"
 
+/* Of one node, with the CTEs above it. Each is sought by name among the rest. */
+enum {
+    MOST_SUBPLANS = 2000
+};
+
 #define NO_TIME "PostgreSQL prints no estimate of time; test EST_COST, which is in its cost units"
 #define FILTER_HIDES_SIZE \
     "a scan with a filter hides what it reads: give --table-sizes FILE, or use EXPLAIN ANALYZE"
@@ -120,7 +125,12 @@ static bool link_readers(struct builder *builder)
         while (in_scope.count &&
                plan->nodes[in_scope.items[in_scope.count - 1]->op.parent]->op.end <= i)
             in_scope.count--;
+        uint32_t subplans = in_scope.count;
         FOR_EACH_CHILD (child, plan, i) {
+            if (plan->nodes[child]->op.role >= PLANGATE_ROLE_SUBPLAN && ++subplans > MOST_SUBPLANS)
+                return build_fail_at(builder, node,
+                                     "this node has more subplans and CTEs than the limit of %d",
+                                     MOST_SUBPLANS);
             if (plan->nodes[child]->op.role != PLANGATE_ROLE_CTE)
                 continue;
             const struct node **slot = build_checked(builder, LIST_ADD(builder->arena, in_scope));

@@ -73,7 +73,7 @@ def listing(rng: random.Random, number: int) -> str:
 
 
 def bushy_listing(tables: int, seed: int) -> str:
-    """One plan, of about five operators to a table."""
+    """One plan, of about 3.7 operators to a table."""
     rng = random.Random(seed)
     parts = [random_plans.random_subtree(rng, 2) for _ in range(tables // 2)]
     while len(parts) > 1:

@@ -51,8 +51,8 @@ def write_inputs(folder: Path, scale: int) -> None:
     (folder / "new").write_text("".join(new))
     for number, plan in enumerate(old):
         (folder / "files" / f"{number}.txt").write_text(plan)
-    (folder / "old_big").write_text(bushy_listing(120 * scale, 1))
-    (folder / "new_big").write_text(bushy_listing(120 * scale, 2))
+    (folder / "old_big").write_text(bushy_listing(136 * scale, 1))
+    (folder / "new_big").write_text(bushy_listing(136 * scale, 2))
     rules = (
         f"ADD RULE COMP R{n} (EST_PEAK_ROWS > {10**12 - n}, HOLD);\n" for n in range(100 * scale)
     )

@@ -52,6 +52,11 @@ class PastTheLimits(Case):
         replay = ("replay", "-r", ROOT / "examples/site.wms")
         self.assert_refused(trace, ":2:", "limit of 8 MiB", command=replay)
 
+    def test_too_many_subplans(self):
+        for label in ("CTE c", "SubPlan "):
+            subplans = "".join(f"  {label}{n}\n    ->  Result{NODE[4:]}\n" for n in range(45000))
+            self.assert_refused(f"Result{NODE[4:]}\n{subplans}", "limit of 2000")
+
     def test_a_plan_without_end(self):
         words = "x" * 200
         for layout, (head, filler) in {
