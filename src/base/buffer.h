@@ -43,7 +43,7 @@ static inline void buffer_add_char(struct buffer *buffer, char c)
 
 static inline plangate_text buffer_text(const struct buffer *buffer)
 {
-    return buffer->size ? (plangate_text){buffer->data, buffer->size} : NO_TEXT;
+    return buffer->data ? (plangate_text){buffer->data, buffer->size} : NO_TEXT;
 }
 
 /* The text with a terminator. It holds until the buffer next changes. */

@@ -21,6 +21,14 @@ uint64_t key_with_text(uint64_t key, plangate_text text)
     return key;
 }
 
+uint64_t key_with_letters(uint64_t key, plangate_text text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (!is_digit(text.data[i]))
+            key = key_with(key, (uint8_t)to_lower(text.data[i]));
+    return key;
+}
+
 static int by_key(const void *a, const void *b)
 {
     const struct keyed *first = a;

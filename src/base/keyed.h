@@ -15,6 +15,9 @@ uint64_t key_with(uint64_t key, uint64_t more);
 /* The same with text, in any letter case. */
 uint64_t key_with_text(uint64_t key, plangate_text text);
 
+/* The same without its digits, in which partitions of one table mostly differ. */
+uint64_t key_with_letters(uint64_t key, plangate_text text);
+
 /* By key, then by position. */
 void keyed_sort(struct keyed *items, size_t count);
 

@@ -7,6 +7,7 @@
  * so those that did not change are paired first, and the rest then in order. */
 enum round {
     BY_EVERYTHING,
+    BY_LITERALS,
     BY_KEY_AND_SHAPE,
     BY_KEY,
     BY_STATEMENT, /* It may have moved to another file. */
@@ -58,6 +59,8 @@ static uint64_t key_in(const struct pairing *pairing, const struct specimen *spe
     switch (pairing->round) {
     case BY_EVERYTHING:
         return key_with_details(key_with(statement, specimen->shape), summary);
+    case BY_LITERALS:
+        return summary->statement.size ? key_with_text(statement, summary->statement) : 0;
     case BY_KEY_AND_SHAPE:
         return key_with(statement, specimen->shape);
     case BY_KEY:
@@ -85,11 +88,17 @@ static struct tables tables_of(const plangate_plan *plan)
     FOR_EACH_OPERATOR (op, position, plan) {
         if (!op->table.size && op->index.size && !(op->traits & PLANGATE_FEEDS_FETCH))
             return (struct tables){.is_open = true};
-        uint64_t key = key_with_text(0, text_head(text_bare_name(op->table), shortest_cut));
+        uint64_t key = key_with_letters(0, text_head(text_bare_name(op->table), shortest_cut));
         tables.bits[key / 64 % COUNT_OF(tables.bits)] |= (uint64_t)(key != 0) << key % 64;
         tables.is_open &= !key;
     }
     return tables;
+}
+
+static plangate_text verb_of(plangate_text statement)
+{
+    plangate_text verb = text_take_identifier(&statement);
+    return text_is(verb, "with") ? NO_TEXT : verb;
 }
 
 /* Place alone must not pair a deleted statement with a new one: that would hide a missing plan. */
@@ -105,7 +114,8 @@ static bool may_be_related(const struct specimen *before, const struct specimen 
     bool overlap = had.is_open || has.is_open;
     for (size_t i = 0; i < COUNT_OF(had.bits); i++)
         overlap |= (had.bits[i] & has.bits[i]) != 0;
-    return overlap || !was->statement.size || !now->statement.size;
+    plangate_text verbs[] = {verb_of(was->statement), verb_of(now->statement)};
+    return overlap && (!verbs[0].size || !verbs[1].size || text_equal(verbs[0], verbs[1]));
 }
 
 static bool make_pair(void *context, size_t left, size_t right)
@@ -165,6 +175,8 @@ const struct specimen *counterpart(const struct specimen *specimen)
     while (richest->richer)
         richest = richest->richer;
     const struct specimen *best = richest->partner;
+    if (best && best->key != richest->key && summary->statement.size && !summary->name.size)
+        return NULL;
     for (const struct specimen *other = best; other && specimen != richest; other = other->poorer)
         if (strcmp(plangate_plan_summary(other->plan)->layout, summary->layout) == 0)
             best = other;

@@ -7,7 +7,8 @@
 /* Sets the partners. Returns false when memory runs out. */
 bool pair_up(const struct collection *before, const struct collection *after);
 
-/* The rendering of the specimen's partner that is most like it; NULL if it has no partner. */
+/* The rendering of the specimen's partner that is most like it; NULL if it has no partner, or if
+ * only their places tie two different statements together. */
 const struct specimen *counterpart(const struct specimen *specimen);
 
 #endif

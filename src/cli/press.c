@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "cli/progress.h"
+#include "cli/walk.h"
 #include "report/phrases.h"
 
 #include <stdlib.h>
@@ -17,14 +18,26 @@ static size_t page_width(int descriptor)
     return ioctl(descriptor, TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
 }
 
+static bool is_among(const struct options *options, const char *path, char *const *inputs,
+                     size_t count)
+{
+    struct walk walk = {.options = options, .paths = inputs, .path_count = count};
+    bool is_found = false;
+    for (struct walked walked; !is_found && walk_next(&walk, &walked);)
+        is_found = is_same_file(path, walked.path);
+    walk_end(&walk);
+    return is_found;
+}
+
 static bool spares_inputs(const struct options *options, const char *path)
 {
-    bool is_input = false;
-    for (size_t i = 0; i < options->other_inputs.count; i++)
-        is_input |= is_same_file(path, options->other_inputs.items[i]);
-    for (size_t i = 0; i < options->path_count && path && !is_input; i++)
-        is_input = is_same_file(path, options->paths[i]);
-    return !is_input || complain("%s is an input, and the report would replace it", path);
+    const string_list *others = &options->other_inputs;
+    bool is_input = path && access(path, F_OK) == 0 &&
+                    (is_among(options, path, options->paths, options->path_count) ||
+                     is_among(options, path, (char *const *)others->items, others->count));
+    return !is_input || complain("%s is an input, and the report would replace it\nwrite it "
+                                 "elsewhere, or leave it out with --exclude",
+                                 path);
 }
 
 /* Writes what a format adds outside its items. */

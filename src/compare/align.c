@@ -11,7 +11,11 @@ bool are_alike(const struct alignment *alignment, uint32_t before, uint32_t afte
 {
     const struct sketch *was = &alignment->before.shape.sketches[before];
     const struct sketch *now = &alignment->after.shape.sketches[after];
-    return was->work == now->work && may_be_equal(was->table, now->table) &&
+    uint32_t traits = side_operator(&alignment->before, before)->traits ^
+                      side_operator(&alignment->after, after)->traits;
+    traits &= shape_traits(alignment->before.shape.plan, before) &
+              shape_traits(alignment->after.shape.plan, after);
+    return was->work == now->work && !traits && may_be_equal(was->table, now->table) &&
            may_be_equal(was->index, now->index) &&
            may_be_equal(side_operator(&alignment->before, before)->access,
                         side_operator(&alignment->after, after)->access);

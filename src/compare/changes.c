@@ -141,7 +141,8 @@ static void list_gain(struct diff *diff, uint32_t before, uint32_t after)
     const plangate_operator *now = side_operator(&diff->alignment.after, after);
     uint32_t had =
         before == PLANGATE_NONE ? 0 : side_operator(&diff->alignment.before, before)->traits;
-    if (now->traits & ~had & PLANGATE_BROADCAST) {
+    if ((now->traits & ~had & PLANGATE_BROADCAST) &&
+        !diff->alignment.before.shape.plan->hides_broadcasts) {
         buffer_add(&diff->words, "gained a broadcast");
         add_over(diff, "of", CHANGE(BROADCAST, before, after));
     } else if (now->traits & ~had & PLANGATE_PRODUCT) {
@@ -259,7 +260,7 @@ void list_shape_changes(struct diff *diff)
         if (reads_table(op) && diff->view.differs_after[i])
             compare_scans(diff, partner, i);
         else if (op->kind == PLANGATE_KIND_JOIN && partner != PLANGATE_NONE &&
-                 !are_alike(&diff->alignment, partner, i))
+                 before->shape.sketches[partner].work != after->shape.sketches[i].work)
             compare_joins(diff, partner, i);
         list_gain(diff, partner, i);
     }

@@ -13,22 +13,19 @@ static plangate_text without_counter(plangate_text alias)
     return stem.size < alias.size && text_take_end(&stem, "_") ? stem : alias;
 }
 
-/* What partitions of one table have in common: "orders" in orders_2027_01 and orders_eu. */
-static plangate_text family_of(plangate_text table)
+/* What the partitions of one table have in common: "orders" in orders_2027_01 and orders_p3, and in
+ * orders_eu too where the alias shows that it is one. */
+static plangate_text family_of(plangate_text table, plangate_text alias, bool is_one_of_many)
 {
-    size_t size = 1;
-    while (size < table.size && table.data[size] != '_' && !is_digit(table.data[size]))
-        size++;
-    return text_head(table, size);
-}
-
-static uint64_t key_without_digits(plangate_text name)
-{
-    uint64_t key = 0;
-    for (size_t i = 0; i < name.size; i++)
-        if (!is_digit(name.data[i]))
-            key = key_with(key, (uint8_t)to_lower(name.data[i]));
-    return key;
+    if (alias.size && table.size > alias.size && !is_letter(table.data[alias.size]) &&
+        text_equal(text_head(table, alias.size), alias))
+        return alias;
+    size_t letters = 0;
+    while (letters < table.size && !is_digit(table.data[letters]))
+        letters++;
+    plangate_text head = text_head(table, letters);
+    const char *joint = letters < table.size || is_one_of_many ? text_last(head, '_') : NULL;
+    return joint ? text_between(head.data, joint) : head;
 }
 
 /* Where each partition has a scan of its own, it stands in a union, or under its parent's alias. */
@@ -49,11 +46,13 @@ static void name_objects(struct sketch *sketch, const plangate_plan *plan, const
         sketch->index = key_with_text(0, text_head(index, name_bytes));
         return;
     }
-    sketch->table = key_with_text(sketch->alias, family_of(table));
+    sketch->table = key_with_text(
+        sketch->alias,
+        family_of(table, alias, in_union && alias.size && alias.size < op->alias.size));
     if (index.size > table.size && text_equal(text_head(index, table.size), table))
         sketch->index = key_with_text(sketch->table, text_after(index, table.size));
     else
-        sketch->index = in_union ? key_without_digits(index) : key_with_text(0, index);
+        sketch->index = in_union ? key_with_letters(0, index) : key_with_text(0, index);
 }
 
 /* A bitmap's index scans name no table, so they take their cue from the scan that they feed. */
@@ -78,7 +77,7 @@ static uint64_t work_of(const struct node *node)
     if (op->kind == PLANGATE_KIND_JOIN)
         return key_with(key_with(work, op->join_method), op->join_type);
     if (op->kind == PLANGATE_KIND_EXCHANGE)
-        return key_with(key_with(work, node->opens), op->traits & PLANGATE_BROADCAST);
+        return key_with(work, node->opens);
     const size_t shortest_cut = 12;
     return op->kind == PLANGATE_KIND_SCAN || op->kind == PLANGATE_KIND_ROOT
                ? work
@@ -135,8 +134,9 @@ bool shape_take(struct shape *shape, const plangate_plan *plan, size_t name_byte
     for (uint32_t i = count; i--;) {
         const plangate_operator *op = &plan->nodes[i]->op;
         struct sketch *sketch = &shape->sketches[i];
-        sketch->subtree = key_with(key_with(sketch->work, op->access),
-                                   sketch->index ? sketch->index : sketch->table);
+        sketch->subtree = key_with(
+            key_with(key_with(sketch->work, op->access), op->traits & shape_traits(plan, i)),
+            sketch->index ? sketch->index : sketch->table);
         if (op->kind == PLANGATE_KIND_UNION && plan->dialect->names_partitions)
             fold_partitions(shape, i, scratch);
         else

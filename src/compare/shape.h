@@ -20,6 +20,13 @@ struct shape {
     struct sketch *sketches;
 };
 
+/* The traits that count in the operator's shape, as far as the plan's text shows them. */
+static inline uint32_t shape_traits(const plangate_plan *plan, uint32_t position)
+{
+    return (plan->hides_broadcasts ? 0 : PLANGATE_BROADCAST) |
+           (plan->nodes[position]->described ? PLANGATE_HAS_CONDITION : 0);
+}
+
 /* Only the first `name_bytes` of each name count. Returns false when memory runs out. */
 bool shape_take(struct shape *shape, const plangate_plan *plan, size_t name_bytes,
                 struct arena *arena);

@@ -29,7 +29,9 @@ enum trend trend_of(const plangate_plan *before, const plangate_plan *after,
     plangate_estimate was = before->estimates[operand];
     plangate_estimate now = after->estimates[operand];
     if (was.quality == PLANGATE_UNKNOWN || now.quality == PLANGATE_UNKNOWN ||
-        before->dialect != after->dialect)
+        before->dialect != after->dialect ||
+        (operand == PLANGATE_EST_EXCHANGED_ROWS &&
+         before->hides_broadcasts != after->hides_broadcasts))
         return TREND_UNKNOWN;
     plangate_tolerance limits = tolerance ? *tolerance : plangate_default_tolerance();
     double floor =

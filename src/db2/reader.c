@@ -15,8 +15,8 @@ const struct dialect db2_dialect = {
         {
             [PLANGATE_EST_TOTAL_TIME] = NO_TIME,
             [PLANGATE_EST_CPU_TIME] = NO_TIME,
-            [PLANGATE_EST_TOTAL_MEMORY] = "Db2 prints the size of sorts only; guard the rule with "
-                                          "KNOWN, or use --trust-bounds",
+            [PLANGATE_EST_TOTAL_MEMORY] =
+                "Db2 prints the size of sorts only; use KNOWN or --trust-bounds",
             [PLANGATE_NUM_ESPS] =
                 "Db2 prints no count of database partitions; guard the rule with KNOWN",
             [PLANGATE_MAX_DOP] =

@@ -57,8 +57,9 @@ static inline bool lines_next(struct lines *lines)
     }
     do {
         plangate_text rest = text_after(buffer_text(&lines->window), lines->next);
-        const char *end =
-            rest.size && rest.data[0] == '\n' ? rest.data : memchr(rest.data, '\n', rest.size);
+        const char *end = rest.size ? rest.data : NULL;
+        if (end && *end != '\n')
+            end = memchr(rest.data, '\n', rest.size);
         if (!end && !(end = lines_refill(lines))) {
             lines->raw = lines->text = NO_TEXT;
             return false;

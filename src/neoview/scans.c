@@ -12,9 +12,9 @@ void neoview_set_table(struct node *node, plangate_text table_name)
     inside = text_trim_start(inside);
     if (text_take(&inside, "(")) {
         node->op.alias = alias;
-        text_take_end(&inside, ")");
         table_name = inside;
     }
+    text_take_end(&table_name, ")"); /* Also where SUBSTRING has cut off the rest of the alias. */
     node->op.table = table_name;
 }
 

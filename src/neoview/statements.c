@@ -33,7 +33,7 @@ static size_t bytes_of(const struct statement *statement)
 
 static void forget(struct statements *statements, struct statement *statement)
 {
-    HASH_DEL(statements->by_name, statement);
+    HASH_DEL(statements->by_name, statement); // NOLINT(clang-analyzer-unix.Malloc): uthash relinks
     statements->bytes -= bytes_of(statement);
     buffer_free(&statement->sql);
     buffer_free(&statement->warnings);

@@ -121,9 +121,10 @@ static bool take_figures(struct statistics_reader *reader, plangate_text *row, d
 static bool read_operator_row(struct statistics_reader *reader, plangate_text row)
 {
     bool id_first = reader->table == TABLE_OF_OPERATORS_ID_FIRST;
-    double ids[6]; /* Its two children and its own, in either order; its parent, ExId and Frag. */
-    double
-        figures[5]; /* DOP in the newer form; dispatches, CPU time, estimated rows, actual rows. */
+    /* Its two children and its own, in either order; its parent, ExId and Frag. */
+    double ids[6] = {0};
+    /* DOP in the newer form; dispatches, CPU time, estimated rows, actual rows. */
+    double figures[5] = {0};
     if (!take_figures(reader, &row, ids, COUNT_OF(ids)))
         return false;
     text_take_word(&row);
@@ -152,8 +153,9 @@ static bool read_table_row(struct statistics_reader *reader, plangate_text row)
         [TABLE_OF_TABLES_ON_ONE_LINE] = {1, 3, 5},
         [TABLE_OF_TABLES_OLDER] = {3, 0, 1},
     };
-    double figures[7];
-    reader->awaited = reader->rows % forms[reader->table].every;
+    double figures[7] = {0};
+    uint32_t every = forms[reader->table].every;
+    reader->awaited = every > 1 ? reader->rows % every : 0;
     if (reader->awaited)
         return true;
     /* One more than is needed shows that the last of those is whole. */

@@ -184,7 +184,9 @@ static void report_error(plangate_finder *finder, plangate_text line)
     char reason[200];
     text_take(&line, "***");
     plangate_text code = text_take_word(&line);
-    size_t size = plangate_mask_literals(text_head(line, sizeof reason), reason, NULL);
+    /* The engine gives values without quotes, as in "Source Value:John". */
+    size_t size =
+        plangate_mask_literals(text_head(text_take_until(&line, ':'), sizeof reason), reason, NULL);
     finder_add_fault(finder, finder->lines.number,
                      "EXPLAIN%s%.*s failed: %.*s %.*s\nfix the statement and dump its plan again",
                      transcript->subject_name.size ? " of " : "",

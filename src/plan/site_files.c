@@ -145,8 +145,8 @@ plangate_status plangate_catalog_read_tables(plangate_catalog *catalog, plangate
         char separator = separator_of(line);
         plangate_text name = unquoted(take_cell(&rest, separator));
         plangate_text figure = unquoted(take_cell(&rest, separator));
-        while (text_take(&rest, (char[]){separator, '\0'}))
-            continue;
+        while (rest.size && rest.data[0] == separator)
+            rest = text_trim_start(text_after(rest, 1));
         double rows = number_parse(figure);
         bool is_heading =
             !has_tables && (!figure.size || !(is_digit(figure.data[0]) || figure.data[0] == '-'));

@@ -62,7 +62,7 @@ static struct named *enter(struct trace *trace, struct named **table, plangate_t
 static void forget_query(struct trace *trace, struct named *query)
 {
     DL_DELETE(query->owner->queries, query);
-    HASH_DEL(trace->queries, query);
+    HASH_DEL(trace->queries, query); // NOLINT(clang-analyzer-*): it is in the table
     free(query);
 }
 
@@ -72,7 +72,7 @@ static void forget_connection(struct trace *trace, struct named *connection)
     struct named *next;
     DL_FOREACH_SAFE (connection->queries, query, next)
         forget_query(trace, query);
-    HASH_DEL(trace->connections, connection);
+    HASH_DEL(trace->connections, connection); // NOLINT(clang-analyzer-*): it is in the table
     free(connection);
 }
 

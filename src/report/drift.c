@@ -100,6 +100,16 @@ static void add_steady_estimate(struct buffer *out, const struct pair *pair)
 void add_changes(struct buffer *out, const struct pair *pair, const char *indent)
 {
     const plangate_diff *diff = pair->diff;
+    const plangate_summary *was =
+        pair->before.plan && pair->after.plan ? plangate_plan_summary(pair->before.plan) : NULL;
+    if (was && strcmp(was->dialect, plangate_plan_summary(pair->after.plan)->dialect) != 0) {
+        buffer_printf(out, "%sthe old plan is from another engine, %s\n", indent, was->dialect);
+        return;
+    }
+    if (was && was->statement.size && plangate_plan_summary(pair->after.plan)->statement.size &&
+        plangate_plan_key(pair->before.plan) != pair->key)
+        buffer_printf(out, "%sthe SQL differs from that at line %llu of the old dump\n", indent,
+                      (unsigned long long)was->line);
     for (uint32_t i = 0, first = 0; i < diff->change_count; i++) {
         first = diff->changes[i].kind == diff->changes[first].kind ? first : i;
         bool is_last =

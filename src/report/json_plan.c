@@ -185,9 +185,10 @@ static json_t *json_warnings(struct page *page, const plangate_summary *summary)
     json_t *warnings = json_array();
     for (uint32_t i = 0; i < summary->warning_count; i++) {
         const plangate_warning *warning = &summary->warnings[i];
-        json_push(warnings, JSON_OBJECT({"code", json_text(warning->code)},
-                                        {"line", json_count(warning->line)},
-                                        {"message", json_sql(page, warning->message)}));
+        json_push(warnings,
+                  JSON_OBJECT({"code", json_text(warning->code)},
+                              {"line", json_count(warning->line)},
+                              {"message", json_sql(page, shown_message(page, warning->message))}));
     }
     return warnings;
 }

@@ -35,6 +35,12 @@ void add_sql(struct page *page, struct buffer *out, plangate_text sql, size_t mo
  * `in_literal` is false before an operator's first token. */
 plangate_token shown_token(struct page *page, const plangate_token *token, bool *in_literal);
 
+/* A compiler's message may give values without quotes, after a colon, so masking ends it there. */
+static inline plangate_text shown_message(const struct page *page, plangate_text message)
+{
+    return page->style->mask_literals ? text_take_until(&message, ':') : message;
+}
+
 static inline bool has_object(const plangate_operator *op)
 {
     return op->table.size || op->alias.size || op->index.size;

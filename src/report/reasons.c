@@ -72,7 +72,7 @@ struct reasons {
     const struct entry *entry;
     const char *indent;
     unsigned unknown_operands; /* A bit for each that has been named. */
-    const char *remedies[PLANGATE_OPERAND_COUNT + 1];
+    const char *remedies[PLANGATE_OPERAND_COUNT + 2];
     size_t remedy_count;
 };
 
@@ -218,6 +218,9 @@ static void add_unknown_rule(struct reasons *reasons, const plangate_rule *rule)
         buffer_add_char(out, '\n');
         if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
             add_cancel_reasons(reasons, 1);
+        else if (condition->check)
+            note_remedy(reasons, "the plan lacks this finding's figures: it may need a run's "
+                                 "actual rows, a fuller layout, or --table-sizes");
         else
             note_remedy(reasons, plangate_plan_remedy(entry->plan, bit ? condition->operand
                                                                        : PLANGATE_EST_CARDINALITY));

@@ -317,7 +317,7 @@ static void add_heading(struct page *page, const struct entry *entry)
         add_colored(page, &line, COLOR_YELLOW, "warning ");
         add_plain(&line, summary->warnings[i].code);
         buffer_add(&line, ": ");
-        add_sql(page, &line, summary->warnings[i].message, LONGEST_STATEMENT);
+        add_sql(page, &line, shown_message(page, summary->warnings[i].message), LONGEST_STATEMENT);
         print_wrapped(page, &line, 2);
     }
     if (summary->remark)

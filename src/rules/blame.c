@@ -45,6 +45,11 @@ static double weight_of(const plangate_condition *condition, const plangate_plan
     }
 }
 
+bool is_culprit(const plangate_condition *condition, const plangate_plan *plan, uint32_t position)
+{
+    return weight_of(condition, plan, position) > 0;
+}
+
 size_t plangate_condition_blame(const plangate_condition *condition, const plangate_plan *plan,
                                 uint32_t *positions, size_t capacity)
 {

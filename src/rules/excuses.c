@@ -1,6 +1,8 @@
 #include "rules/excuses.h"
 
+#include "base/keyed.h"
 #include "compare/tolerance.h"
+#include "rules/flags.h"
 #include "rules/script.h"
 
 #include <inttypes.h>
@@ -33,6 +35,35 @@ const plangate_waiver *plangate_rule_waiver(const plangate_rule *rule, const pla
     return best;
 }
 
+enum {
+    CULPRIT_SLOTS = 1 << 12
+};
+
+/* Adds `step` for each operator that makes the flag true, in a slot for its table. Returns false if
+ * a slot runs out. */
+static bool count_culprits(int32_t *slots, const plangate_condition *condition,
+                           const plangate_plan *plan, int32_t step)
+{
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        if (!is_culprit(condition, plan, i))
+            continue;
+        plangate_text table = text_bare_name(plan->nodes[i]->op.table);
+        uint64_t key =
+            plan->dialect->names_partitions ? key_with_letters(0, table) : key_with_text(0, table);
+        if ((slots[key % CULPRIT_SLOTS] += step) < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool has_new_culprit(const plangate_condition *condition, const plangate_plan *before,
+                            const plangate_plan *after)
+{
+    int32_t slots[CULPRIT_SLOTS] = {0};
+    count_culprits(slots, condition, before, 1);
+    return !count_culprits(slots, condition, after, -1);
+}
+
 /* For a condition that is true of both plans. */
 static bool has_worsened(const plangate_condition *condition, const plangate_case *subject)
 {
@@ -45,8 +76,7 @@ static bool has_worsened(const plangate_condition *condition, const plangate_cas
     if (condition->test == PLANGATE_TEST_KNOWN || condition->test == PLANGATE_TEST_DIALECT)
         return false;
     /* A flag has no size of its own. */
-    return plangate_condition_blame(condition, subject->plan, NULL, 0) >
-               plangate_condition_blame(condition, before, NULL, 0) ||
+    return has_new_culprit(condition, before, subject->plan) ||
            has_regressed(before, subject->plan, subject->tolerance);
 }
 

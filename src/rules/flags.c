@@ -80,8 +80,8 @@ plangate_result flag_at(const plangate_condition *condition, const plangate_plan
     const struct node *node = plan->nodes[position];
     const plangate_operator *op = &node->op;
     if (condition->test == PLANGATE_TEST_OPERATOR) {
-        char name[LONGEST_NAME + 1];
-        char glob[LONGEST_NAME + 1];
+        char name[LONGEST_NAME + 1] = "";
+        char glob[LONGEST_NAME + 1] = "";
         normalise(text_of_string(condition->value), glob, true);
         plangate_result result =
             match_name(normalise(op->name, name, true), node->name_is_cut, glob);

@@ -10,4 +10,7 @@
 plangate_result flag_at(const plangate_condition *condition, const plangate_plan *plan,
                         uint32_t position);
 
+/* Whether plangate_condition_blame would name the operator. */
+bool is_culprit(const plangate_condition *condition, const plangate_plan *plan, uint32_t position);
+
 #endif

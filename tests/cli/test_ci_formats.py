@@ -50,6 +50,22 @@ class Formats(Case):
                 self.assertNotRegex(run(*command, "-f", format).stdout, "secret|424242", format)
                 self.assertIn("secret", run(*command, "-f", format, "--literals", "keep").stdout)
 
+    def test_values_without_quotes_in_messages_are_masked(self):
+        message = "[8402] A string overflow occurred. Source Value:John Smith\n\n"
+        for text in (
+            f">>explain select 1;\n*** ERROR{message}",
+            f">>prepare q from select 1;\n*** WARNING{message}--- SQL command prepared.\n>>explain q;\n{dump(5)}",
+        ):
+            shown = run("check", "-", "-f", "json", stdin=text).stdout
+            self.assertIn("string overflow", shown)
+            self.assertNotIn("John", shown)
+
+    def test_no_report_replaces_a_dump_in_a_folder(self):
+        for command in (["check", "old"], ["check", "new", "--baseline", "old"]):
+            self.assert_run(
+                run(*command, "--report", "junit=old/=a,b.txt", cwd=self.folder), 2, "is an input"
+            )
+
     def test_junit(self):
         for text in self.reports("junit"):
             suite = ElementTree.fromstring(text)[0]

@@ -47,6 +47,16 @@ class Baseline(Case):
         self.assert_run(self.check(old, dump(10, full=True, more=scan("PART", 5))), 1)
         self.assert_run(self.check(old, dump(9e5, full=True)), 1)
 
+    def test_a_flag_that_moves_to_another_table_is_new(self):
+        old = dump(10, more=scan("PART", 5))
+        self.assert_run(self.check(old, dump(10, full=True, more=scan("PART", 5, full=False))), 1)
+
+    def test_other_sql_in_the_same_place_inherits_nothing(self):
+        plan = "Seq Scan on orders  (cost=0.00..9.00 rows=5000000 width=4)\n"
+        old, new = (f"explain select {column} from orders;\n{plan}" for column in "ab")
+        self.assert_run(self.check(old, old), 0)
+        self.assert_run(self.check(old, new), 1)
+
     def test_one_file_is_checked_against_a_folder(self):
         self.write("old/a.txt", dump(5e6))
         check = ["check", "-r", self.write("r.wms", RULES), "--baseline", self.folder / "old", "-"]

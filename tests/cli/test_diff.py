@@ -161,6 +161,35 @@ class Diff(Case):
         [pair] = self.pairs(old, pg(partition(1, 1), "Seq Scan on sales_2027_02 sales_2"))
         self.assertIn("full_scan", [change["kind"] for change in pair["changes"]])
 
+    def test_tables_that_only_start_alike_differ(self):
+        [pair] = self.pairs(
+            *(
+                pg(f"Seq Scan on {table} o", "Seq Scan on part")
+                for table in ("order_items", "order_archive")
+            )
+        )
+        self.assertEqual(pair["status"], "changed")
+
+    def test_one_statement_with_several_literals_may_be_reordered(self):
+        def plan(literal, rows):
+            return dump(access("ORDERS", rows), "XX", f"select * from orders where a = {literal};")
+
+        pairs = self.pairs(plan(1, 1) + plan(2, 5e6), plan(2, 5.1e6) + plan(1, 2))
+        self.assertEqual([pair["status"] for pair in pairs], ["same", "same"])
+
+    def test_a_lost_join_predicate_is_named(self):
+        old = dump(join(access("ORDERS"), access("PART")))
+        self.assert_run(
+            self.diff(old, old.replace("hash_join_predicates", "some_other_predicate")),
+            0,
+            "gained a cross product",
+        )
+
+    def test_another_kind_of_statement_is_no_edit(self):
+        self.assert_run(
+            self.diff(dump(base()), dump(base(), sql="delete from orders;")), 1, "1 missing"
+        )
+
     def test_an_unreadable_side_is_an_error(self):
         self.assert_run(self.diff(dump(base()), "nothing here\n"), 2, "new.txt", "missing")
 

@@ -239,7 +239,7 @@ static void launches_by_shares(void **state)
     struct stage stage;
     stage_open(&stage, "ADD SERVICE H PRIORITY HIGH; ADD SERVICE M; ADD SERVICE L PRIORITY LOW;",
                &(plangate_client){.service = "H"});
-    plangate_query *waiting[3][60];
+    plangate_query *waiting[3][60] = {{0}};
     for (size_t i = 0; i < 3; i++) {
         plangate_connection *connection;
         plangate_connect(stage.governor, &(plangate_client){.service = names[i]}, &connection,
