@@ -97,7 +97,7 @@ static inline size_t text_span(plangate_text text, char c)
 /* The last `c`, or NULL. */
 static inline const char *text_last(plangate_text text, char c)
 {
-    return text.size ? memrchr(text.data, c, text.size) : NULL;
+    return text.data && text.size ? memrchr(text.data, c, text.size) : NULL;
 }
 
 static inline bool text_has(plangate_text text, char c)
