@@ -116,7 +116,7 @@ static void compare_plans(struct diff *diff, const plangate_plan *before,
     if (!diff->alignment.is_same)
         list_shape_changes(diff);
     diff->view.drift = weigh(diff, tolerance);
-    if (diff->changes.count)
+    if (diff->changes.count && !diff->failed)
         qsort(diff->changes.items, diff->changes.count, sizeof(plangate_change), by_kind_and_place);
     diff->view.changes = diff->changes.items;
     diff->view.change_count = diff->changes.count;
