@@ -74,6 +74,11 @@ plangate_text text_take_word(plangate_text *text)
     return text_head(rest, size);
 }
 
+const char *text_last(plangate_text text, char c)
+{
+    return text.size ? memrchr(text.data, c, text.size) : NULL;
+}
+
 size_t text_count(plangate_text text, char c)
 {
     const uint64_t ones = UINT64_MAX / 0xFF;

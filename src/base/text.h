@@ -95,10 +95,7 @@ static inline size_t text_span(plangate_text text, char c)
 }
 
 /* The last `c`, or NULL. */
-static inline const char *text_last(plangate_text text, char c)
-{
-    return text.data && text.size ? memrchr(text.data, c, text.size) : NULL;
-}
+const char *text_last(plangate_text text, char c) __attribute__((pure));
 
 static inline bool text_has(plangate_text text, char c)
 {

@@ -107,8 +107,8 @@ bool formatted_row(struct neoview_reader *reader, struct links links, plangate_t
     size_t size = blank ? (size_t)(blank + 1 - details.data) : 0;
     plangate_text rows = text_after(details, size);
     details = text_trim_end(text_head(details, size));
-    if (!rows.data || rows.size < strlen("1.0E+0") || !is_digit(rows.data[0]) ||
-        rows.data[1] != '.' || (!text_has(rows, 'E') && !text_has(rows, 'e')))
+    if (rows.size < strlen("1.0E+0") || !is_digit(rows.data[0]) || rows.data[1] != '.' ||
+        (!text_has(rows, 'E') && !text_has(rows, 'e')))
         return build_fail(reader->builder, scan_place(&reader->scan, rows),
                           "incomplete plan: the row does not end in a cardinality" DUMP_AGAIN);
     if (!neoview_begin_operator(reader, links, name, name.size >= NAME_WIDTH) ||
