@@ -4,9 +4,6 @@
 
 #include <time.h>
 
-#define SECOND INT64_C(1000000)
-#define DAY (86400 * SECOND)
-
 static bool take_sign(plangate_text *text, const char *signs)
 {
     bool found = text->size && text->data[0] && strchr(signs, text->data[0]);

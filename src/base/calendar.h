@@ -4,6 +4,9 @@
 
 #include "base/buffer.h"
 
+#define SECOND INT64_C(1000000)
+#define DAY (86400 * SECOND)
+
 /* Takes "2027-06-30" or "2027/06/30", and the time of day if one follows after a blank or a T. */
 bool timestamp_take(plangate_text *text, int64_t *time);
 

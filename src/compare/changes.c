@@ -117,9 +117,9 @@ static void add_join(struct buffer *out, const plangate_operator *op, bool with_
 }
 
 /* Ends a change at an operator of the new plan, naming the tables below it. */
-static void add_over(struct diff *diff, const char *preposition, plangate_change change)
+static void add_over(struct diff *diff, plangate_change change)
 {
-    buffer_printf(change_details(diff), " %s ", preposition);
+    buffer_add(change_details(diff), " of ");
     add_tables(&diff->words, &diff->alignment.after, change.after);
     change_add(diff, change);
 }
@@ -133,7 +133,7 @@ static void compare_joins(struct diff *diff, uint32_t before, uint32_t after)
     add_join(&diff->words, was, with_type);
     buffer_add(&diff->words, " to ");
     add_join(&diff->words, now, with_type);
-    add_over(diff, "of", CHANGE(JOIN_METHOD, before, after));
+    add_over(diff, CHANGE(JOIN_METHOD, before, after));
 }
 
 static void list_gain(struct diff *diff, uint32_t before, uint32_t after)
@@ -144,13 +144,13 @@ static void list_gain(struct diff *diff, uint32_t before, uint32_t after)
     if ((now->traits & ~had & PLANGATE_BROADCAST) &&
         !diff->alignment.before.shape.plan->hides_broadcasts) {
         buffer_add(&diff->words, "gained a broadcast");
-        add_over(diff, "of", CHANGE(BROADCAST, before, after));
+        add_over(diff, CHANGE(BROADCAST, before, after));
     } else if (now->traits & ~had & PLANGATE_PRODUCT) {
         buffer_add(&diff->words, "gained a cross product");
-        add_over(diff, "of", CHANGE(CROSS_PRODUCT, before, after));
+        add_over(diff, CHANGE(CROSS_PRODUCT, before, after));
     } else if (now->kind == PLANGATE_KIND_SORT && before == PLANGATE_NONE) {
         buffer_add(&diff->words, "gained a sort");
-        add_over(diff, "of", CHANGE(SORT, before, after));
+        add_over(diff, CHANGE(SORT, before, after));
     }
 }
 

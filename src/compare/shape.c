@@ -13,12 +13,19 @@ static plangate_text without_counter(plangate_text alias)
     return stem.size < alias.size && text_take_end(&stem, "_") ? stem : alias;
 }
 
+/* What follows `stem` in `name`, as "_pkey" does in orders_pkey; nothing unless it starts so. */
+static plangate_text suffix_after(plangate_text name, plangate_text stem)
+{
+    return stem.size && text_equal(text_head(name, stem.size), stem) ? text_after(name, stem.size)
+                                                                     : NO_TEXT;
+}
+
 /* What the partitions of one table have in common: "orders" in orders_2027_01 and orders_p3, and in
  * orders_eu too where the alias shows that it is one. */
 static plangate_text family_of(plangate_text table, plangate_text alias, bool is_one_of_many)
 {
-    if (alias.size && table.size > alias.size && !is_letter(table.data[alias.size]) &&
-        text_equal(text_head(table, alias.size), alias))
+    plangate_text suffix = suffix_after(table, alias);
+    if (suffix.size && !is_letter(suffix.data[0]))
         return alias;
     size_t letters = 0;
     while (letters < table.size && !is_digit(table.data[letters]))
@@ -49,8 +56,9 @@ static void name_objects(struct sketch *sketch, const plangate_plan *plan, const
     sketch->table = key_with_text(
         sketch->alias,
         family_of(table, alias, in_union && alias.size && alias.size < op->alias.size));
-    if (index.size > table.size && text_equal(text_head(index, table.size), table))
-        sketch->index = key_with_text(sketch->table, text_after(index, table.size));
+    plangate_text suffix = suffix_after(index, table);
+    if (suffix.size)
+        sketch->index = key_with_text(sketch->table, suffix);
     else
         sketch->index = in_union ? key_with_letters(0, index) : key_with_text(0, index);
 }
@@ -59,13 +67,12 @@ static void name_objects(struct sketch *sketch, const plangate_plan *plan, const
 static void name_feeder(struct sketch *sketch, const struct node *node, const struct node *fetch,
                         const struct sketch *fetch_sketch)
 {
-    plangate_text table = text_bare_name(fetch->op.table);
     plangate_text index = text_bare_name(node->op.index);
+    plangate_text suffix = suffix_after(index, text_bare_name(fetch->op.table));
     if (text_equal(index, text_bare_name(fetch->op.index)))
         sketch->index = fetch_sketch->index;
-    else if (table.size && index.size > table.size &&
-             text_equal(text_head(index, table.size), table))
-        sketch->index = key_with_text(fetch_sketch->table, text_after(index, table.size));
+    else if (suffix.size)
+        sketch->index = key_with_text(fetch_sketch->table, suffix);
     sketch->table = 0;
 }
 

@@ -8,8 +8,8 @@
 
 bool player_check_memory(struct player *player, bool succeeded)
 {
-    if (!succeeded && !player->press->broken)
-        player->press->broken = !complain("out of memory");
+    if (!succeeded)
+        press_no_memory(player->press);
     return succeeded;
 }
 

@@ -2,8 +2,6 @@
 #include "base/calendar.h"
 #include "rules/script.h"
 
-#define DAY (INT64_C(86400) * 1000000)
-
 bool waiver_add(struct script *script, plangate_text name, plangate_text glob, plangate_text date,
                 plangate_text comment)
 {
