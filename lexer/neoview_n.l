@@ -13,7 +13,7 @@
     do {                                                        \
         yyextra->line_start = (start);                          \
         plangate_text rest = text_between(yyextra->line_start, scan_end(&yyextra->scan)); \
-        SKIP_TO(text_skip(rest, ' ').data);                     \
+        SKIP_TO(text_skip(rest, " ").data);                     \
     } while (0)
 
 #define WHOLE_LINE(first, token)                                \

@@ -20,43 +20,24 @@ int yylex(YYSTYPE *value, void *scanner);
 }
 
 %union {
-    plangate_text text;
+    struct outline_line line;
 }
 
 %token YYEOF 0 "end of the plan"
-%token <text>
-    ROOT "root node" NODE "node" ESTIMATES "(cost=...)" ACTUALS "(actual ...)"
-    LABEL "SubPlan, InitPlan or CTE" DETAIL "detail line"
-%token NEVER_EXECUTED "(never executed)" CUT_FIGURES "figures that are cut short"
-%token END_OF_NODE "end of the line" JUNK "text"
+%token <line> ROOT "root node" NODE "node" LABEL "SubPlan, InitPlan or CTE" DETAIL "detail line"
 
 %%
 
 plan
-    : root figures
-    | node
-    | plan node
-    | plan label node
-    | plan DETAIL { TRY(outline_detail(reader, $DETAIL)); }
+    : ROOT { TRY(outline_node(reader, &$ROOT)); }
+    | NODE
+        {
+            TRY(build_fail(reader->common.builder, (struct place){0},
+                           "incomplete plan: it starts below its root" DUMP_AGAIN));
+        }
+    | plan NODE { TRY(outline_node(reader, &$NODE)); }
+    | plan label NODE { TRY(outline_node(reader, &$NODE)); }
+    | plan DETAIL { TRY(outline_detail(reader, &$DETAIL)); }
     ;
 
-root: ROOT { TRY(outline_node(reader, $ROOT, false)); };
-
-node: arrow figures;
-
-arrow: NODE { TRY(outline_node(reader, $NODE, true)); };
-
-label: LABEL { outline_label(reader, $LABEL); };
-
-figures: estimates actuals END_OF_NODE { TRY(outline_end_node(reader)); };
-
-estimates
-    : %empty
-    | ESTIMATES { TRY(outline_estimates(reader, $ESTIMATES)); }
-    ;
-
-actuals
-    : %empty
-    | ACTUALS { TRY(outline_actuals(reader, $ACTUALS)); }
-    | NEVER_EXECUTED { postgresql_actuals(reader->node, 0, 0, 0); }
-    ;
+label: LABEL { outline_label(reader, &$LABEL); };

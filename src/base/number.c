@@ -9,21 +9,46 @@ static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6, 
 /* Far above any engine's cap, and low enough that a product of two figures stays finite. */
 #define LARGEST_FIGURE 1e150
 
+enum {
+    DIGITS_THAT_FIT = 18
+};
+
 struct decimal {
     uint64_t digits;
     int exponent;
 };
 
 /* One operation on two exact values rounds correctly, which covers all that engines print. */
-static double decimal_value(struct decimal decimal)
+static inline double decimal_value(struct decimal decimal)
 {
+    double digits = (double)(int64_t)decimal.digits;
     size_t steps = (size_t)(decimal.exponent < 0 ? -decimal.exponent : decimal.exponent);
-    if (!decimal.digits || !steps)
-        return (double)decimal.digits;
-    double scale = steps < COUNT_OF(powers_of_ten) ? powers_of_ten[steps] : pow(10, (double)steps);
-    double value =
-        decimal.exponent < 0 ? (double)decimal.digits / scale : (double)decimal.digits * scale;
-    return value < LARGEST_FIGURE ? value : LARGEST_FIGURE;
+    if (steps < COUNT_OF(powers_of_ten))
+        return decimal.exponent < 0 ? digits / powers_of_ten[steps] : digits * powers_of_ten[steps];
+    return decimal.digits ? fmin(digits * pow(10, decimal.exponent), LARGEST_FIGURE) : 0;
+}
+
+/* Returns the end of the run. A long one overflows, and is read again by `shorten`. */
+FOLDED const char *add_digits(const char *p, const char *end, uint64_t *digits)
+{
+    for (uint64_t digit; p < end && (digit = (uint8_t)*p - (uint64_t)'0') < 10; p++)
+        *digits = *digits * 10 + digit;
+    return p;
+}
+
+/* Keeps the digits that fit, and only counts the rest. */
+static struct decimal shorten(plangate_text mantissa, int exponent)
+{
+    struct decimal decimal = {.exponent = exponent};
+    for (size_t i = 0; i < mantissa.size; i++) {
+        if (!is_digit(mantissa.data[i]))
+            continue;
+        if (decimal.digits < INT64_MAX / 10)
+            decimal.digits = decimal.digits * 10 + (uint8_t)(mantissa.data[i] - '0');
+        else
+            decimal.exponent++;
+    }
+    return decimal;
 }
 
 static bool starts_group(const char *p, const char *end)
@@ -31,47 +56,33 @@ static bool starts_group(const char *p, const char *end)
     return end - p > 3 && p[0] == ',' && is_digit(p[1]) && is_digit(p[2]) && is_digit(p[3]);
 }
 
-/* Digits past those that fit are only counted. Returns how many were kept. */
-static inline int read_digits(const char **place, const char *end, struct decimal *decimal)
+FOLDED const char *read_mantissa(const char *start, const char *end, struct decimal *decimal)
 {
-    const uint64_t full = UINT64_MAX / 10 - 1;
-    const char *p = *place;
-    uint64_t digits = decimal->digits;
-    for (; p < end && is_digit(*p) && digits < full; p++)
-        digits = digits * 10 + (uint8_t)(*p - '0');
-    int kept = (int)(p - *place);
-    while (p < end && is_digit(*p))
-        p++;
-    decimal->digits = digits;
-    *place = p;
-    return kept;
-}
-
-static const char *read_mantissa(const char *p, const char *end, struct decimal *decimal)
-{
-    for (bool goes_on = p < end && is_digit(*p); goes_on; p += goes_on) {
-        const char *start = p;
-        int kept = read_digits(&p, end, decimal);
-        decimal->exponent += (int)(p - start) - kept;
-        goes_on = starts_group(p, end);
+    const char *p = add_digits(start, end, &decimal->digits);
+    while (starts_group(p, end) && p != start)
+        p = add_digits(p + 1, end, &decimal->digits);
+    if (end - p >= 2 && p[0] == '.' && is_digit(p[1])) {
+        const char *fraction = p + 1;
+        p = add_digits(fraction, end, &decimal->digits);
+        decimal->exponent = (int)(fraction - p);
     }
-    if (end - p < 2 || p[0] != '.' || !is_digit(p[1]))
-        return p;
-    p++;
-    decimal->exponent -= read_digits(&p, end, decimal);
+    if (p - start > DIGITS_THAT_FIT)
+        *decimal = shorten(text_between(start, p), decimal->exponent);
     return p;
 }
 
-static const char *read_exponent(const char *p, const char *end, struct decimal *decimal)
+FOLDED const char *read_exponent(const char *p, const char *end, struct decimal *decimal)
 {
+    const ptrdiff_t most_digits = 9;
     if (end - p < 2 || !same_letter(*p, 'e'))
         return p;
-    plangate_text rest = text_between(p + 1 + (p[1] == '+' || p[1] == '-'), end);
-    uint32_t exponent;
-    if (!count_take(&rest, &exponent))
+    const char *start = p + 1 + (p[1] == '+' || p[1] == '-');
+    uint64_t exponent = 0;
+    const char *after = add_digits(start, end, &exponent);
+    if (after == start || after - start > most_digits)
         return p;
     decimal->exponent += p[1] == '-' ? -(int)exponent : (int)exponent;
-    return rest.data;
+    return after;
 }
 
 double number_take(plangate_text *text)
@@ -87,6 +98,17 @@ double number_take(plangate_text *text)
         return NAN;
     *text = text_between(read_exponent(p, end, &decimal), end);
     return negative ? -decimal_value(decimal) : decimal_value(decimal);
+}
+
+double whole_take(plangate_text *text)
+{
+    uint64_t value = 0;
+    const char *end = text_end(*text);
+    plangate_text digits = text_between(text->data, add_digits(text->data, end, &value));
+    if (!digits.size)
+        return NAN;
+    *text = text_between(text_end(digits), end);
+    return digits.size > DIGITS_THAT_FIT ? number_take(&digits) : (double)(int64_t)value;
 }
 
 /* Writes `scaled`, which counts units of the last of `decimals` places. Returns the end. */

@@ -11,6 +11,9 @@
  * NAN if there is none. */
 double number_take(plangate_text *text);
 
+/* The same for digits alone. */
+double whole_take(plangate_text *text);
+
 /* NAN unless the whole text is a figure. */
 static inline double number_parse(plangate_text text)
 {

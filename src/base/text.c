@@ -3,93 +3,44 @@
 #include <fnmatch.h>
 #include <limits.h>
 
-FOLDED uint64_t load(const char *bytes, size_t size)
-{
-    uint64_t word = 0;
-    memcpy(&word, bytes, size);
-    return le64toh(word);
-}
-
-FOLDED bool same_word(const char *a, const char *b, size_t size)
-{
-    return load(a, size) == load(b, size) ||
-           word_to_lower(load(a, size)) == word_to_lower(load(b, size));
-}
-
-/* For four bytes or more. The last word overlaps the one before it. */
 bool same_letters(const char *a, const char *b, size_t size)
 {
-    if (size < 8)
-        return same_word(a, b, 4) && same_word(a + size - 4, b + size - 4, 4);
-    for (size_t i = 0; i + 8 < size; i += 8)
-        if (!same_word(a + i, b + i, 8))
-            return false;
-    return same_word(a + size - 8, b + size - 8, 8);
+    return same_words(a, b, size);
 }
 
 plangate_text text_skip_spaces(plangate_text text)
 {
-    text = text_skip(text, ' ');
-    while (text.size && is_space(text.data[0]))
-        text = text_skip(text, text.data[0]);
-    return text;
+    return text_skip(text, SPACES);
 }
 
 size_t text_size_without_spaces(plangate_text text)
 {
-    for (; text.size >= 8; text.size -= 8) {
-        uint64_t others = load(text.data + text.size - 8, 8) ^ load("        ", 8);
-        if (others) {
-            text.size -= (size_t)__builtin_clzll(others) / 8;
-            break;
-        }
+    for (; text.size >= sizeof(chunk); text.size -= sizeof(chunk)) {
+        chunk last = chunk_of(text_end(text) - sizeof(chunk), sizeof(chunk));
+        unsigned others = ~chunk_find(last, SPACES) << 16;
+        if (others)
+            return text.size - (size_t)__builtin_clz(others);
     }
     while (text.size && is_space(text.data[text.size - 1]))
         text.size--;
     return text.size;
 }
 
-static size_t word_size(plangate_text text)
-{
-    const uint64_t ones = UINT64_MAX / 0xFF;
-    size_t size = 0;
-    for (; size + 8 <= text.size; size += 8) {
-        uint64_t word = load(text.data + size, 8);
-        uint64_t up_to_blank = (word - (' ' + 1) * ones) & ~word & 0x80 * ones;
-        if (up_to_blank) {
-            size += (size_t)__builtin_ctzll(up_to_blank) / 8;
-            break;
-        }
-    }
-    while (size < text.size && !is_space(text.data[size]))
-        size++;
-    return size;
-}
-
 plangate_text text_take_word(plangate_text *text)
 {
     plangate_text rest = text_trim_start(*text);
-    size_t size = word_size(rest);
-    *text = text_skip_spaces(text_after(rest, size));
-    return text_head(rest, size);
-}
-
-const char *text_last(plangate_text text, char c)
-{
-    return text.size ? memrchr(text.data, c, text.size) : NULL;
+    size_t size = text_span_any(rest, SPACES);
+    *text = text_skip(text_after(rest, size), SPACES);
+    return (plangate_text){rest.data, size};
 }
 
 size_t text_count(plangate_text text, char c)
 {
-    const uint64_t ones = UINT64_MAX / 0xFF;
     size_t count = 0;
-    for (; text.size >= 8; text = text_after(text, 8)) {
-        uint64_t others = load(text.data, 8) ^ (uint8_t)c * ones;
-        uint64_t matches = ~(((others & 0x7F * ones) + 0x7F * ones) | others) >> 7 & ones;
-        count += matches * ones >> 56;
-    }
-    for (size_t i = 0; i < text.size; i++)
-        count += text.data[i] == c;
+    for (size_t i = 0; i < text.size; i += sizeof(chunk))
+        for (unsigned found = chunk_bits(chunk_of(text.data + i, text.size - i) == (signed char)c); found;
+             found &= found - 1)
+            count++;
     return count;
 }
 

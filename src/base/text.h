@@ -4,8 +4,7 @@
 
 #include <plangate/base.h>
 
-#include <endian.h>
-#include <string.h>
+#include "base/bytes.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -16,9 +15,7 @@
 #define TEXT(literal) ((plangate_text)TEXT_OF(literal))
 #define NO_TEXT TEXT("")
 
-/* For a function that shrinks to a few instructions once its string literal is known. Left to
- * itself, the compiler runs out of budget and measures the literal at run time. */
-#define FOLDED __attribute__((always_inline)) static inline
+#define SPACES " \t\n\r"
 
 /* The two arguments of "%.*s". */
 #define TEXT_ARGS(text) (int)(text).size, (text).size ? (text).data : ""
@@ -94,29 +91,45 @@ static inline size_t text_span(plangate_text text, char c)
     return found ? (size_t)(found - text.data) : text.size;
 }
 
-/* The last `c`, or NULL. */
-const char *text_last(plangate_text text, char c) __attribute__((pure));
+/* The same for the first byte that is in `set`, a short literal. */
+FOLDED size_t text_span_any(plangate_text text, const char *set)
+{
+    for (size_t i = 0; i < text.size; i += sizeof(chunk)) {
+        unsigned found = chunk_find(chunk_of(text.data + i, text.size - i), set);
+        if (found)
+            return i + (size_t)__builtin_ctz(found);
+    }
+    return text.size;
+}
+
+/* The last byte that is in `set`, or NULL. */
+FOLDED const char *text_last(plangate_text text, const char *set)
+{
+    for (size_t end = text.size; end;) {
+        size_t start = end > sizeof(chunk) ? end - sizeof(chunk) : 0;
+        unsigned found = chunk_find(chunk_of(text.data + start, text.size - start), set);
+        if (found)
+            return text.data + start + (31 - __builtin_clz(found));
+        end = start;
+    }
+    return NULL;
+}
 
 static inline bool text_has(plangate_text text, char c)
 {
     return text_span(text, c) < text.size;
 }
 
+/* `c` is not NUL. */
 size_t text_count(plangate_text text, char c) __attribute__((pure));
 
-/* Drops a run of `c`. Plans are mostly padding, so this looks at eight bytes at a time. */
-static inline plangate_text text_skip(plangate_text text, char c)
+/* Drops a run of bytes that are in `set`. */
+FOLDED plangate_text text_skip(plangate_text text, const char *set)
 {
-    for (uint64_t word; text.size >= sizeof word;
-         text = (plangate_text){text.data + sizeof word, text.size - sizeof word}) {
-        memcpy(&word, text.data, sizeof word);
-        uint64_t others = le64toh(word) ^ (uint8_t)c * (UINT64_MAX / 0xFF);
-        size_t run = others ? (size_t)__builtin_ctzll(others) / 8 : 0;
-        if (others)
-            return (plangate_text){text.data + run, text.size - run};
+    for (size_t run = sizeof(chunk); run == sizeof(chunk) && text.size;) {
+        run = (size_t)__builtin_ctz(~chunk_find(chunk_of(text.data, text.size), set));
+        text = (plangate_text){text.data + run, text.size - run};
     }
-    while (text.size && text.data[0] == c)
-        text = (plangate_text){text.data + 1, text.size - 1};
     return text;
 }
 
@@ -162,25 +175,37 @@ FOLDED bool same_letter(char a, char b)
     return is_letter(b) ? (a | 0x20) == (b | 0x20) : a == b;
 }
 
-/* Eight bytes at once. */
-static inline uint64_t word_to_lower(uint64_t word)
+/* The same for a constant number of bytes, up to eight. */
+FOLDED bool same_word(const char *a, const char *b, size_t size)
 {
-    const uint64_t ones = UINT64_MAX / 0xFF;
-    uint64_t low_bits = word & 0x7F * ones;
-    uint64_t capitals =
-        (low_bits + (0x80 - 'A') * ones) & ~(low_bits + (0x7F - 'Z') * ones) & ~word;
-    return word | (capitals & 0x80 * ones) >> 2;
+    uint64_t case_bits = word_case_bits(load_word(b, size));
+    return (load_word(a, size) | case_bits) == (load_word(b, size) | case_bits);
 }
 
+/* For any number of bytes but 0. The last word overlaps the one before it. */
+FOLDED bool same_words(const char *a, const char *b, size_t size)
+{
+    if (size < 2)
+        return same_letter(*a, *b);
+    if (size < 4)
+        return same_word(a, b, 2) && same_letter(a[size - 1], b[size - 1]);
+    if (size < 8)
+        return same_word(a, b, 4) && same_word(a + size - 4, b + size - 4, 4);
+    for (size_t i = 0; i + 8 < size; i += 8)
+        if (!same_word(a + i, b + i, 8))
+            return false;
+    return same_word(a + size - 8, b + size - 8, 8);
+}
+
+/* same_words, out of line. */
 bool same_letters(const char *a, const char *b, size_t size) __attribute__((pure));
 
-/* Most comparisons fail at once, so only the first bytes are compared in line. */
 FOLDED bool text_equal(plangate_text a, plangate_text b)
 {
-    return a.size == b.size && (b.size < 1 || same_letter(a.data[0], b.data[0])) &&
-           (b.size < 2 || same_letter(a.data[1], b.data[1])) &&
-           (b.size < 3 || same_letter(a.data[2], b.data[2])) &&
-           (b.size < 4 || same_letters(a.data, b.data, b.size));
+    if (a.size != b.size || !b.size)
+        return a.size == b.size;
+    return __builtin_constant_p(b.size) ? same_words(a.data, b.data, b.size)
+                                        : same_letters(a.data, b.data, b.size);
 }
 
 FOLDED bool text_is(plangate_text text, const char *word)

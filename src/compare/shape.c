@@ -31,7 +31,7 @@ static plangate_text family_of(plangate_text table, plangate_text alias, bool is
     while (letters < table.size && !is_digit(table.data[letters]))
         letters++;
     plangate_text head = text_head(table, letters);
-    const char *joint = letters < table.size || is_one_of_many ? text_last(head, '_') : NULL;
+    const char *joint = letters < table.size || is_one_of_many ? text_last(head, "_") : NULL;
     return joint ? text_between(head.data, joint) : head;
 }
 

@@ -44,6 +44,12 @@ const char *lines_refill(struct lines *lines);
 
 bool is_conflict_marker(plangate_text line);
 
+/* What has been read past the current line. It may end in part of a line. */
+static inline plangate_text lines_ahead(const struct lines *lines)
+{
+    return text_after(buffer_text(&lines->window), lines->next);
+}
+
 /* Moves to the next line that is not blank. False at the end of the input, or on a fault. */
 static inline bool lines_next(struct lines *lines)
 {
@@ -56,7 +62,7 @@ static inline bool lines_next(struct lines *lines)
         lines->previous_line = lines->number;
     }
     do {
-        plangate_text rest = text_after(buffer_text(&lines->window), lines->next);
+        plangate_text rest = lines_ahead(lines);
         const char *end = rest.size ? rest.data : NULL;
         if (end && *end != '\n')
             end = memchr(rest.data, '\n', rest.size);
@@ -73,6 +79,16 @@ static inline bool lines_next(struct lines *lines)
     if (((first >= '<' && first <= '>') || first == '|') && is_conflict_marker(lines->text))
         lines->conflict_line = lines->number;
     return true;
+}
+
+/* Moves on by `count` of the lines ahead, to `line`. None is blank or a conflict marker. */
+static inline void lines_advance(struct lines *lines, plangate_text line, uint32_t count)
+{
+    lines->raw = line;
+    lines->text = text_trim(line);
+    lines->next = (size_t)(line.data - lines->window.data) + line.size + 1;
+    lines->number += count;
+    lines->previous_line = 0;
 }
 
 /* Makes lines_next give the current line once more. */

@@ -85,10 +85,7 @@ enum column column_named(plangate_text name)
 
 bool is_ruler(plangate_text line)
 {
-    plangate_text rest = line;
-    while (rest.size && (rest.data[0] == '-' || is_blank(rest.data[0])))
-        rest = text_skip(rest, rest.data[0]);
-    return line.size && !rest.size;
+    return line.size && !text_skip(line, "- \t").size;
 }
 
 void columns_read(struct columns *columns, plangate_text heading, plangate_text ruler)

@@ -23,7 +23,7 @@ bool is_formatted_heading(plangate_text line)
 static inline uint32_t take_link(plangate_text *numbers)
 {
     uint32_t id = PLANGATE_NONE;
-    *numbers = text_skip(*numbers, ' ');
+    *numbers = text_skip(*numbers, " ");
     if (!count_take(numbers, &id))
         *numbers = text_after(*numbers, 1);
     return id;
@@ -103,7 +103,7 @@ bool formatted_row(struct neoview_reader *reader, struct links links, plangate_t
 {
     plangate_text details = text_trim_end(rest);
     plangate_text name = text_take_word(&details);
-    const char *blank = text_last(details, ' ');
+    const char *blank = text_last(details, " ");
     size_t size = blank ? (size_t)(blank + 1 - details.data) : 0;
     plangate_text rows = text_after(details, size);
     details = text_trim_end(text_head(details, size));

@@ -72,7 +72,7 @@ void function_select_row(struct function_reader *reader, plangate_text row)
         return;
     if (fills_column(reader, COLUMN_DESCRIPTION)) {
         /* It was cut, so its last token cannot be trusted. */
-        const char *colon = text_last(reader->description, ':');
+        const char *colon = text_last(reader->description, ":");
         size_t size = colon ? (size_t)(colon - reader->description.data) : 0;
         while (size && reader->description.data[size - 1] != ' ')
             size--;

@@ -13,7 +13,7 @@ enum {
 static plangate_text skip_filler(plangate_text rest)
 {
     rest = text_trim_end(rest);
-    plangate_text after = text_skip(rest, '.');
+    plangate_text after = text_skip(rest, ".");
     return rest.size - after.size >= 3 && (!after.size || after.data[0] == ' ')
                ? text_trim_start(after)
                : rest;
@@ -44,7 +44,7 @@ static plangate_text continuation_after(const struct listing_reader *reader, pla
 
 const char *listing_heading_numbers(plangate_text rest)
 {
-    plangate_text after = text_skip(rest, '=');
+    plangate_text after = text_skip(rest, "=");
     if (after.size == rest.size || !text_starts(after, " "))
         return NULL;
     after = text_trim_start(after);

@@ -223,7 +223,7 @@ static bool check_whole(struct statistics_reader *reader)
 static bool parse(struct builder *builder)
 {
     plangate_text text = text_trim_end((plangate_text){builder->text, builder->size});
-    const char *last_line = text_last(text, '\n');
+    const char *last_line = text_last(text, "\n");
     struct statistics_reader reader = {
         .builder = builder,
         .snapshot = builder->plan->snapshot,

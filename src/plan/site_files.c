@@ -128,7 +128,7 @@ static char separator_of(plangate_text line)
 /* "1.234" could be a thousand or one. */
 static bool is_ambiguous(plangate_text figure)
 {
-    const char *point = text_last(figure, '.');
+    const char *point = text_last(figure, ".");
     return point && text_end(figure) - point == 4 && figure.size <= 7 &&
            !text_contains(figure, "e");
 }

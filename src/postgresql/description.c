@@ -3,23 +3,6 @@
 #include "plan/sql.h"
 #include "postgresql/reader.h"
 
-plangate_text postgresql_before_figures(plangate_text line)
-{
-    /* A quoted name may hold anything, so the figures are sought from the end. */
-    size_t size = line.size;
-    for (const char *open; (open = text_last(text_head(line, size), '('));) {
-        plangate_text group = text_between(open + 1, text_end(line));
-        bool has_figures = text_starts(group, "cost=") || text_starts(group, "actual") ||
-                           text_starts(group, "never");
-        if (!has_figures || text_has(group, '"') || text_has(group, '\''))
-            break;
-        size = (size_t)(open - line.data);
-        if (text_starts(group, "cost="))
-            break;
-    }
-    return text_trim_end(text_head(line, size));
-}
-
 struct parts {
     plangate_text name; /* With the words that qualify it. */
     plangate_text rest;
@@ -29,60 +12,68 @@ struct parts {
     bool is_stage;
 };
 
-/* A name is made of capitalised words, bar the odd one in Greenplum. */
-static plangate_text take_name(plangate_text *line)
+/* Words that only qualify a name, at its start. */
+FOLDED bool is_qualifier(struct parts *parts, plangate_text word)
 {
-    plangate_text name = text_head(*line, 0);
-    for (plangate_text rest = *line; rest.size && is_letter(rest.data[0]); *line = rest) {
-        plangate_text word = text_take_word(&rest);
-        bool follows_scan = text_ends(name, "Scan") && !text_is(word, "Backward");
-        if (text_is(word, "on") || text_is(word, "using") || text_is(word, "for") || follows_scan)
+    if (text_is(word, "Parallel"))
+        return parts->is_parallel = true;
+    if (text_is(word, "Partial") || text_is(word, "Finalize"))
+        return parts->is_stage = true;
+    return text_is(word, "Async") || text_is(word, "Streaming");
+}
+
+/* A name is made of capitalised words, bar the odd one in Greenplum. Returns it without the words
+ * that qualify it. */
+static plangate_text take_name(struct parts *parts, plangate_text line)
+{
+    const char *start = line.data;
+    const char *base = start;
+    const char *end = start;
+    bool is_scan = false;
+    plangate_text rest = line;
+    while (rest.size && is_letter(rest.data[0]) && !is_scan) {
+        plangate_text word = {rest.data, text_span_any(rest, " \t")};
+        if (text_is(word, "on") || text_is(word, "using") || text_is(word, "for"))
             break;
-        name = text_between(name.data, text_end(word));
+        end = text_end(word);
+        rest = text_trim_start(text_after(rest, word.size + 1));
+        is_scan = text_ends(word, "Scan");
+        if (word.data == base && rest.size && is_qualifier(parts, word))
+            base = rest.data;
     }
-    return name;
+    const char *backward = rest.data;
+    bool is_backward = is_scan && text_take_keyword(&rest, "Backward");
+    parts->name = text_between(start, is_backward ? backward + strlen("Backward") : end);
+    parts->rest = rest;
+    return text_between(base < end ? base : end, end);
 }
 
-static const struct operator_row *find_join(plangate_text name, plangate_text *words)
+/* Greenplum has "Hash Left Anti Semi (Not-In) Join". */
+static plangate_text join_named(struct parts *parts, plangate_text base)
 {
-    static const char *const methods[][2] = {
-        {"Nested Loop", "nested loop"}, {"Hash", "hash join"}, {"Merge", "merge join"}};
-    for (size_t i = 0; i < COUNT_OF(methods); i++) {
-        *words = name;
-        if (text_take_keyword(words, methods[i][0]))
-            return name_table_find(&postgresql_nodes, text_of_string(methods[i][1]));
-    }
-    return NULL;
+    if (!text_ends(base, " Join") && !text_starts(parts->rest, "(Not-In)"))
+        return base;
+    parts->join_words = base;
+    return text_take_keyword(&parts->join_words, "Hash")          ? TEXT("hash join")
+           : text_take_keyword(&parts->join_words, "Merge")       ? TEXT("merge join")
+           : text_take_keyword(&parts->join_words, "Nested Loop") ? TEXT("nested loop")
+                                                                  : base;
 }
 
-static struct parts split(plangate_text line)
+static void split(struct parts *parts, plangate_text line)
 {
-    struct parts parts = {.rest = line};
-    plangate_text base = parts.name = take_name(&parts.rest);
-    parts.row = name_table_find(&postgresql_nodes, base);
-    if (parts.row)
-        return parts;
-    for (size_t before = 0; before != base.size;) {
-        before = base.size;
-        parts.is_parallel |= text_take_keyword(&base, "Parallel");
-        parts.is_stage |=
-            text_take_keyword(&base, "Partial") || text_take_keyword(&base, "Finalize");
-        text_take_keyword(&base, "Async");
-        text_take_keyword(&base, "Streaming");
-        text_take_end(&base, " Backward");
-    }
+    parts->join_words = NO_TEXT;
+    parts->is_parallel = parts->is_stage = false;
+    plangate_text base = take_name(parts, line);
     if (text_starts(base, "SetOp") || text_starts(base, "HashSetOp"))
         base = text_take_word(&base);
-    parts.row = name_table_find(&postgresql_nodes, base);
-    /* Greenplum has "Hash Left Anti Semi (Not-In) Join". */
-    if (!parts.row && (text_ends(base, " Join") || text_starts(parts.rest, "(Not-In)")))
-        parts.row = find_join(base, &parts.join_words);
-    return parts;
+    parts->row = name_table_find(&postgresql_nodes, join_named(parts, base));
 }
 
 enum resemblance postgresql_resemblance(plangate_text line)
 {
-    struct parts parts = split(line);
+    struct parts parts;
+    split(&parts, text_trim_end(line));
     if (!parts.row)
         return NO_NODE;
     bool is_scan = text_contains(parts.name, "Scan");
@@ -94,16 +85,21 @@ enum resemblance postgresql_resemblance(plangate_text line)
                : NO_NODE;
 }
 
+/* "Right Anti Join", or Greenplum's "EXISTS Join" and "Left Anti Semi Join". */
 static plangate_join_type join_type_in(plangate_text words)
 {
-    if (text_contains(words, "Anti"))
-        return PLANGATE_JOIN_ANTI;
-    if (text_contains(words, "Semi") || text_contains(words, "EXISTS") || text_starts(words, "IN "))
-        return PLANGATE_JOIN_SEMI;
-    for (plangate_join_type type = PLANGATE_JOIN_LEFT; type <= PLANGATE_JOIN_FULL; type++)
-        if (text_starts(words, plangate_join_type_name(type)))
-            return type;
-    return PLANGATE_JOIN_INNER;
+    plangate_join_type type = PLANGATE_JOIN_INNER;
+    while (words.size && !text_is(words, "Join")) {
+        plangate_text word = text_take_word(&words);
+        if (text_is(word, "Anti"))
+            return PLANGATE_JOIN_ANTI;
+        type = text_is(word, "Semi") || text_is(word, "EXISTS") || text_is(word, "IN") ? PLANGATE_JOIN_SEMI
+               : text_is(word, "Left")  ? PLANGATE_JOIN_LEFT
+               : text_is(word, "Right") ? PLANGATE_JOIN_RIGHT
+               : text_is(word, "Full")  ? PLANGATE_JOIN_FULL
+                                        : type;
+    }
+    return type;
 }
 
 /* Takes a dotted name, and drops its quotes in place. */
@@ -111,8 +107,8 @@ static plangate_text take_object(plangate_text *text)
 {
     char *start = (char *)text->data;
     bool quoted = false;
-    size_t size = 0;
-    size_t i = 0;
+    size_t size = text_span_any(*text, " \"");
+    size_t i = size;
     for (; i < text->size && (quoted || text->data[i] != ' '); i++) {
         bool is_doubled = quoted && text_starts(text_after(*text, i), "\"\"");
         if (text->data[i] == '"' && !is_doubled)
@@ -121,7 +117,7 @@ static plangate_text take_object(plangate_text *text)
             start[size++] = text->data[i];
         i += is_doubled;
     }
-    *text = text_trim_start(text_after(*text, i));
+    *text = text_trim_start(text_after(*text, i + 1));
     return (plangate_text){start, size};
 }
 
@@ -194,7 +190,8 @@ bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
 {
     struct builder *builder = reader->builder;
     struct node_facts *facts = node->facts;
-    struct parts parts = split(description);
+    struct parts parts;
+    split(&parts, description);
     if (!parts.name.size)
         return build_fail_at(builder, node, "damaged plan: this node has no name" DUMP_AGAIN);
     node->op.kind = PLANGATE_KIND_UNKNOWN;
@@ -205,7 +202,7 @@ bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
     node->base_name = node->op.name;
     if (parts.name.size != node->op.name.size)
         node->op.name = build_lower_case(builder, parts.name);
-    if (parts.join_words.size)
+    if (parts.row && parts.join_words.size)
         node->op.join_type = join_type_in(parts.join_words);
     node->op.traits |= parts.is_stage ? PLANGATE_PARTIAL : 0;
     facts->is_parallel = parts.is_parallel;
@@ -221,24 +218,39 @@ bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
     return build_remote(builder, node);
 }
 
+/* Drops all up to the next point outside quotes, and returns the name that stands before it. */
+static plangate_text take_qualifier(plangate_text *sql)
+{
+    for (size_t size; (size = text_span_any(*sql, ".'\"")) < sql->size;) {
+        size_t start = size;
+        while (start && is_name_char(sql->data[start - 1]))
+            start--;
+        bool is_type = start && sql->data[start - 1] == ':';
+        struct sql_word word = {SQL_NAME, {sql->data + start, size - start}};
+        bool is_plain = sql->data[size] == '.';
+        *sql = text_after(*sql, is_plain ? size : start);
+        if (!is_plain)
+            word = sql_take(sql);
+        if (text_take(sql, ".") && word.kind == SQL_NAME && word.text.size &&
+            !is_digit(word.text.data[0]) && !is_type)
+            return is_plain ? word.text : text_bare_name(word.text);
+    }
+    return NO_TEXT;
+}
+
 /* A scan names its own columns bare, or under its own name; any other qualifier is an outer
- * table's. */
+ * table's, unless it is the schema of a table or a function. */
 bool postgresql_uses_outer_values(const struct node *node, plangate_text condition)
 {
     const plangate_operator *op = &node->op;
-    bool has_own_name = op->table.size || op->alias.size || op->index.size;
-    if (!has_own_name || !text_has(condition, '.'))
+    if (!op->table.size && !op->alias.size && !op->index.size)
         return text_is(node->base_name, "memoize");
     plangate_text own = op->alias.size ? op->alias : op->table;
-    for (plangate_text before = NO_TEXT; condition.size;) {
-        struct sql_word word = sql_take(&condition);
-        plangate_text rest = text_after(condition, 1);
-        bool qualifies = word.kind == SQL_NAME && text_starts(condition, ".") &&
-                         !text_is(before, ":") && text_take_identifier(&rest).size &&
-                         !text_starts(rest, "(") && !text_starts(rest, ".");
-        if (qualifies && !is_name_of(text_bare_name(word.text), own))
+    for (plangate_text name; (name = take_qualifier(&condition)).size;) {
+        plangate_text rest = condition;
+        if (!is_name_of(name, own) && text_take_identifier(&rest).size && !text_starts(rest, "(") &&
+            !text_starts(rest, "."))
             return true;
-        before = word.text;
     }
     return false;
 }

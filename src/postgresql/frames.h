@@ -26,6 +26,13 @@ struct cell {
 
 struct frame frame_of(plangate_text line);
 
+/* Whether there is nothing to take from a line that starts with a word or an arrow. */
+static inline bool frame_is_bare(struct frame frame)
+{
+    return !(frame.has_numbers | frame.has_title | frame.has_left_bar | frame.has_right_bar |
+             frame.in_field) && !frame.quote;
+}
+
 struct cell unframe(struct frame frame, plangate_text line);
 
 /* Adds the cell's text, with its quotes single again. */

@@ -1,7 +1,7 @@
 /* Where a PostgreSQL plan ends, and which of its lines are the rest of the one before. */
 #include "find/finder.h"
+#include "postgresql/figures.h"
 #include "postgresql/literals.h"
-#include "postgresql/reader.h"
 
 enum {
     NARROWEST_WRAP = 30, /* No terminal breaks a line before this. */
@@ -54,13 +54,19 @@ static void add_text(struct gathering *gathering, const struct cell *cell)
     quoting_follow(&gathering->quoting, current_line(gathering), text->size - start);
 }
 
+/* `size` bytes of the new line are in the session's text already. */
+static void start_line(struct gathering *gathering, const struct lines *lines, size_t size)
+{
+    gathering->line_start = gathering->session->text.size - (gathering->session->text.failed ? 0 : size);
+    gathering->line_number = lines->number;
+    gathering->quoting = (struct quoting){0};
+    gathering->literal_break = 0;
+}
+
 static void add_line(plangate_finder *finder, struct gathering *gathering, const struct cell *cell)
 {
     session_start_line(finder);
-    gathering->line_start = gathering->session->text.size;
-    gathering->line_number = finder->lines.number;
-    gathering->quoting = (struct quoting){0};
-    gathering->literal_break = 0;
+    start_line(gathering, &finder->lines, 0);
     add_text(gathering, cell);
     note_width(gathering, cell);
 }
@@ -88,8 +94,6 @@ static void join_line(struct gathering *gathering, struct cell cell, enum relati
 
 static bool is_unbalanced(plangate_text line)
 {
-    if (!text_has(line, '\'') && !text_has(line, '"'))
-        return text_count(line, '(') > text_count(line, ')');
     int depth = 0;
     char quote = 0;
     for (size_t i = 0; i < line.size; i++) {
@@ -135,7 +139,7 @@ static bool is_label(plangate_text words)
 
 static bool is_root(plangate_text words)
 {
-    plangate_text description = postgresql_before_figures(words);
+    plangate_text description = text_head(words, figures_start(words));
     enum resemblance resemblance = postgresql_resemblance(description);
     return resemblance == NODE_WITH_OBJECT || (resemblance && description.size < words.size);
 }
@@ -152,7 +156,7 @@ static bool lacks_figures(const struct gathering *gathering, plangate_text line,
                           plangate_text words)
 {
     return gathering->line_is_node && gathering->has_figures &&
-           (!text_ends(line, ")") || text_starts(words, "(") || is_unbalanced(line));
+           (!text_ends(line, ")") || text_starts(words, "(") || (text_has(line, '"') && is_unbalanced(line)));
 }
 
 static enum relation relate_shallow(const struct gathering *gathering, const struct lines *lines,
@@ -248,6 +252,56 @@ static void end_line(struct gathering *gathering)
         gathering->cut_literal_line = gathering->line_number;
 }
 
+/* Whether a line needs no second look: it holds nothing to unframe, leaves no literal open, and
+ * cannot be the rest of the one before. Returns it without its end, or an empty text. */
+FOLDED plangate_text plain_line(const struct gathering *gathering, plangate_text words, size_t indent,
+                                bool follows_open_node)
+{
+    bool is_node = text_starts(words, "->");
+    bool is_detail = words.size && is_letter(words.data[0]) && !follows_open_node &&
+                     indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP;
+    size_t size = is_node || is_detail ? text_span_any(words, "\n'\"") : words.size;
+    if (size < words.size && words.data[size] != '\n') {
+        struct quoting quoting = {0};
+        size += text_span(text_after(words, size), '\n');
+        quoting_follow(&quoting, text_head(words, size), size);
+        size = is_node || quoting_in_literal(&quoting) ? words.size : size;
+    }
+    return size < words.size ? (plangate_text){words.data, size} : NO_TEXT;
+}
+
+/* Most plans are plain lines from the root on, and a run of those is copied at once. */
+static bool add_plain_lines(plangate_finder *finder, struct gathering *gathering)
+{
+    struct lines *lines = &finder->lines;
+    plangate_text ahead = lines_ahead(lines);
+    plangate_text rest = ahead;
+    plangate_text last = NO_TEXT;
+    uint32_t count = 0;
+    bool has_node = false;
+    bool is_open = lacks_figures(gathering, text_trim_end(current_line(gathering)), NO_TEXT);
+    for (;; count++) {
+        plangate_text words = text_skip(rest, " ");
+        size_t indent = rest.size - words.size;
+        words = plain_line(gathering, words, indent, is_open);
+        if (!words.size)
+            break;
+        last = (plangate_text){rest.data, indent + words.size};
+        rest = (plangate_text){text_end(last) + 1, rest.size - last.size - 1};
+        note_width(gathering, &(struct cell){.text = words, .indent = indent});
+        has_node |= gathering->line_is_node = words.data[0] == '-';
+        is_open = gathering->line_is_node && !text_ends(words, ")");
+    }
+    if (!count)
+        return false;
+    end_line(gathering);
+    session_add_lines(finder, text_between(ahead.data, text_end(last)), count);
+    if (!lines->fault)
+        lines_advance(lines, last, count);
+    start_line(gathering, lines, last.size);
+    return has_node;
+}
+
 void gather_text(plangate_finder *finder, struct frame frame, bool is_certain)
 {
     struct lines *lines = &finder->lines;
@@ -259,7 +313,12 @@ void gather_text(plangate_finder *finder, struct frame frame, bool is_certain)
     gathering.has_figures = text_contains(cell.text, "(co") || text_contains(cell.text, "(actual");
     add_line(finder, &gathering, &cell);
     enum relation relation = END_OF_PLAN;
-    while (!cell.ends_field && !lines->fault && lines_next(lines)) {
+    bool is_bare = frame_is_bare(frame) && (frame.has_margin || !gathering.session->ruler_width);
+    while (!cell.ends_field && !lines->fault) {
+        if (is_bare && !quoting_in_literal(&gathering.quoting))
+            is_certain |= add_plain_lines(finder, &gathering);
+        if (!lines_next(lines))
+            break;
         cell = unframe(frame, lines->raw);
         relation = relate(&gathering, lines, &cell);
         if (relation >= END_OF_PLAN) {

@@ -10,7 +10,7 @@ static bool opens_quote(plangate_text line, size_t offset)
 
 void quoting_follow(struct quoting *quoting, plangate_text line, size_t added)
 {
-    const char *last = text_last(text_after(line, line.size - added), '\'');
+    const char *last = text_last(text_after(line, line.size - added), "'");
     for (; last && line.data + quoting->scanned <= last; quoting->scanned++) {
         plangate_text rest = text_between(line.data + quoting->scanned, last);
         rest.size = text_span(rest, '\'');

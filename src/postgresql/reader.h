@@ -78,9 +78,6 @@ enum resemblance {
 };
 enum resemblance postgresql_resemblance(plangate_text line);
 
-/* What stands before "(cost=", "(actual " or "(never executed)". */
-plangate_text postgresql_before_figures(plangate_text line);
-
 bool postgresql_uses_outer_values(const struct node *node, plangate_text condition);
 
 /* wholeness.c */

@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "find/finder.h"
 #include "plan/sql.h"
-#include "postgresql/reader.h"
+#include "postgresql/figures.h"
 
 #include <jansson.h>
 
@@ -60,15 +60,31 @@ bool is_session_line(plangate_text line)
            text_starts(line, "Time: ") || text_starts(line, "-- ") || is_heading(line);
 }
 
-void session_start_line(plangate_finder *finder)
+/* Starts a line of the plan, and notes that it and `count - 1` more come from `first` on. */
+static void start_lines(struct session *session, uint64_t first, uint32_t count)
 {
-    struct session *session = &finder->postgresql;
     if (session->line_offsets.size)
         buffer_add_char(&session->text, '\n');
     else
-        session->first_line = finder->lines.number;
-    uint32_t offset = (uint32_t)(finder->lines.number - session->first_line);
-    buffer_add_text(&session->line_offsets, (plangate_text){(const char *)&offset, sizeof offset});
+        session->first_line = first;
+    uint32_t *offsets = (void *)buffer_reserve(&session->line_offsets, count * sizeof *offsets);
+    if (!offsets)
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        offsets[i] = (uint32_t)(first - session->first_line) + i;
+    session->line_offsets.size += count * sizeof *offsets;
+}
+
+void session_start_line(plangate_finder *finder)
+{
+    start_lines(&finder->postgresql, finder->lines.number, 1);
+    session_check_size(finder);
+}
+
+void session_add_lines(plangate_finder *finder, plangate_text text, uint32_t count)
+{
+    start_lines(&finder->postgresql, finder->lines.number + 1, count);
+    buffer_add_text(&finder->postgresql.text, text);
     session_check_size(finder);
 }
 
@@ -317,14 +333,15 @@ static bool look_for_plan(plangate_finder *finder, struct frame frame, plangate_
     bool has_arrow = text_take(&words, "->");
     if (!words.size || !is_letter(words.data[0]) || (has_arrow && is_in_literal(session)))
         return false;
-    plangate_text description = postgresql_before_figures(words);
+    plangate_text description = text_head(words, figures_start(words));
     bool has_whole_labels = description.size < words.size;
     /* A wrap may fall inside "(cost" or "(actual", which leaves the two blanks before them. */
     if (!has_whole_labels && text_has(words, '('))
         description = text_head(words, text_find(words, session->has_heading ? "  (" : "  (cost="));
-    enum resemblance resemblance = postgresql_resemblance(description);
+    /* Whole figures settle it, whatever the name. */
+    enum resemblance resemblance = has_whole_labels && !session->is_typing ? BARE_NODE_NAME : postgresql_resemblance(description);
     bool has_figures =
-        description.size < words.size && (resemblance || (has_whole_labels && !session->is_typing));
+        description.size < words.size && resemblance;
     bool is_certain = has_figures ||
                       (resemblance && (session->has_heading || frame.has_title || has_arrow)) ||
                       resemblance == NODE_WITH_OBJECT;

@@ -38,6 +38,9 @@ bool is_session_line(plangate_text line);
 /* Starts a new line of the plan being gathered, for the finder's current line. */
 void session_start_line(plangate_finder *finder);
 
+/* Adds the `count` lines after the finder's current one, which are `text`. */
+void session_add_lines(plangate_finder *finder, plangate_text text, uint32_t count);
+
 /* Stops the reading once that plan is past the limit. */
 void session_check_size(plangate_finder *finder);
 

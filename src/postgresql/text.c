@@ -1,6 +1,6 @@
 #include "postgresql/text.h"
 
-#include "base/number.h"
+#include "postgresql/figures.h"
 
 static struct open_node *owner_at(struct outline_reader *reader, size_t indent)
 {
@@ -10,17 +10,29 @@ static struct open_node *owner_at(struct outline_reader *reader, size_t indent)
     return reader->open.count ? &reader->open.items[reader->open.count - 1] : NULL;
 }
 
-bool outline_node(struct outline_reader *reader, plangate_text description, bool has_arrow)
+static bool read_figures(struct outline_reader *reader, plangate_text figures)
+{
+    struct builder *builder = reader->common.builder;
+    const plangate_operator *root = &reader->open.items[0].node->op;
+    if (!figures_take(&figures, reader->node))
+        return build_fail(builder, scan_place(&reader->scan, figures),
+                          "%s plan: the figures of this node are %s" DUMP_AGAIN,
+                          figures.size ? "damaged" : "incomplete",
+                          figures.size ? "not understood" : "cut short");
+    return isnan(reader->node->op.rows) == isnan(root->rows) ||
+           build_fail_at(builder, reader->node,
+                         "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);
+}
+
+bool outline_node(struct outline_reader *reader, const struct outline_line *line)
 {
     struct builder *builder = reader->common.builder;
     struct place place = scan_place(&reader->scan, NO_TEXT);
-    const struct open_node *owner = owner_at(reader, reader->indent);
-    if (!owner && has_arrow)
-        return build_fail(builder, place, "incomplete plan: it starts below its root" DUMP_AGAIN);
+    const struct open_node *owner = owner_at(reader, line->indent);
     if (reader->in_summary)
         return build_fail(builder, place,
                           "damaged plan: this node comes after the plan's summary" DUMP_AGAIN);
-    bool is_labelled = owner && reader->indent > owner->label_indent;
+    bool is_labelled = owner && line->indent > owner->label_indent;
     struct node *node = reader->node =
         postgresql_add_node(&reader->common, owner ? owner->node : NULL,
                             is_labelled ? owner->label : NO_TEXT, place.line);
@@ -28,82 +40,36 @@ bool outline_node(struct outline_reader *reader, plangate_text description, bool
         node ? build_checked(builder, LIST_ADD(builder->arena, reader->open)) : NULL;
     if (!open)
         return false;
-    *open = (struct open_node){node, reader->indent, NO_TEXT, SIZE_MAX};
-    return postgresql_describe(&reader->common, node, description);
+    *open = (struct open_node){node, line->indent, NO_TEXT, SIZE_MAX};
+    size_t size = figures_start(line->text);
+    return postgresql_describe(&reader->common, node, text_trim_end(text_head(line->text, size))) &&
+           read_figures(reader, text_after(line->text, size)) &&
+           (size < line->text.size || node->op.kind != PLANGATE_KIND_UNKNOWN ||
+            build_fail_at(builder, node, "this line is not understood as a node" DUMP_AGAIN));
 }
 
-/* What the root prints, every node does. */
-bool outline_end_node(struct outline_reader *reader)
+void outline_label(struct outline_reader *reader, const struct outline_line *label)
 {
-    const plangate_operator *root = &reader->open.items[0].node->op;
-    const plangate_operator *op = &reader->node->op;
-    bool has_figures = !isnan(op->rows) || !isnan(op->actual_requests);
-    if (isnan(op->rows) != isnan(root->rows))
-        return build_fail_at(
-            reader->common.builder, reader->node,
-            "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);
-    return has_figures || op->kind != PLANGATE_KIND_UNKNOWN ||
-           build_fail_at(reader->common.builder, reader->node,
-                         "this line is not understood as a node" DUMP_AGAIN);
+    struct open_node *owner = owner_at(reader, label->indent);
+    owner->label = label->text;
+    owner->label_indent = label->indent;
 }
 
-/* A line that was broken at a blank may have lost it. */
-FOLDED bool take_figure(plangate_text *text, const char *label, double *figure)
+static bool has_costs(plangate_text line)
 {
-    *text = text_trim_start(*text);
-    return text_take(text, label) && (*figure = number_take(text)) >= 0;
+    return text_ends(line, ")") && text_starts(text_after(line, figures_start(line)), "(cost=") &&
+           !text_has(line, '\'');
 }
 
-static bool check_figures(struct outline_reader *reader, bool are_whole, plangate_text rest)
-{
-    return (are_whole && !text_trim(rest).size) ||
-           build_fail(reader->common.builder, scan_place(&reader->scan, rest),
-                      "damaged plan: the figures of this node are not understood" DUMP_AGAIN);
-}
-
-bool outline_estimates(struct outline_reader *reader, plangate_text figures)
-{
-    plangate_operator *op = &reader->node->op;
-    struct node_facts *facts = reader->node->facts;
-    double width;
-    /* Estimated rows are whole, so a point among them is a wrap mark that was not recognised. */
-    bool are_whole = take_figure(&figures, "", &facts->startup_cost) &&
-                     take_figure(&figures, "..", &op->cost) && !text_has(figures, '.') &&
-                     take_figure(&figures, "rows=", &op->rows) &&
-                     take_figure(&figures, "width=", &width);
-    return check_figures(reader, are_whole, figures);
-}
-
-bool outline_actuals(struct outline_reader *reader, plangate_text figures)
-{
-    double ms = NAN;
-    double rows = 0;
-    double loops = 0;
-    bool has_time = take_figure(&figures, "time=", &ms);
-    bool are_whole = (!has_time || take_figure(&figures, "..", &ms)) &&
-                     take_figure(&figures, "rows=", &rows) &&
-                     take_figure(&figures, "loops=", &loops);
-    postgresql_actuals(reader->node, ms, rows, loops);
-    return check_figures(reader, are_whole, figures);
-}
-
-void outline_label(struct outline_reader *reader, plangate_text label)
-{
-    struct open_node *owner = owner_at(reader, reader->indent);
-    owner->label = label;
-    owner->label_indent = reader->indent;
-}
-
-bool outline_detail(struct outline_reader *reader, plangate_text line)
+bool outline_detail(struct outline_reader *reader, const struct outline_line *detail)
 {
     struct open_node *root = &reader->open.items[0];
-    if (text_ends(line, ")") && !text_has(line, '\'') &&
-        text_starts(text_trim_start(text_after(line, postgresql_before_figures(line).size)),
-                    "(cost="))
+    plangate_text line = detail->text;
+    if (has_costs(line))
         return build_fail(
             reader->common.builder, scan_place(&reader->scan, NO_TEXT),
             "damaged plan: this line has costs, but does not start with \"->\"" DUMP_AGAIN);
-    reader->in_summary |= reader->indent < root->indent + POSTGRESQL_LEAST_STEP;
+    reader->in_summary |= detail->indent < root->indent + POSTGRESQL_LEAST_STEP;
     reader->common.has_trailer |= reader->in_summary;
     plangate_text value = line;
     plangate_text key = text_take_until(&value, ':');

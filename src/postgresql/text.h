@@ -18,8 +18,7 @@ struct outline_reader {
         struct postgresql_reader common;
         struct scan scan;
     };
-    size_t indent; /* Of the line of the latest token. */
-    size_t next_indent;
+    size_t indent; /* Of the line that the scanner has come to. */
     LIST_OF(struct open_node) open;
     struct node *node; /* The latest. */
     bool in_summary;   /* Past the tree, among the lines on the plan as a whole. */
@@ -27,14 +26,13 @@ struct outline_reader {
 
 bool postgresql_text_run(struct outline_reader *reader);
 
-bool outline_node(struct outline_reader *reader, plangate_text description, bool has_arrow);
-bool outline_end_node(struct outline_reader *reader);
+struct outline_line {
+    plangate_text text; /* Without its arrow, or blanks around it. */
+    size_t indent;
+};
 
-/* Each takes what stands between the brackets, after its first word. */
-bool outline_estimates(struct outline_reader *reader, plangate_text figures);
-bool outline_actuals(struct outline_reader *reader, plangate_text figures);
-
-void outline_label(struct outline_reader *reader, plangate_text label);
-bool outline_detail(struct outline_reader *reader, plangate_text line);
+bool outline_node(struct outline_reader *reader, const struct outline_line *line);
+void outline_label(struct outline_reader *reader, const struct outline_line *label);
+bool outline_detail(struct outline_reader *reader, const struct outline_line *detail);
 
 #endif

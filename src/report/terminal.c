@@ -130,7 +130,7 @@ void add_wrapped(const struct page *page, struct buffer *out, plangate_text text
     for (text = text_trim(text); text.size; text = text_trim_start(text)) {
         size_t room = width > indent + NARROWEST ? width - indent : NARROWEST;
         plangate_text line = take_columns(&text, &room);
-        const char *blank = text.size && text.data[0] != ' ' ? text_last(line, ' ') : NULL;
+        const char *blank = text.size && text.data[0] != ' ' ? text_last(line, " ") : NULL;
         if (blank) {
             text = text_between(blank, text_end(text));
             line = text_between(line.data, blank);

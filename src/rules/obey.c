@@ -157,7 +157,7 @@ bool script_obey(struct script *script, plangate_text operand)
         return script_fail(
             script, request.place,
             "OBEY is not allowed here\nthe host program can allow it with allow_obey");
-    const char *open = text_ends(name, ")") ? text_last(name, '(') : NULL;
+    const char *open = text_ends(name, ")") ? text_last(name, "(") : NULL;
     if (open) {
         request.section = text_trim(text_between(open + 1, text_end(name) - 1));
         name = text_trim(text_between(name.data, open));

@@ -1,0 +1,80 @@
+/* Looks at many bytes at once: eight in a machine word, or sixteen in a vector. */
+#ifndef BASE_BYTES_H
+#define BASE_BYTES_H
+
+#include <endian.h>
+#include <stdint.h>
+#include <string.h>
+
+/* For a function that shrinks to a few instructions once its string literal is known. Left to
+ * itself, the compiler runs out of budget and measures the literal at run time. */
+#define FOLDED __attribute__((always_inline)) static inline
+
+#define EACH_BYTE(value) ((uint8_t)(value) * (UINT64_MAX / 0xFF))
+
+/* A constant number of bytes, up to eight. The first is the least significant. */
+FOLDED uint64_t load_word(const char *bytes, size_t size)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, size);
+    return le64toh(word);
+}
+
+/* The first eight of any number of bytes, padded with zeros. Loads overlap, to save a loop. */
+FOLDED uint64_t word_of(const char *bytes, size_t size)
+{
+    if (size >= 8)
+        return load_word(bytes, 8);
+    if (size >= 4)
+        return load_word(bytes, 4) | load_word(bytes + size - 4, 4) << 8 * (size - 4);
+    if (size >= 2)
+        return load_word(bytes, 2) | load_word(bytes + size - 2, 2) << 8 * (size - 2);
+    return size ? load_word(bytes, 1) : 0;
+}
+
+/* For each ASCII letter, the bit that makes it lower case. */
+FOLDED uint64_t word_case_bits(uint64_t word)
+{
+    uint64_t lower = (word & EACH_BYTE(0x7F)) | EACH_BYTE(0x20);
+    uint64_t letters = (lower + EACH_BYTE(0x80 - 'a')) & ~(lower + EACH_BYTE(0x7F - 'z')) & ~word;
+    return (letters & EACH_BYTE(0x80)) >> 2;
+}
+
+typedef signed char chunk __attribute__((vector_size(16)));
+typedef uint64_t chunk_words __attribute__((vector_size(sizeof(chunk))));
+
+/* The first sixteen of any number of bytes, padded with zeros. */
+FOLDED chunk chunk_of(const char *bytes, size_t size)
+{
+    chunk whole;
+    if (__builtin_expect(size >= sizeof whole, 1)) {
+        memcpy(&whole, bytes, sizeof whole);
+        return whole;
+    }
+    uint64_t rest = size > 8 ? load_word(bytes + size - 8, 8) >> 8 * (sizeof whole - size) : 0;
+    return (chunk)(chunk_words){htole64(word_of(bytes, size)), htole64(rest)};
+}
+
+/* A bit for each byte that a comparison has found true. */
+FOLDED unsigned chunk_bits(chunk truths)
+{
+#ifdef __SSE2__
+    return (unsigned)__builtin_ia32_pmovmskb128((char __attribute__((vector_size(16))))truths);
+#else
+    const uint64_t gather = 0x0102040810204080;
+    chunk_words words = (chunk_words)truths & EACH_BYTE(1);
+    return (unsigned)(le64toh(words[0]) * gather >> 56 | le64toh(words[1]) * gather >> 56 << 8);
+#endif
+}
+
+/* A bit for each byte that is in `set`, a short literal. */
+FOLDED unsigned chunk_find(chunk bytes, const char *set)
+{
+    chunk found = {0};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < strlen(set); i++)
+        found |= bytes == (signed char)set[i];
+    return chunk_bits(found);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* The brackets that end a node's line: "(cost=...)", then "(actual ...)" or "(never executed)". */
+#ifndef POSTGRESQL_FIGURES_H
+#define POSTGRESQL_FIGURES_H
+
+#include "postgresql/reader.h"
+
+/* Where they start, or the size of the line if it has none. */
+size_t figures_start(plangate_text line);
+
+/* Reads them into the node. False if it cannot take them all; `figures` is then the rest. */
+bool figures_take(plangate_text *figures, struct node *node);
+
+#endif
