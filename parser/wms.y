@@ -16,7 +16,7 @@
 
 %code {
 #include "grammar.h"
-#include "rules/words.h"
+#include "rules/syntax_error.h"
 
 int yylex(YYSTYPE *value, void *scanner);
 #define wms_error(scanner, script, complaint) script_no_memory((script)->run)
@@ -45,7 +45,7 @@ int yylex(YYSTYPE *value, void *scanner);
     NAME "a name" UNKNOWN_WORD '%'
 
 %type <comparison> comparison
-%type <text> name comment
+%type <text> name comment until
 %type <type> rule_type
 %type <state> state_verb
 %type <word> operand
@@ -62,8 +62,8 @@ script
 command
     : rule_head '(' rule_parts ')' comment { TRY(rule_end(script, $comment)); }
     | DELETE RULE name { TRY(rule_delete(script, $name)); }
-    | waive name FOR STRING[glob] UNTIL DATE COMMENT STRING[why]
-        { TRY(waiver_add(script, $name, $glob.text, $DATE.text, $why.text)); }
+    | waive name FOR STRING[glob] until comment
+        { TRY(waiver_add(script, $name, $glob.text, $until, $comment)); }
     | added_service
     | added_service service_attributes
     | altered_service service_attributes
@@ -93,6 +93,12 @@ rule_head
     ;
 
 waive: WAIVE { TRY(script_extension(script, $WAIVE.text)); };
+
+/* A waiver needs this and its comment. They are optional here so that waiver_add can say so. */
+until
+    : %empty { $$ = NO_TEXT; }
+    | UNTIL DATE { $$ = $DATE.text; }
+    ;
 
 rule_type
     : CONN { $$ = PLANGATE_RULE_CONN; }

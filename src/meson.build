@@ -26,7 +26,8 @@ library_sources = files(
   'compare/tolerance.c',
   'rules/blame.c', 'rules/condition.c', 'rules/excuses.c', 'rules/flags.c', 'rules/judge.c',
   'rules/keywords.c', 'rules/obey.c', 'rules/review.c', 'rules/route.c', 'rules/rule.c',
-  'rules/script.c', 'rules/service.c', 'rules/waiver.c', 'rules/words.c',
+  'rules/script.c', 'rules/service.c', 'rules/syntax_error.c', 'rules/transcript.c',
+  'rules/waiver.c', 'rules/words.c',
   'governor/admission.c', 'governor/commands.c', 'governor/execution.c', 'governor/governor.c',
   'governor/query.c',
 )

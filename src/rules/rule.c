@@ -93,11 +93,11 @@ bool rule_begin(struct script *script, bool replaces, plangate_rule_type type, p
 bool rule_enter(struct script *script, enum rule_stage stage, plangate_text place)
 {
     struct rule_draft *draft = &script->draft;
-    if ((int)stage < draft->stage && script->run->options.strict)
+    if (stage < draft->stage && script->run->options.strict)
         return script_fail(
             script, place,
             "a real WMS wants the conditions first, then the level, then the action");
-    draft->stage = (int)stage;
+    draft->stage = stage;
     return true;
 }
 

@@ -1,16 +1,10 @@
-/* Runs a script, and reads the names and strings in it. */
+/* Runs a script, and says where it fails. */
 #include "rules/script.h"
 
 #include "base/error.h"
 #include "base/noise.h"
 
 #include <utf8proc.h>
-
-enum {
-    LONGEST_NAME = 24,     /* characters */
-    LONGEST_COMMENT = 256, /* characters */
-    LONGEST_SQL = 1024,    /* bytes */
-};
 
 uint64_t script_line(struct script *script, plangate_text place)
 {
@@ -63,66 +57,6 @@ bool script_extension(struct script *script, plangate_text place)
     return !script->run->options.strict ||
            script_fail(script, place, "%.*s is plangate's own, and a real WMS would refuse it",
                        TEXT_ARGS(place));
-}
-
-plangate_text script_unquote(plangate_text string)
-{
-    bool quoted = text_starts(string, "\"") || text_starts(string, "'");
-    return quoted ? (plangate_text){string.data + 1, string.size - 2} : string;
-}
-
-static size_t count_characters(plangate_text text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.size; i++)
-        count += (text.data[i] & 0xC0) != 0x80;
-    return count;
-}
-
-const char *script_string(struct script *script, plangate_text string, size_t most,
-                          const char *what)
-{
-    plangate_text text = script_unquote(string);
-    if (count_characters(text) <= most)
-        return script_keep(script, text);
-    script_fail(script, string, "%s has %zu characters; the limit is %zu", what,
-                count_characters(text), most);
-    return NULL;
-}
-
-const char *script_name(struct script *script, plangate_text name)
-{
-    if (!script_unquote(name).size) {
-        script_fail(script, name, "a name cannot be empty");
-        return NULL;
-    }
-    char *copy = (char *)script_string(script, name, LONGEST_NAME, "this name");
-    for (char *p = copy; p && *p && name.data[0] != '"'; p++)
-        *p = to_upper(*p);
-    return copy;
-}
-
-const char *script_comment(struct script *script, plangate_text string)
-{
-    return script_string(script, string, LONGEST_COMMENT, "this comment");
-}
-
-const char *script_sql(struct script *script, plangate_text string)
-{
-    plangate_text sql = script_unquote(string);
-    if (sql.size <= LONGEST_SQL)
-        return script_keep(script, sql);
-    script_fail(script, string, "this SQL text has %zu bytes; the limit is %d", sql.size,
-                LONGEST_SQL);
-    return NULL;
-}
-
-bool script_in_range(struct script *script, struct word number, plangate_text what, uint64_t least,
-                     uint64_t most)
-{
-    return (number.value >= least && number.value <= most) ||
-           script_fail(script, number.text, "%.*s must be from %llu to %llu", TEXT_ARGS(what),
-                       (unsigned long long)least, (unsigned long long)most);
 }
 
 static bool check_encoding(struct script *script)

@@ -70,12 +70,20 @@ struct word {
     uint64_t value;
 };
 
+/* The parts of a rule, in the order in which WMS wants them. */
+enum rule_stage {
+    STAGE_LOGIC,
+    STAGE_CONDITIONS,
+    STAGE_LEVEL,
+    STAGE_ACTION,
+    STAGE_AGGREGATION,
+};
+
 struct rule_draft {
     plangate_rule view;
     plangate_text name;
     plangate_condition conditions[PLANGATE_MAX_CONDITIONS];
-    int stage; /* How far the written order has come: logic, conditions, level, action, aggregation.
-                */
+    enum rule_stage stage;
     bool has_level;
     bool has_action;
     bool has_aggregation;
@@ -96,7 +104,7 @@ struct script {
     enum word_mode mode;
     plangate_text last_token;
     bool in_command;
-    bool prompted; /* The command came after a prompt, so output may follow it. */
+    bool prompted; /* The file has shown a prompt, so output may follow a command. */
     bool in_sql_mode;
 
     struct rule_draft draft;
@@ -115,6 +123,8 @@ const char *script_keep(struct script *script, plangate_text text);
 
 /* Fails under `strict`. */
 bool script_extension(struct script *script, plangate_text place);
+
+/* words.c */
 
 /* A name, folded to upper case unless it is quoted; NULL on failure. */
 const char *script_name(struct script *script, plangate_text name);
@@ -146,13 +156,6 @@ struct rule *rule_named(struct script *script, plangate_text name);
 bool rules_predefine(plangate_rules *rules);
 
 /* Enters a stage of the written order, which only `strict` enforces. */
-enum rule_stage {
-    STAGE_LOGIC,
-    STAGE_CONDITIONS,
-    STAGE_LEVEL,
-    STAGE_ACTION,
-    STAGE_AGGREGATION,
-};
 bool rule_enter(struct script *script, enum rule_stage stage, plangate_text place);
 
 /* waiver.c */

@@ -11,12 +11,18 @@ bool waiver_add(struct script *script, plangate_text name, plangate_text glob, p
         return false;
     if (rule->view.type != PLANGATE_RULE_COMP)
         return script_fail(script, name, "only a COMP rule can be waived");
+    if (!date.size)
+        return script_fail(script, name,
+                           "a waiver must say when it ends\nadd UNTIL and its last day, such as "
+                           "2027-06-30, after the pattern");
     int64_t last_day;
     if (!timestamp_take(&(plangate_text){date.data, date.size}, &last_day))
         return script_fail(script, date,
                            "there is no such day\nwrite the year, the month and the day");
     if (!text_trim(script_unquote(comment)).size)
-        return script_fail(script, comment, "a waiver must say why it is given");
+        return script_fail(
+            script, comment.size ? comment : name,
+            "a waiver must say why it is given\nput COMMENT \"the reason\" after the date");
     struct waiver *waiver = ARENA_ARRAY(&rules->arena, struct waiver, 1);
     const plangate_waiver **slot = LIST_ADD(&rules->arena, rules->waivers);
     if (!waiver || !slot)

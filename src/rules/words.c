@@ -1,9 +1,12 @@
 #include "rules/words.h"
 
-#include "base/buffer.h"
 #include "base/number.h"
-#include "plan/sql.h"
-#include "rules/keywords.h"
+
+enum {
+    LONGEST_NAME = 24,     /* characters */
+    LONGEST_COMMENT = 256, /* characters */
+    LONGEST_SQL = 1024,    /* bytes */
+};
 
 bool read_number(struct script *script, struct word *number)
 {
@@ -48,98 +51,62 @@ bool read_sql_text(struct script *script, const char *quote, plangate_text *stri
         "this SQL text does not end\nits last statement needs a ';' just inside the closing quote");
 }
 
-static bool is_prompt(plangate_text line)
+plangate_text script_unquote(plangate_text string)
 {
-    return text_starts(line, "SQL>") || text_starts(line, "NS%");
+    bool quoted = text_starts(string, "\"") || text_starts(string, "'");
+    return quoted ? (plangate_text){string.data + 1, string.size - 2} : string;
 }
 
-const char *skip_banner(const struct script *script)
+static size_t count_characters(plangate_text text)
 {
-    const struct scan *scan = &script->scan;
-    for (plangate_text rest = text_between(scan->text + 1, scan_end(scan)); rest.size;) {
-        plangate_text line = text_take_until(&rest, '\n');
-        plangate_text words = text_trim(line);
-        if (is_prompt(words))
-            return line.data - 1;
-        if (text_has(line, ';') || text_starts(words, "OBEY") || text_starts(words, "@"))
-            break;
-    }
-    return scan->text;
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += (text.data[i] & 0xC0) != 0x80;
+    return count;
 }
 
-static bool changes_rules(plangate_text line)
+const char *script_string(struct script *script, plangate_text string, size_t most,
+                          const char *what)
 {
-    return (text_take_keyword(&line, "ADD") || text_take_keyword(&line, "ALTER")) &&
-           (text_take_keyword(&line, "RULE") || text_take_keyword(&line, "SERVICE") ||
-            text_take_keyword(&line, "WMS"));
+    plangate_text text = script_unquote(string);
+    if (count_characters(text) <= most)
+        return script_keep(script, text);
+    script_fail(script, string, "%s has %zu characters; the limit is %zu", what,
+                count_characters(text), most);
+    return NULL;
 }
 
-const char *skip_command(struct script *script, plangate_text start)
+const char *script_name(struct script *script, plangate_text name)
 {
-    plangate_text rest = text_between(start.data, scan_end(&script->scan));
-    plangate_text command = sql_take_statement(&rest);
-    bool swallows = false;
-    for (plangate_text lines = command; lines.size && !swallows;)
-        swallows = changes_rules(text_trim(text_take_until(&lines, '\n')));
-    if (swallows || !text_ends(text_trim_end(command), ";")) {
-        script_fail(script, start, "this command does not end\nadd a ';'");
+    if (!script_unquote(name).size) {
+        script_fail(script, name, "a name cannot be empty");
         return NULL;
     }
-    if (!rest.size)
-        return scan_end(&script->scan);
-    plangate_text output = rest;
-    if (!script->prompted || sql_skip_comments(text_take_until(&output, '\n')).size)
-        return rest.data;
-    while (output.size) {
-        plangate_text line = text_take_until(&output, '\n');
-        if (is_prompt(text_trim(line)) || changes_rules(text_trim(line)))
-            return line.data - 1;
-    }
-    return scan_end(&script->scan);
+    char *copy = (char *)script_string(script, name, LONGEST_NAME, "this name");
+    for (char *p = copy; p && *p && name.data[0] != '"'; p++)
+        *p = to_upper(*p);
+    return copy;
 }
 
-static const char *nearest_keyword(plangate_text typed, const struct expectation *expected,
-                                   size_t count)
+const char *script_comment(struct script *script, plangate_text string)
 {
-    struct nearest nearest = nearest_to(typed);
-    struct keyword keyword;
-    for (size_t i = 0; keyword_at(i, &keyword); i++)
-        for (size_t j = 0; j < count; j++)
-            if (expected[j].token == keyword.token)
-                nearest_offer(&nearest, keyword.word);
-    if (!script_unquote(typed).size || !is_letter(typed.data[0]))
-        return NULL;
-    return nearest.word;
+    return script_string(script, string, LONGEST_COMMENT, "this comment");
 }
 
-static void list_expected(struct buffer *list, const struct expectation *expected, size_t count)
+const char *script_sql(struct script *script, plangate_text string)
 {
-    const size_t most = 8;
-    for (size_t i = 0; i < count && i < most; i++) {
-        const char *separator = i + 1 == count ? " or " : ", ";
-        buffer_printf(list, "%s%s", i ? separator : "", expected[i].name);
-    }
-    buffer_add(list, count > most ? ", ..." : "");
+    plangate_text sql = script_unquote(string);
+    if (sql.size <= LONGEST_SQL)
+        return script_keep(script, sql);
+    script_fail(script, string, "this SQL text has %zu bytes; the limit is %d", sql.size,
+                LONGEST_SQL);
+    return NULL;
 }
 
-void script_syntax_error(struct script *script, bool at_end, const struct expectation *expected,
-                         size_t count)
+bool script_in_range(struct script *script, struct word number, plangate_text what, uint64_t least,
+                     uint64_t most)
 {
-    plangate_text place = at_end ? script->last_token : text_trim(script->scan.token);
-    const char *meant = at_end ? NULL : nearest_keyword(place, expected, count);
-    struct buffer hint = {0};
-    if (meant)
-        buffer_printf(&hint, "did you mean %s?", meant);
-    else
-        buffer_add(&hint, "expected ");
-    if (!meant)
-        list_expected(&hint, expected, count);
-    if (at_end)
-        script_fail(script, place, "the script ends in the middle of a command\n%s",
-                    buffer_string(&hint));
-    else
-        script_fail(script, place, "unexpected '%.*s'\n%s",
-                    TEXT_ARGS(text_head(place, text_span(text_head(place, 60), '\n'))),
-                    buffer_string(&hint));
-    buffer_free(&hint);
+    return (number.value >= least && number.value <= most) ||
+           script_fail(script, number.text, "%.*s must be from %llu to %llu", TEXT_ARGS(what),
+                       (unsigned long long)least, (unsigned long long)most);
 }
