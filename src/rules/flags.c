@@ -4,7 +4,7 @@
 #include "rules/logic.h"
 
 enum {
-    LONGEST_NAME = 1024
+    LONGEST_NAME = 1024 /* bytes; the rest is not compared */
 };
 
 /* Drops quotes, or makes blanks and underscores alike. */

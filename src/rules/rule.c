@@ -163,6 +163,14 @@ bool rule_action(struct script *script, struct word action, plangate_text sql)
     return enter_once(script, STAGE_ACTION, action.text, &script->draft.has_action, "action");
 }
 
+static unsigned *minutes_of(plangate_aggregation *aggregation, enum cycle_interval interval)
+{
+    unsigned *fields[] = {[CYCLE_WMS] = &aggregation->wms_minutes,
+                          [CYCLE_REPOSITORY] = &aggregation->repository_minutes,
+                          [CYCLE_EXECUTION] = &aggregation->execution_minutes};
+    return fields[interval];
+}
+
 bool rule_aggregate(struct script *script, plangate_text place, bool is_on)
 {
     struct rule_draft *draft = &script->draft;
@@ -172,20 +180,17 @@ bool rule_aggregate(struct script *script, plangate_text place, bool is_on)
     if (is_on && !aggregation->query_types)
         return script_fail(script, place,
                            "AGGREGATE names no statements\nadd QUERY_TYPE (INSERT, ...)");
-    unsigned *intervals[] = {&aggregation->wms_minutes, &aggregation->repository_minutes,
-                             &aggregation->execution_minutes};
-    for (size_t i = 0; is_on && i < COUNT_OF(intervals); i++)
-        *intervals[i] = *intervals[i] ? *intervals[i] : 1;
+    for (enum cycle_interval i = 0; is_on && i < CYCLE_INTERVAL_COUNT; i++)
+        if (!*minutes_of(aggregation, i))
+            *minutes_of(aggregation, i) = 1;
     return enter_once(script, STAGE_AGGREGATION, place, &draft->has_aggregation, "AGGREGATE");
 }
 
 bool rule_aggregate_interval(struct script *script, struct word interval, struct word minutes)
 {
     const uint64_t longest = 5;
-    plangate_aggregation *aggregation = &script->draft.view.aggregation;
-    unsigned *intervals[] = {&aggregation->wms_minutes, &aggregation->repository_minutes,
-                             &aggregation->execution_minutes};
-    *intervals[interval.value] = (unsigned)minutes.value;
+    *minutes_of(&script->draft.view.aggregation, (enum cycle_interval)interval.value) =
+        (unsigned)minutes.value;
     return script_in_range(script, minutes, interval.text, 1, longest);
 }
 

@@ -115,7 +115,7 @@ static void run_script(struct script_run *run, plangate_text text)
         !services_predefine(rules))
         script_no_memory(run);
     else if (script_run_text(run, &script, text))
-        services_finish(run);
+        script_publish(run);
 }
 
 plangate_status plangate_rules_parse(const char *text, size_t size,

@@ -144,6 +144,12 @@ bool script_in_range(struct script *script, struct word number, plangate_text wh
 bool script_obey(struct script *script, plangate_text operand);
 
 /* rule.c */
+enum cycle_interval {
+    CYCLE_WMS,
+    CYCLE_REPOSITORY,
+    CYCLE_EXECUTION,
+    CYCLE_INTERVAL_COUNT,
+};
 bool rule_begin(struct script *script, bool replaces, plangate_rule_type type, plangate_text name);
 bool rule_logic(struct script *script, struct word logic);
 bool rule_level(struct script *script, struct word level);
@@ -192,6 +198,8 @@ enum service_flag {
     SERVICE_TEXT,
 };
 bool services_predefine(plangate_rules *rules);
+/* Finds the service, or enters it: it may exist on the server. NULL on failure. */
+struct service *service_named(struct script *script, plangate_text name);
 bool service_add(struct script *script, plangate_text name);
 bool service_select(struct script *script, plangate_text name);
 bool service_delete(struct script *script, plangate_text name);
@@ -202,10 +210,15 @@ bool service_threshold(struct script *script, struct service *service, struct wo
 bool service_window(struct script *script, struct word from, struct word to);
 void service_flag(struct script *script, enum service_flag flag);
 bool system_interval(struct script *script, struct word interval, struct word number);
+
+/* association.c */
 bool list_rule(struct script *script, plangate_rule_type type, plangate_text name);
 void list_end(struct script *script, plangate_rule_type type);
 void connections_begin(struct script *script);
 bool connections_add(struct script *script, plangate_text service_name);
-bool services_finish(struct script_run *run);
+void associations_drop(plangate_rules *rules, const plangate_service *service);
+
+/* publish.c */
+void script_publish(struct script_run *run);
 
 #endif
