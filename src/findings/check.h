@@ -67,6 +67,13 @@ static inline plangate_result figure_reaches(double figure, double threshold)
     return reaches(estimate_of(figure, PLANGATE_EXACT), threshold);
 }
 
+/* For a scan. */
+static inline plangate_result reads_in_full(const plangate_operator *op)
+{
+    return op->access == PLANGATE_ACCESS_UNKNOWN ? PLANGATE_RESULT_UNKNOWN
+                                                 : result_of(op->access == PLANGATE_ACCESS_FULL);
+}
+
 /* What the operator gives to an estimate; an exact 0 if it has no part in it. */
 static inline plangate_estimate part_in(const struct probe *probe, plangate_operand operand,
                                         uint32_t position)

@@ -103,13 +103,12 @@ static plangate_result ordered_hash_join(const struct probe *probe)
 static plangate_result cross_product(const struct probe *probe)
 {
     struct sides sides;
-    if (!find_sides(probe, PLANGATE_JOIN_NO_METHOD, &sides) ||
-        !(probe->op->traits & PLANGATE_PRODUCT) || sides.outer->op.rows <= 1 ||
-        sides.inner->op.rows <= 1)
+    if (!find_sides(probe, PLANGATE_JOIN_NO_METHOD, &sides))
         return PLANGATE_RESULT_FALSE;
-    return CONCLUDE(probe, reaches(probe->op->total_rows, MANY_ROWS),
-                    "it pairs %s rows with %s, and returns %s", FIGURE(sides.outer->op.rows),
-                    FIGURE(sides.inner->op.rows), FIGURE(round(probe->op->total_rows.value)));
+    plangate_estimate rows = part_in(probe, PLANGATE_EST_CROSS_PRODUCT_ROWS, probe->node->position);
+    return CONCLUDE(probe, reaches(rows, MANY_ROWS), "it pairs %s rows with %s, and returns %s",
+                    FIGURE(sides.outer->op.rows), FIGURE(sides.inner->op.rows),
+                    FIGURE(round(rows.value)));
 }
 
 static plangate_result multiplying_join(const struct probe *probe)

@@ -1,12 +1,17 @@
 /* Checks on what happened when the statement ran. For a plan that did not, they are unknown. */
 #include "findings/check.h"
 
+/* What it means that the text shows no sign of something. */
+static plangate_result false_if_it_ran(const struct probe *probe)
+{
+    return isnan(probe->plan->nodes[0]->op.actual_rows) ? PLANGATE_RESULT_UNKNOWN
+                                                        : PLANGATE_RESULT_FALSE;
+}
+
 /* Engines print a counter only where it is above zero. */
 static plangate_result counted(const struct probe *probe, double count, double least)
 {
-    if (isnan(probe->plan->nodes[0]->op.actual_rows) && isnan(count))
-        return PLANGATE_RESULT_UNKNOWN;
-    return result_of(count >= least);
+    return isnan(count) ? false_if_it_ran(probe) : result_of(count >= least);
 }
 
 struct counts {
@@ -47,7 +52,7 @@ static plangate_result misestimate(const struct probe *probe)
     if (probe->plan->row_quality == PLANGATE_UNKNOWN)
         return PLANGATE_RESULT_UNKNOWN;
     if (isnan(counts.actual) || !(counts.expected > 0) || is_write(probe->op->kind))
-        return counted(probe, NAN, 0);
+        return false_if_it_ran(probe);
     double error = error_of(probe->node);
     bool is_low = error > 1;
     bool starts_here = fmax(counts.actual, counts.expected) >= SOME_ROWS &&
@@ -66,7 +71,7 @@ static plangate_result spill(const struct probe *probe)
     const double least_kb = 1024;
     const plangate_operator *op = probe->op;
     if (!(op->traits & PLANGATE_SPILLS))
-        return counted(probe, NAN, 0);
+        return false_if_it_ran(probe);
     if (op->spilled_kb > 0)
         return CONCLUDE(probe, result_of(op->spilled_kb >= least_kb), "it wrote %s KB to disk",
                         FIGURE(op->spilled_kb));

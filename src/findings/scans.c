@@ -1,17 +1,12 @@
 /* Checks on how tables are read and written. */
 #include "findings/check.h"
 
-static plangate_result is_full(const plangate_operator *op)
-{
-    return op->access == PLANGATE_ACCESS_UNKNOWN ? PLANGATE_RESULT_UNKNOWN
-                                                 : result_of(op->access == PLANGATE_ACCESS_FULL);
-}
-
 static plangate_result full_scan(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
     double requests = fmax(1, op->requests);
-    plangate_result result = result_and(is_full(op), reaches(op->accessed, LARGE_ROWS * requests));
+    plangate_result result =
+        result_and(reads_in_full(op), reaches(op->accessed, LARGE_ROWS * requests));
     return CONCLUDE(probe, result, "a full scan reads %s%s rows",
                     op->accessed.quality == PLANGATE_AT_LEAST ? "at least " : "",
                     FIGURE(round(op->accessed.value / requests)));
@@ -20,8 +15,9 @@ static plangate_result full_scan(const struct probe *probe)
 static plangate_result repeated_scan(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
-    plangate_result result = result_and(result_and(is_full(op), figure_reaches(op->requests, 100)),
-                                        reaches(op->accessed, LARGE_ROWS));
+    plangate_result result =
+        result_and(result_and(reads_in_full(op), figure_reaches(op->requests, 100)),
+                   reaches(op->accessed, LARGE_ROWS));
     return CONCLUDE(probe, result, "a full scan runs %s times, and reads %s rows in all",
                     FIGURE(round(op->requests)), FIGURE(round(op->accessed.value)));
 }

@@ -50,18 +50,18 @@ static plangate_result forced_shape(const struct probe *probe)
                     FIGURE(peak.value));
 }
 
-static bool may_be_far_larger(const plangate_operator *op, double ratio)
+static bool may_be_far_larger(const plangate_operator *op)
 {
-    return op->max_rows >= ratio * fmax(1, op->rows * op->requests);
+    return op->max_rows >= 10 * HUGE_ROWS &&
+           op->max_rows >= 1000 * fmax(1, op->rows * op->requests);
 }
 
 static plangate_result uncertain_estimate(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
-    bool starts_here = op->max_rows >= 10 * HUGE_ROWS && may_be_far_larger(op, 1000);
+    bool starts_here = may_be_far_larger(op);
     FOR_EACH_CHILD (child, probe->plan, probe->node->position)
-        starts_here &= !may_be_far_larger(&probe->plan->nodes[child]->op, 1000) ||
-                       probe->plan->nodes[child]->op.max_rows < 10 * HUGE_ROWS;
+        starts_here &= !may_be_far_larger(&probe->plan->nodes[child]->op);
     return CONCLUDE(probe, result_of(starts_here), "%s rows are expected, but there may be %s",
                     FIGURE(op->rows * op->requests), FIGURE(op->max_rows));
 }

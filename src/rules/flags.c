@@ -67,9 +67,7 @@ static plangate_result is_full_scan(const plangate_operator *op)
 {
     if (op->traits & PLANGATE_HIDES_WORK)
         return PLANGATE_RESULT_UNKNOWN;
-    if (op->kind == PLANGATE_KIND_SCAN && op->access == PLANGATE_ACCESS_UNKNOWN)
-        return PLANGATE_RESULT_UNKNOWN;
-    return result_of(op->kind == PLANGATE_KIND_SCAN && op->access == PLANGATE_ACCESS_FULL);
+    return op->kind == PLANGATE_KIND_SCAN ? reads_in_full(op) : PLANGATE_RESULT_FALSE;
 }
 
 plangate_result flag_at(const plangate_condition *condition, const plangate_plan *plan,

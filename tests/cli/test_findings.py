@@ -260,6 +260,12 @@ class Findings(Case):
         self.assert_run(run("check", "-r", rules, "-", stdin=spill(2000)), 0)
         self.assert_run(run("check", "-r", rules, "-", stdin=neoview(keyed("T", 1))), 3)
 
+    def test_a_cross_product_is_unknown_without_row_estimates(self):
+        rules = self.write("r.wms", 'ADD RULE COMP R (FINDING "cross-product", HOLD);')
+        for rows, status in [(100, 3), (200, 0)]:  # 100 on every line marks a masked table.
+            plan = finish(join("hybrid_hash_join", rows, keyed("PART", rows), keyed("STOCK", rows)))
+            self.assert_run(run("check", "-r", rules, "-", stdin=formatted(plan)), status)
+
     def test_a_misspelt_id_is_refused(self):
         rules = self.write("r.wms", 'ADD RULE COMP R (FINDING "fullscan", HOLD);')
         self.assert_run(run("rules", rules), 2, 'did you mean "full-scan"?')
