@@ -11,8 +11,7 @@
 
 #include "verdict.h"
 
-/* Microseconds on a clock whose days start at local midnight, as ACTIVE windows count from there.
- */
+/* Microseconds on a clock whose days start at local midnight, as ACTIVE windows do. */
 typedef int64_t plangate_time;
 
 #define PLANGATE_SECOND INT64_C(1000000)
@@ -91,8 +90,8 @@ typedef struct plangate_record {
     bool rows_limited;   /* MAX_ROWS_FETCHED closed its cursor; the SQLSTATE for that is HY000. */
     int error;           /* PLANGATE_ERROR_CANCELLED or 0. */
     plangate_level warning;
-    const plangate_rule
-        *stopped_by; /* The latest rule whose action was taken. For SQL_CMD, run its `sql`. */
+    /* The latest rule whose action was taken. For SQL_CMD, run its `sql`. */
+    const plangate_rule *stopped_by;
 
     uint64_t executions; /* That have started. */
     plangate_time requested_at;
@@ -122,13 +121,11 @@ typedef struct plangate_load {
 
 typedef enum plangate_cancel_reply {
     PLANGATE_CANCEL_DONE,
-    PLANGATE_CANCEL_STARTED, /* The host calls plangate_query_complete once the query has stopped.
-                              */
+    PLANGATE_CANCEL_STARTED, /* Once the query has stopped, call plangate_query_complete. */
     PLANGATE_CANCEL_REFUSED, /* The query goes on. */
 } plangate_cancel_reply;
 
-/* The host gets one for each remote segment of the query's plan, and then one for the query itself.
- */
+/* The host gets one for each remote segment of the plan, and then one for the query itself. */
 typedef struct plangate_cancellation {
     const plangate_record *query;
     plangate_substate cause;

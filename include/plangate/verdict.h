@@ -55,8 +55,8 @@ typedef enum plangate_fail_on {
 /* What is judged, and how. Zero is the default for every field; set `plan` or `estimates`. */
 typedef struct plangate_case {
     const plangate_plan *plan;
-    const plangate_estimate
-        *estimates; /* A host's own, one for each operand, in place of the plan's. */
+    /* A host's own, one for each operand, in place of the plan's. */
+    const plangate_estimate *estimates;
     plangate_fail_on fail_on;
     bool trust_bounds;             /* Compare a lower bound as if it were the value. */
     const char *file;              /* Where the plan came from, for waivers. */

@@ -67,12 +67,6 @@ static plangate_substate reason_to_wait(const plangate_service *service, plangat
                                                              : PLANGATE_NO_SUBSTATE;
 }
 
-static void stand_by(plangate_query *query, plangate_state state, plangate_substate why)
-{
-    query_enter(query, state, why);
-    query_notify(query);
-}
-
 static void apply_verdict(plangate_query *query)
 {
     plangate_record *record = &query->record;
@@ -88,9 +82,9 @@ static void apply_verdict(plangate_query *query)
         query_end(query, PLANGATE_REJECTED, PLANGATE_WMS_COMP_RULE);
     else if (query->outcome == PLANGATE_HOLD ||
              (record->undecided && !governor->host.admit_undecided))
-        stand_by(query, PLANGATE_HOLDING, PLANGATE_WMS_COMP_RULE);
+        query_announce(query, PLANGATE_HOLDING, PLANGATE_WMS_COMP_RULE);
     else if ((wait = reason_to_wait(query->queue->service, current_load(governor))))
-        stand_by(query, PLANGATE_WAITING, wait);
+        query_announce(query, PLANGATE_WAITING, wait);
     else
         execution_start(query);
 }

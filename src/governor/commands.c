@@ -132,8 +132,7 @@ static plangate_state state_for_admin(plangate_query *query)
 static plangate_status change(plangate_query *query, plangate_state state,
                               plangate_substate substate)
 {
-    query_enter(query, state, substate);
-    query_notify(query);
+    query_announce(query, state, substate);
     return PLANGATE_OK;
 }
 
@@ -167,15 +166,14 @@ plangate_status plangate_query_release(plangate_query *query, plangate_error *er
     }
     if (state != PLANGATE_HOLDING)
         return refuse(query, "release", error);
-    change(query, PLANGATE_WAITING, PLANGATE_WMS_QUERY_RELEASED_BY_ADMIN);
+    query_announce(query, PLANGATE_WAITING, PLANGATE_WMS_QUERY_RELEASED_BY_ADMIN);
     admission_launch_waiting(query->governor);
     return PLANGATE_OK;
 }
 
 static plangate_status stop(plangate_query *query, plangate_substate cause, plangate_error *error)
 {
-    plangate_state state = query->record.state;
-    if (state == PLANGATE_WAITING || state == PLANGATE_HOLDING) {
+    if (query_is_kept_back(query)) {
         query_end(query, PLANGATE_REJECTED,
                   cause == PLANGATE_CLIENT_QUERY_CANCELLED ? PLANGATE_WMS_CLIENT_DISAPPEARED
                                                            : PLANGATE_WMS_ADMIN);

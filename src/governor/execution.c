@@ -23,15 +23,19 @@ static void plan_checks(plangate_query *query)
     }
 }
 
-static void count_execution(plangate_query *query)
+/* A cycle's estimates of rows are the sum of its executions'. */
+static void set_executions(plangate_query *query, uint64_t count)
 {
-    plangate_record *record = &query->record;
-    record->in_progress = true;
-    record->executions++;
+    query->record.executions = count;
     for (plangate_counter counter = PLANGATE_USED_ROWS; counter <= PLANGATE_ACCESSED_ROWS;
          counter++)
-        record->estimates[counter].value =
-            query->estimates[counter].value * (double)record->executions;
+        query->record.estimates[counter].value = query->estimates[counter].value * (double)count;
+}
+
+static void count_execution(plangate_query *query)
+{
+    query->record.in_progress = true;
+    set_executions(query, query->record.executions + 1);
 }
 
 void execution_start(plangate_query *query)
@@ -158,8 +162,7 @@ void execution_outlast(plangate_query *query)
         uint64_t own_rows = record->rows_fetched - query->finished_rows;
         plangate_substate substate = record->substate;
         plangate_substate cancel_cause = query->cancel_cause;
-        record->executions -= 2;
-        count_execution(query);
+        set_executions(query, record->executions - 1);
         record->in_progress = false;
         record->rows_fetched = query->finished_rows;
         execution_end_cycle(query, PLANGATE_NDCS_REPOS_INTERVAL_PARTIAL);
@@ -245,10 +248,9 @@ bool execution_cancel(plangate_query *query, plangate_substate cause)
     execution_sample(query);
     plangate_substate earlier_cause = query->cancel_cause;
     query->cancel_cause = cause;
+    /* Between executions there is nothing to stop. */
     plangate_cancel_reply reply =
-        PLANGATE_CANCEL_DONE; /* Between executions there is nothing to stop. */
-    if (record->in_progress)
-        reply = ask_host_to_cancel(query);
+        record->in_progress ? ask_host_to_cancel(query) : PLANGATE_CANCEL_DONE;
     bool is_suspended = record->state == PLANGATE_SUSPENDED;
     if (reply == PLANGATE_CANCEL_DONE || (reply == PLANGATE_CANCEL_STARTED && is_suspended)) {
         end_cancelled(query);
@@ -262,7 +264,6 @@ bool execution_cancel(plangate_query *query, plangate_substate cause)
     record->cancel_failed |= reply == PLANGATE_CANCEL_REFUSED;
     plangate_substate substate =
         reply == PLANGATE_CANCEL_STARTED ? PLANGATE_CANCEL_IN_PROGRESS : PLANGATE_CANCEL_FAILED;
-    query_enter(query, record->state, is_suspended ? record->substate : substate);
-    query_notify(query);
+    query_announce(query, record->state, is_suspended ? record->substate : substate);
     return reply == PLANGATE_CANCEL_STARTED;
 }

@@ -79,10 +79,9 @@ plangate_time plangate_governor_next_due(const plangate_governor *governor)
 
 static void turn_away(plangate_query *query, plangate_substate why, bool immediate)
 {
-    plangate_state state = query->record.state;
     if (!query->record.in_progress || !query->record.managed)
         return;
-    if (state == PLANGATE_WAITING || state == PLANGATE_HOLDING)
+    if (query_is_kept_back(query))
         query_end(query, PLANGATE_REJECTED, why);
     else if (immediate)
         execution_cancel(query, PLANGATE_WMS_QUERY_CANCELLED);

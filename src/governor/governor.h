@@ -78,6 +78,8 @@ void governor_catch_up(plangate_governor *governor);
 /* query.c */
 void query_reset_record(plangate_query *query);
 void query_enter(plangate_query *query, plangate_state state, plangate_substate substate);
+/* The same, and tells the host. */
+void query_announce(plangate_query *query, plangate_state state, plangate_substate substate);
 void query_end(plangate_query *query, plangate_state state, plangate_substate substate);
 void query_schedule(plangate_query *query);
 void query_fire(plangate_query *query); /* Does the first thing that is due. */
@@ -87,6 +89,12 @@ void query_close(plangate_query *query, plangate_substate why);
 static inline bool query_is_running(const plangate_query *query)
 {
     return query->record.in_progress && query->record.state == PLANGATE_EXECUTING;
+}
+
+/* It has asked to execute, and waits or is held. */
+static inline bool query_is_kept_back(const plangate_query *query)
+{
+    return query->record.state == PLANGATE_WAITING || query->record.state == PLANGATE_HOLDING;
 }
 
 static inline bool query_in_cycle(const plangate_query *query)

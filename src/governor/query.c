@@ -63,7 +63,7 @@ static void account_for_time(plangate_query *query)
 }
 
 /* Adds the query to the counts and the queue of its state, or takes it out of them. */
-static void count(plangate_query *query, bool joins)
+static void update_queues(plangate_query *query, bool joins)
 {
     const plangate_record *record = &query->record;
     struct service_queue *queue = query->queue;
@@ -87,18 +87,24 @@ static void move(plangate_query *query, plangate_state state, plangate_substate 
 {
     plangate_record *record = &query->record;
     account_for_time(query);
-    count(query, false);
+    update_queues(query, false);
     record->state = state;
     record->substate = substate;
     record->is_final = is_final;
     record->was_held |= state == PLANGATE_HOLDING;
-    count(query, true);
+    update_queues(query, true);
 }
 
 void query_enter(plangate_query *query, plangate_state state, plangate_substate substate)
 {
     move(query, state, substate, false);
     query_schedule(query);
+}
+
+void query_announce(plangate_query *query, plangate_state state, plangate_substate substate)
+{
+    query_enter(query, state, substate);
+    query_notify(query);
 }
 
 void query_end(plangate_query *query, plangate_state state, plangate_substate substate)
@@ -190,13 +196,10 @@ void query_fire(plangate_query *query)
 
 void query_close(plangate_query *query, plangate_substate why)
 {
-    plangate_state state = query->record.state;
     if (query_in_cycle(query))
         execution_end_cycle(query, why);
     else if (query->record.in_progress)
-        query_end(query,
-                  state == PLANGATE_WAITING || state == PLANGATE_HOLDING ? PLANGATE_REJECTED
-                                                                         : PLANGATE_COMPLETED,
+        query_end(query, query_is_kept_back(query) ? PLANGATE_REJECTED : PLANGATE_COMPLETED,
                   PLANGATE_WMS_CLIENT_DISAPPEARED);
     DL_DELETE(query->connection->queries, query);
     query->governor->query_count--;
