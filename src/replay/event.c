@@ -87,7 +87,7 @@ double event_number(struct event *event, const char *field, double most)
     double number = json_is_number(value) ? json_number_value(value) : NAN;
     if (!value || (number >= 0 && number <= most))
         return number;
-    event_fail(event, "\"%s\" must be a number from 0 to %.0e", field, most);
+    event_fail(event, "\"%s\" must be a number from 0 to %g", field, most);
     return NAN;
 }
 
@@ -130,9 +130,8 @@ plangate_time event_time(struct event *event)
 
 void event_counters(struct event *event, plangate_counters *counters)
 {
-    const double most = 1e32;
     for (plangate_counter counter = 0; counter < PLANGATE_ELAPSED_TIME; counter++) {
-        double value = event_number(event, counter_fields[counter], most);
+        double value = event_number(event, counter_fields[counter], LARGEST_COUNTER);
         counters->values[counter] = isnan(value) ? counters->values[counter] : value;
     }
 }

@@ -5,6 +5,8 @@
 
 #include "report/json_values.h"
 
+#define LARGEST_COUNTER 1e32
+
 struct event {
     json_t *object;
     uint64_t line;
@@ -15,6 +17,7 @@ struct event {
 /* Keeps the first error, and returns false. What follows a newline is the hint. */
 bool event_fail(struct event *event, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* The event and its strings are not freed singly: they last while json_keep_values is on. */
 bool event_parse(struct event *event, plangate_text text, uint64_t line);
 
 /* Fails on a field that is not among the blank-separated `names`. */

@@ -56,10 +56,15 @@ static struct history *history_of(struct histories *histories, const char *file,
     return history->hh.tbl ? history : NULL;
 }
 
+static struct run *last_run(const struct history *history)
+{
+    return history->runs.count ? &history->runs.items[history->runs.count - 1] : NULL;
+}
+
 static struct run *run_of(struct histories *histories, struct history *history,
                           const plangate_snapshot *snapshot)
 {
-    struct run *run = history->runs.count ? &history->runs.items[history->runs.count - 1] : NULL;
+    struct run *run = last_run(history);
     if (run && run->started_at == snapshot->started_at)
         return run;
     run = LIST_ADD(&histories->arena, history->runs);
@@ -87,8 +92,7 @@ static void complete_point(struct point *point, const plangate_counters *more)
 
 static bool runs_backwards(const struct history *history, const plangate_snapshot *snapshot)
 {
-    const struct run *run =
-        history->runs.count ? &history->runs.items[history->runs.count - 1] : NULL;
+    const struct run *run = last_run(history);
     return run && (snapshot->started_at < run->started_at ||
                    (snapshot->started_at == run->started_at && run->points.count &&
                     snapshot->elapsed < run->points.items[run->points.count - 1].offset));
@@ -162,11 +166,12 @@ static void play_run(struct player *player, const struct run *run)
     player_advance(player, run->started_at);
     if (run == history->runs.items)
         history->played = prepare(player, history);
-    struct execution *execution =
-        history->played ? execution_new(player, run->line, run->points.count) : NULL;
-    if (!execution)
+    if (!history->played)
         return;
-    bool is_last = run == &history->runs.items[history->runs.count - 1];
+    struct execution *execution = execution_new(run->line, run->points.count);
+    if (!player_check_memory(player, execution))
+        return;
+    bool is_last = run == last_run(history);
     memcpy(execution->points, run->points.items, run->points.count * sizeof *execution->points);
     execution->duration = execution->points[run->points.count - 1].offset;
     execution->is_cut_off = is_last && !run->ended;

@@ -1,5 +1,4 @@
-/* Replays snapshots of statistics. Those of one query may be anywhere, so all are gathered first.
- */
+/* Replays snapshots of statistics. One query's may be anywhere, so all are gathered first. */
 #ifndef REPLAY_HISTORIES_H
 #define REPLAY_HISTORIES_H
 

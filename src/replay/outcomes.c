@@ -74,6 +74,7 @@ static void report(struct player *player, const struct played_query *query,
     }
 }
 
+/* Each weight is more than all those after it can add up to. */
 static unsigned seriousness(const plangate_record *record)
 {
     bool too_early = false;

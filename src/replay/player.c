@@ -18,42 +18,9 @@ static plangate_time time_executed(const struct played_query *query, plangate_ti
     return query->ran + (query->running_since == PLANGATE_NEVER ? 0 : now - query->running_since);
 }
 
-/* A counter grows evenly from zero to the first point that has it, and from each to the next. */
-static void interpolate(const struct execution *execution, plangate_time offset,
-                        plangate_counter counter, plangate_counters *counters)
-{
-    struct point before = {0};
-    bool is_known = false;
-    for (const struct point *point = execution->points;
-         point < execution->points + execution->point_count; point++) {
-        double value = point->counters.values[counter];
-        if (isnan(value))
-            continue;
-        if (point->offset >= offset) {
-            double progress = point->offset > offset ? (double)(offset - before.offset) /
-                                                           (double)(point->offset - before.offset)
-                                                     : 1;
-            counters->values[counter] =
-                before.counters.values[counter] * (1 - progress) + value * progress;
-            counters->lower_bounds |= point->counters.lower_bounds & 1U << counter;
-            return;
-        }
-        before = *point;
-        is_known = true;
-    }
-    counters->values[counter] = is_known ? before.counters.values[counter] : NAN;
-    counters->lower_bounds |= 1U << counter;
-}
-
 static plangate_counters counters_of(const struct played_query *query, plangate_time now)
 {
-    const struct execution *execution = query->first;
-    if (execution->duration == PLANGATE_NEVER)
-        return execution->points[execution->point_count - 1].counters;
-    plangate_counters counters = {0};
-    for (plangate_counter counter = 0; counter < PLANGATE_ELAPSED_TIME; counter++)
-        interpolate(execution, time_executed(query, now), counter, &counters);
-    return counters;
+    return execution_counters(query->first, time_executed(query, now));
 }
 
 static plangate_time host_now(void *player)
@@ -95,8 +62,7 @@ static void host_changed(void *context, const plangate_record *record)
 
 bool player_start(struct player *player, const plangate_rules *rules)
 {
-    /* These queries did run, so one that cannot be judged runs here too, and is marked undecided.
-     */
+    /* These queries did run, so one that cannot be judged runs here too, marked undecided. */
     plangate_host host = {.context = player,
                           .now = host_now,
                           .cancel = host_cancel,
@@ -161,7 +127,7 @@ static void finish_execution(struct player *player, struct played_query *query)
     double returned = query->first->rows_returned;
     uint64_t rows = returned > 0 ? (uint64_t)fmin(returned, 1e18) : 0;
     rows -= plangate_query_fetch(query->handle, rows);
-    plangate_query_fetch(query->handle, rows);
+    plangate_query_fetch(query->handle, rows); /* Only a fetch past the limit is refused. */
     plangate_query_complete(query->handle, &counters);
 }
 
@@ -266,16 +232,6 @@ struct played_query *player_prepare(struct player *player, struct played_connect
     return made;
 }
 
-struct execution *execution_new(struct player *player, uint64_t line, size_t point_count)
-{
-    struct execution *execution =
-        malloc(sizeof *execution + point_count * sizeof *execution->points);
-    if (player_check_memory(player, execution))
-        *execution = (struct execution){
-            .line = line, .duration = PLANGATE_NEVER, .point_count = point_count};
-    return execution;
-}
-
 void player_execute(struct player *player, struct played_query *query, struct execution *execution)
 {
     *(query->first ? &query->last->next : &query->first) = execution;
@@ -295,12 +251,16 @@ void player_complete(struct player *player, struct played_query *query, plangate
     look_at(player, query);
 }
 
+static bool has_open_end(const struct played_query *query)
+{
+    return query->last && query->last->duration == PLANGATE_NEVER;
+}
+
 void player_close(struct player *player, struct played_query *query, plangate_substate why)
 {
     query->closing = why;
     /* Nothing can end an execution whose end was not recorded before its statement was closed. */
-    if (why == PLANGATE_NDCS_DIALOGUE_BREAK ||
-        (query->last && query->last->duration == PLANGATE_NEVER))
+    if (why == PLANGATE_NDCS_DIALOGUE_BREAK || has_open_end(query))
         free_query(player, query);
     else
         look_at(player, query);
@@ -332,21 +292,24 @@ plangate_status player_force(struct player *player, struct played_connection *co
     return PLANGATE_OK;
 }
 
-static void abandon_all(struct player *player, bool only_endless)
+/* An execution whose end was not recorded is followed as far as it has come, and no further. */
+static void cut_off(struct player *player, struct played_query *query)
+{
+    if (!has_open_end(query))
+        return;
+    query->last->is_cut_off = true;
+    player_complete(player, query, 0);
+}
+
+static void for_each_query(struct player *player,
+                           void (*visit)(struct player *player, struct played_query *query))
 {
     struct played_connection *connection;
     DL_FOREACH (player->connections, connection) {
         struct played_query *query;
         struct played_query *next;
-        DL_FOREACH_SAFE (connection->queries, query, next) {
-            if (!only_endless) {
-                abandon(player, query);
-            } else if (query->last && query->last->duration == PLANGATE_NEVER) {
-                /* It is followed as far as it has come, and no further. */
-                query->last->is_cut_off = true;
-                player_complete(player, query, 0);
-            }
-        }
+        DL_FOREACH_SAFE (connection->queries, query, next)
+            visit(player, query);
     }
 }
 
@@ -357,9 +320,9 @@ void player_finish(struct player *player)
     player_advance(player, player->clock);
     plangate_governor_tick(player->governor);
     player_advance(player, player->clock);
-    abandon_all(player, true);
+    for_each_query(player, cut_off);
     player_advance(player, PLANGATE_NEVER);
-    abandon_all(player, false);
+    for_each_query(player, abandon);
     struct played_connection *connection;
     struct played_connection *next;
     DL_FOREACH_SAFE (player->connections, connection, next)

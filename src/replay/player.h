@@ -8,26 +8,11 @@
 
 #include "base/heap.h"
 #include "cli/press.h"
+#include "replay/recording.h"
 #include "report/outcome.h"
 
 enum {
     MOST_PHASES = 12 /* Kept of one execution: the first ones, and the latest. */
-};
-
-/* The counters after so much time spent executing. */
-struct point {
-    plangate_time offset;
-    plangate_counters counters;
-};
-
-struct execution {
-    struct execution *next;
-    uint64_t line;
-    plangate_time duration; /* PLANGATE_NEVER while that is unknown; the last point then stands. */
-    bool is_cut_off;        /* The record ends there, and the execution did not. */
-    double rows_returned;
-    size_t point_count;
-    struct point points[];
 };
 
 struct played_connection {
@@ -95,9 +80,6 @@ struct played_connection *player_connect(struct player *player, const plangate_c
 /* `query` gives the file, line, id and statement, which are copied, but for the file. */
 struct played_query *player_prepare(struct player *player, struct played_connection *connection,
                                     const struct played_query *query, plangate_statement statement);
-
-/* With room for its points, and no end. NULL when memory runs out. */
-struct execution *execution_new(struct player *player, uint64_t line, size_t point_count);
 
 /* Takes the execution over. */
 void player_execute(struct player *player, struct played_query *query, struct execution *execution);

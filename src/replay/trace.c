@@ -1,107 +1,78 @@
 #include "replay/trace.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/nearest.h"
 #include "replay/event.h"
+#include "replay/roster.h"
 
 #include <math.h>
-#include <utlist.h>
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define COUNTERS "used_rows accessed_rows memory_kb cpu_seconds"
 #define LONGEST_EXECUTION 1e7 /* seconds */
-
-/* A query or a connection that the trace has opened and not closed. */
-struct named {
-    UT_hash_handle hh;
-    struct played_connection *connection;
-    struct played_query *query;
-    plangate_time
-        executing_since; /* As recorded; PLANGATE_NEVER unless its `complete` is awaited. */
-    struct named *owner;
-    struct named *queries;
-    struct named *prev, *next;
-    char id[];
-};
 
 struct trace {
     struct player *player;
     const plangate_rules *rules;
     const char *file;
-    struct named *connections;
-    struct named *queries;
+    struct roster roster;
     struct event event;
 };
 
+/* A log can hold both words too, as quoted names in a statement. */
 bool is_trace(plangate_text head)
 {
-    return text_contains(head, "\"event\"") && text_contains(head, "\"time\"");
-}
-
-static struct named *find(struct named *table, plangate_text id)
-{
-    struct named *named;
-    HASH_FIND(hh, table, id.data, id.size, named);
-    return named;
-}
-
-static struct named *enter(struct trace *trace, struct named **table, plangate_text id)
-{
-    struct named *named = calloc(1, sizeof *named + id.size);
-    if (named) {
-        memcpy(named->id, id.data, id.size);
-        named->executing_since = PLANGATE_NEVER;
-        HASH_ADD(hh, *table, id[0], id.size, named);
+    text_take(&head, BYTE_ORDER_MARK);
+    while (head.size) {
+        plangate_text line = text_trim_start(text_take_until(&head, '\n'));
+        if (text_starts(line, "{") && text_contains(line, "\"event\"") &&
+            text_contains(line, "\"time\""))
+            return true;
     }
-    if (player_check_memory(trace->player, named && named->hh.tbl))
-        return named;
-    free(named);
-    return NULL;
+    return false;
 }
 
-static void forget_query(struct trace *trace, struct named *query)
+static void fail_unknown(struct trace *trace, const char *what, plangate_text id,
+                         const char *opener)
 {
-    DL_DELETE(query->owner->queries, query);
-    HASH_DEL(trace->queries, query); // NOLINT(clang-analyzer-*): it is in the table
-    free(query);
+    event_fail(
+        &trace->event,
+        "unknown %s \"%.*s\"\nit needs a %s event before this one, and must not have been closed",
+        what, TEXT_ARGS(id), opener);
 }
 
-static void forget_connection(struct trace *trace, struct named *connection)
+/* These two return NULL once the event has failed, for whatever reason. */
+static struct open_connection *named_connection(struct trace *trace)
 {
-    struct named *query;
-    struct named *next;
-    DL_FOREACH_SAFE (connection->queries, query, next)
-        forget_query(trace, query);
-    HASH_DEL(trace->connections, connection); // NOLINT(clang-analyzer-*): it is in the table
-    free(connection);
+    plangate_text id = event_id(&trace->event, "connection", true);
+    struct open_connection *connection = roster_connection(&trace->roster, id);
+    if (!connection)
+        fail_unknown(trace, "connection", id, "connect");
+    return trace->event.failed ? NULL : connection;
 }
 
-/* `field` is "query", "replaces" or "connection". NULL on failure. */
-static struct named *known(struct trace *trace, const char *field)
+static struct open_query *named_query(struct trace *trace, const char *field)
 {
-    bool is_connection = field[0] == 'c';
     plangate_text id = event_id(&trace->event, field, true);
-    struct named *named = find(is_connection ? trace->connections : trace->queries, id);
-    if (!named)
-        event_fail(&trace->event,
-                   "unknown %s \"%.*s\"\nit needs a %s event before this one, and must not have "
-                   "been closed",
-                   is_connection ? "connection" : "query", TEXT_ARGS(id),
-                   is_connection ? "connect" : "prepare");
-    return trace->event.failed ? NULL : named;
+    struct open_query *query = roster_query(&trace->roster, id);
+    if (!query)
+        fail_unknown(trace, "query", id, "prepare");
+    return trace->event.failed ? NULL : query;
 }
 
-static struct named *open_connection(struct trace *trace, plangate_text id, plangate_client client)
+static struct open_connection *connect_client(struct trace *trace, plangate_text id,
+                                              plangate_client client)
 {
     plangate_error error;
     client.attributes[PLANGATE_FILE] = trace->file;
-    struct played_connection *connection = player_connect(trace->player, &client, &error);
-    struct named *named = connection ? enter(trace, &trace->connections, id) : NULL;
-    if (named)
-        named->connection = connection;
-    if (!connection)
+    struct played_connection *played = player_connect(trace->player, &client, &error);
+    if (!played) {
         event_fail(&trace->event, "%s\n%s", error.message, error.hint);
-    return named;
+        return NULL;
+    }
+    struct open_connection *connection = roster_add_connection(&trace->roster, id, played);
+    player_check_memory(trace->player, connection);
+    return connection;
 }
 
 static void on_connect(struct trace *trace)
@@ -116,10 +87,10 @@ static void on_connect(struct trace *trace)
     const char *service = event_string(event, "service", false);
     client.service = client.service ? client.service : service;
     plangate_text id = event_id(event, "connection", true);
-    if (find(trace->connections, id))
+    if (roster_connection(&trace->roster, id))
         event_fail(event, "connection \"%.*s\" is already open", TEXT_ARGS(id));
     if (!event->failed)
-        open_connection(trace, id, client);
+        connect_client(trace, id, client);
 }
 
 static void on_disconnect(struct trace *trace)
@@ -129,26 +100,27 @@ static void on_disconnect(struct trace *trace)
         PLANGATE_NDCS_CONNECTION_IDLE, PLANGATE_NDCS_DIALOGUE_INIT, PLANGATE_NDCS_SRVER_STOPPED};
     unsigned reason =
         event_choice(&trace->event, "reason", "normal|break|idle|new_dialogue|server_stopped", 0);
-    struct named *connection = known(trace, "connection");
+    struct open_connection *connection = named_connection(trace);
     if (!connection)
         return;
-    player_disconnect(trace->player, connection->connection, reasons[reason]);
-    forget_connection(trace, connection);
+    player_disconnect(trace->player, connection->played, reasons[reason]);
+    roster_drop_connection(&trace->roster, connection);
 }
 
-static void close_query(struct trace *trace, struct named *query, plangate_substate why)
+static void close_query(struct trace *trace, struct open_query *query, plangate_substate why)
 {
-    player_close(trace->player, query->query, why);
-    forget_query(trace, query);
+    player_close(trace->player, query->played, why);
+    roster_drop_query(&trace->roster, query);
 }
 
 static plangate_plan *read_plan(struct trace *trace, const char *path)
 {
-    const char *slash = path[0] == '/' ? NULL : strrchr(trace->file, '/');
+    const char *slash = strrchr(trace->file, '/');
     struct buffer full = {0};
     struct buffer text = {0};
-    buffer_printf(&full, "%.*s/%s", slash ? (int)(slash - trace->file) : path[0] != '/',
-                  slash ? trace->file : ".", path);
+    if (path[0] != '/') /* "./" keeps a plan called "-" from being standard input. */
+        buffer_add_text(&full, slash ? text_between(trace->file, slash + 1) : TEXT("./"));
+    buffer_add(&full, path);
     plangate_plan *plan = NULL;
     plangate_error error;
     if (input_read_all(buffer_string(&full), NULL, PLANGATE_MAX_PLAN_BYTES, &text, &error))
@@ -163,12 +135,12 @@ static plangate_plan *read_plan(struct trace *trace, const char *path)
 }
 
 /* Without a connection of its own, a query uses one for the client on the command line. */
-static struct named *connection_for(struct trace *trace)
+static struct open_connection *connection_for(struct trace *trace)
 {
     if (event_id(&trace->event, "connection", false).size)
-        return known(trace, "connection");
-    struct named *shared = find(trace->connections, NO_TEXT);
-    return shared ? shared : open_connection(trace, NO_TEXT, trace->player->press->options->client);
+        return named_connection(trace);
+    struct open_connection *shared = roster_connection(&trace->roster, NO_TEXT);
+    return shared ? shared : connect_client(trace, NO_TEXT, trace->player->press->options->client);
 }
 
 static void on_prepare(struct trace *trace)
@@ -183,10 +155,10 @@ static void on_prepare(struct trace *trace)
         .type = event_choice(event, "type", "select|insert|update|delete|other", PLANGATE_SELECT),
         .unique = event_flag(event, "unique"),
         .estimates = event_estimates(event, estimates) ? estimates : NULL};
-    struct named *connection = connection_for(trace);
-    struct named *replaced =
-        event_id(event, "replaces", false).size ? known(trace, "replaces") : NULL;
-    struct named *same = find(trace->queries, names.id);
+    struct open_connection *connection = connection_for(trace);
+    struct open_query *replaced =
+        event_id(event, "replaces", false).size ? named_query(trace, "replaces") : NULL;
+    struct open_query *same = roster_query(&trace->roster, names.id);
     if (same && same != replaced)
         event_fail(event,
                    "query \"%.*s\" is already prepared\nclose it first, or name it in \"replaces\"",
@@ -198,20 +170,17 @@ static void on_prepare(struct trace *trace)
     if (replaced)
         close_query(trace, replaced, PLANGATE_NDCS_QUERY_PREPARE);
     struct played_query *query =
-        player_prepare(trace->player, connection->connection, &names, statement);
-    struct named *named = query ? enter(trace, &trace->queries, names.id) : NULL;
-    if (!query)
+        player_prepare(trace->player, connection->played, &names, statement);
+    if (query)
+        player_check_memory(trace->player,
+                            roster_add_query(&trace->roster, connection, names.id, query));
+    else
         plangate_plan_free(names.owned_plan);
-    if (!named)
-        return;
-    named->query = query;
-    named->owner = connection;
-    DL_APPEND(connection->queries, named);
 }
 
 static void on_close(struct trace *trace)
 {
-    struct named *query = known(trace, "query");
+    struct open_query *query = named_query(trace, "query");
     if (query)
         close_query(trace, query, PLANGATE_NDCS_CONNECTION_CLOSED);
 }
@@ -220,37 +189,38 @@ static void on_execute(struct trace *trace)
 {
     struct event *event = &trace->event;
     double seconds = event_number(event, "seconds", LONGEST_EXECUTION);
-    double rows_returned = event_number(event, "rows_returned", 1e32);
+    double rows_returned = event_number(event, "rows_returned", LARGEST_COUNTER);
     plangate_counters counters = plangate_unknown_counters();
     event_counters(event, &counters);
-    struct named *query = known(trace, "query");
+    struct open_query *query = named_query(trace, "query");
     /* An execution that the replay has stopped needs no `complete`. */
-    if (query && query->executing_since != PLANGATE_NEVER && query->query->last)
+    if (query && query->executing_since != PLANGATE_NEVER && query->played->last)
         event_fail(event, "this query is still executing\ngive its complete event first, or give "
                           "each execute its \"seconds\"");
-    struct execution *execution =
-        query && !event->failed ? execution_new(trace->player, event->line, 1) : NULL;
-    if (!execution)
+    if (!query || event->failed)
+        return;
+    struct execution *execution = execution_new(event->line, 1);
+    if (!player_check_memory(trace->player, execution))
         return;
     execution->duration = isnan(seconds) ? PLANGATE_NEVER : llround(seconds * PLANGATE_SECOND);
     execution->points[0] = (struct point){execution->duration, counters};
     execution->rows_returned = rows_returned;
     query->executing_since = isnan(seconds) ? trace->player->clock : PLANGATE_NEVER;
-    player_execute(trace->player, query->query, execution);
+    player_execute(trace->player, query->played, execution);
 }
 
 /* Returns the query, whose last execution is gone if the replay has stopped it. */
-static struct named *take_statistics(struct trace *trace)
+static struct open_query *take_statistics(struct trace *trace)
 {
-    struct named *query = known(trace, "query");
+    struct open_query *query = named_query(trace, "query");
     if (query && query->executing_since == PLANGATE_NEVER)
         event_fail(&trace->event, "this query is not executing\nit needs an execute event without "
                                   "\"seconds\" before this one");
-    struct execution *execution = query && !trace->event.failed ? query->query->last : NULL;
+    struct execution *execution = query && !trace->event.failed ? query->played->last : NULL;
     plangate_counters counters =
         execution ? execution->points[0].counters : plangate_unknown_counters();
     event_counters(&trace->event, &counters);
-    double rows_returned = event_number(&trace->event, "rows_returned", 1e32);
+    double rows_returned = event_number(&trace->event, "rows_returned", LARGEST_COUNTER);
     if (execution && !trace->event.failed) {
         execution->points[0].counters = counters;
         execution->rows_returned = isnan(rows_returned) ? execution->rows_returned : rows_returned;
@@ -265,11 +235,12 @@ static void on_statistics(struct trace *trace)
 
 static void on_complete(struct trace *trace)
 {
-    struct named *query = take_statistics(trace);
+    struct open_query *query = take_statistics(trace);
     if (!query)
         return;
-    if (query->query->last)
-        player_complete(trace->player, query->query, trace->player->clock - query->executing_since);
+    if (query->played->last)
+        player_complete(trace->player, query->played,
+                        trace->player->clock - query->executing_since);
     query->executing_since = PLANGATE_NEVER;
 }
 
@@ -296,9 +267,9 @@ static void warn(struct trace *trace, plangate_error *refusal)
 static void command(struct trace *trace,
                     plangate_status (*call)(plangate_query *query, plangate_error *error))
 {
-    struct named *query = known(trace, "query");
+    struct open_query *query = named_query(trace, "query");
     plangate_error refusal;
-    if (query && call(query->query->handle, &refusal) != PLANGATE_OK)
+    if (query && call(query->played->handle, &refusal) != PLANGATE_OK)
         warn(trace, &refusal);
 }
 
@@ -324,10 +295,10 @@ static void on_interrupt(struct trace *trace)
 
 static void on_force(struct trace *trace)
 {
-    struct named *connection = known(trace, "connection");
+    struct open_connection *connection = named_connection(trace);
     plangate_error refusal;
-    if (connection && player_force(trace->player, connection->connection, &refusal) == PLANGATE_OK)
-        forget_connection(trace, connection);
+    if (connection && player_force(trace->player, connection->played, &refusal) == PLANGATE_OK)
+        roster_drop_connection(&trace->roster, connection);
     else if (connection)
         warn(trace, &refusal);
 }
@@ -335,9 +306,9 @@ static void on_force(struct trace *trace)
 static void on_remote(struct trace *trace)
 {
     bool is_pending = event_flag(&trace->event, "pending");
-    struct named *query = known(trace, "query");
+    struct open_query *query = named_query(trace, "query");
     if (query) /* The replay may not have let it run. */
-        plangate_query_set_remote_pending(query->query->handle, is_pending);
+        plangate_query_set_remote_pending(query->played->handle, is_pending);
 }
 
 static void on_service(struct trace *trace)
@@ -422,7 +393,7 @@ void trace_play(struct player *player, const plangate_rules *rules, const char *
     plangate_status status = PLANGATE_END;
     while (!player->press->broken && (status = input_line(input, &line)) == PLANGATE_OK) {
         if (!number++)
-            text_take(&line, "\xEF\xBB\xBF");
+            text_take(&line, BYTE_ORDER_MARK);
         json_keep_values(true);
         if (text_trim(line).size)
             play_line(&trace, line, number);
@@ -433,9 +404,6 @@ void trace_play(struct player *player, const plangate_rules *rules, const char *
         input->error.column = 1;
         sheet_error(player->sheet, file, &input->error);
     }
-    struct named *connection;
-    struct named *next;
-    HASH_ITER (hh, trace.connections, connection, next)
-        forget_connection(&trace, connection);
+    roster_free(&trace.roster);
     player_finish(player);
 }

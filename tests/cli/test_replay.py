@@ -100,6 +100,12 @@ class Snapshots(Replay):
             self.assertIn(replayed["errors"][0]["line"], range(start + 1, end + 1))
             self.assertEqual(replayed["queries"][0]["error"], 8007)
 
+    def test_a_log_that_quotes_the_words_of_a_trace_is_no_trace(self):
+        log = sample("postgresql/auto_explain.log").replace("count(*)", '"event", "time"', 1)
+        replayed = self.replay("ADD SERVICE S;", log)
+        self.assertEqual(replayed["errors"], [])
+        self.assertEqual(ends(replayed)[0], ("line 4", "COMPLETED", None, None))
+
     def test_time_that_runs_backwards(self):
         replayed = self.replay(
             "ALTER WMS EXEC_TIMEOUT 7;", TEN_MINUTES.replace("0:04:00.0", "0:01:00.0")
@@ -192,6 +198,20 @@ class Traces(Replay):
         for error, cause in zip(replayed["errors"], causes):
             self.assertIn(cause, error["message"])
         self.assertEqual(ends(replayed), [("q", "COMPLETED", None, None)])
+
+    def test_a_number_out_of_range_names_the_range(self):
+        events = trace((0, "load", {"cpu": 101}))
+        self.assert_run(self.run_replay("ADD SERVICE S;", events), 2, "from 0 to 100\n")
+
+    def test_a_plan_is_found_from_the_trace_or_by_its_whole_path(self):
+        plan = self.write("day/plans/q.txt", sample("neoview/neoview_n.txt"))
+        events = []
+        for query, path in enumerate(["plans/q.txt", str(plan)]):
+            events.append((0, "prepare", {"query": query, "plan": path}))
+            events.append((0, "execute", {"query": query, "seconds": 1}))
+        rules = self.write("r.wms", 'ADD RULE COMP R (TABLE "claim", REJECT);')
+        replayed = report("replay", "-r", rules, self.write("day/t.jsonl", trace(*events)))
+        self.assertEqual([query["state"] for query in replayed["queries"]], ["REJECTED"] * 2)
 
     def test_csv_cells_are_not_formulas(self):
         events = trace(
