@@ -70,12 +70,20 @@ struct word {
     uint64_t value;
 };
 
+/* The parts of a rule, in the order in which WMS wants them. */
+enum rule_stage {
+    STAGE_LOGIC,
+    STAGE_CONDITIONS,
+    STAGE_LEVEL,
+    STAGE_ACTION,
+    STAGE_AGGREGATION,
+};
+
 struct rule_draft {
     plangate_rule view;
     plangate_text name;
     plangate_condition conditions[PLANGATE_MAX_CONDITIONS];
-    int stage; /* How far the written order has come: logic, conditions, level, action, aggregation.
-                */
+    enum rule_stage stage;
     bool has_level;
     bool has_action;
     bool has_aggregation;
@@ -96,7 +104,7 @@ struct script {
     enum word_mode mode;
     plangate_text last_token;
     bool in_command;
-    bool prompted; /* The command came after a prompt, so output may follow it. */
+    bool prompted; /* The file has shown a prompt, so output may follow a command. */
     bool in_sql_mode;
 
     struct rule_draft draft;
@@ -116,6 +124,8 @@ const char *script_keep(struct script *script, plangate_text text);
 /* Fails under `strict`. */
 bool script_extension(struct script *script, plangate_text place);
 
+/* words.c */
+
 /* A name, folded to upper case unless it is quoted; NULL on failure. */
 const char *script_name(struct script *script, plangate_text name);
 
@@ -134,6 +144,12 @@ bool script_in_range(struct script *script, struct word number, plangate_text wh
 bool script_obey(struct script *script, plangate_text operand);
 
 /* rule.c */
+enum cycle_interval {
+    CYCLE_WMS,
+    CYCLE_REPOSITORY,
+    CYCLE_EXECUTION,
+    CYCLE_INTERVAL_COUNT,
+};
 bool rule_begin(struct script *script, bool replaces, plangate_rule_type type, plangate_text name);
 bool rule_logic(struct script *script, struct word logic);
 bool rule_level(struct script *script, struct word level);
@@ -146,13 +162,6 @@ struct rule *rule_named(struct script *script, plangate_text name);
 bool rules_predefine(plangate_rules *rules);
 
 /* Enters a stage of the written order, which only `strict` enforces. */
-enum rule_stage {
-    STAGE_LOGIC,
-    STAGE_CONDITIONS,
-    STAGE_LEVEL,
-    STAGE_ACTION,
-    STAGE_AGGREGATION,
-};
 bool rule_enter(struct script *script, enum rule_stage stage, plangate_text place);
 
 /* waiver.c */
@@ -189,6 +198,8 @@ enum service_flag {
     SERVICE_TEXT,
 };
 bool services_predefine(plangate_rules *rules);
+/* Finds the service, or enters it: it may exist on the server. NULL on failure. */
+struct service *service_named(struct script *script, plangate_text name);
 bool service_add(struct script *script, plangate_text name);
 bool service_select(struct script *script, plangate_text name);
 bool service_delete(struct script *script, plangate_text name);
@@ -199,10 +210,15 @@ bool service_threshold(struct script *script, struct service *service, struct wo
 bool service_window(struct script *script, struct word from, struct word to);
 void service_flag(struct script *script, enum service_flag flag);
 bool system_interval(struct script *script, struct word interval, struct word number);
+
+/* association.c */
 bool list_rule(struct script *script, plangate_rule_type type, plangate_text name);
 void list_end(struct script *script, plangate_rule_type type);
 void connections_begin(struct script *script);
 bool connections_add(struct script *script, plangate_text service_name);
-bool services_finish(struct script_run *run);
+void associations_drop(plangate_rules *rules, const plangate_service *service);
+
+/* publish.c */
+void script_publish(struct script_run *run);
 
 #endif
