@@ -60,9 +60,9 @@ remotes
 remote
     : REMOTE_HEADING { TRY(expln_begin_remote(reader, $REMOTE_HEADING)); }
     | remote SERVER { expln_server(reader, $SERVER); }
-    | remote REMOTE_SQL { reader->described->remote->statement = $REMOTE_SQL; }
-    | remote NON_RELATIONAL { reader->described->op.name = TEXT("rpd"); }
-    | remote NICKNAME { TRY(db2_nickname(reader->builder, reader->described, $NICKNAME)); }
+    | remote REMOTE_SQL { reader->shipped->remote->statement = $REMOTE_SQL; }
+    | remote NON_RELATIONAL { reader->shipped->op.name = TEXT("rpd"); }
+    | remote NICKNAME { TRY(db2_nickname(reader->builder, reader->shipped, $NICKNAME)); }
     ;
 
 end: END { TRY(expln_end_steps(reader)); };

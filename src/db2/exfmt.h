@@ -35,7 +35,6 @@ struct exfmt_facts {
     double key_filter; /* The product of the key predicates' filter factors. */
     uint32_t key_numbers[32];
     uint32_t key_count;
-    uint32_t inputs;
     double sort_rows;
     double sort_width;
     bool skips_partitions;
@@ -65,7 +64,9 @@ const char *exfmt_take_sql(struct exfmt_reader *reader, const char *start, plang
 
 bool exfmt_diagnostic(struct exfmt_reader *reader, plangate_text first_line);
 void exfmt_diagnostic_line(struct exfmt_reader *reader, plangate_text line);
+bool exfmt_object_field(struct exfmt_reader *reader, enum object_field field, plangate_text value);
 
+/* details.c */
 bool exfmt_begin_operator(struct exfmt_reader *reader, plangate_text heading);
 bool exfmt_cost(struct exfmt_reader *reader, plangate_text figure);
 bool exfmt_measure(struct exfmt_reader *reader, plangate_text line);
@@ -75,11 +76,12 @@ bool exfmt_end_argument(struct exfmt_reader *reader);
 void exfmt_begin_predicate(struct exfmt_reader *reader, plangate_text heading);
 bool exfmt_filter_factor(struct exfmt_reader *reader, plangate_text figure);
 bool exfmt_end_predicate(struct exfmt_reader *reader);
+
+/* streams.c */
 bool exfmt_stream(struct exfmt_reader *reader, plangate_text line);
 bool exfmt_stream_rows(struct exfmt_reader *reader, plangate_text figure, bool is_actual);
-bool exfmt_object_field(struct exfmt_reader *reader, enum object_field field, plangate_text value);
 
-/* streams.c: checks that both ends of each edge agree, and adds the edges, rows and tables. */
+/* Checks that both ends of each edge agree, and adds the edges, rows and tables. */
 bool exfmt_connect(struct exfmt_reader *reader);
 
 #endif

@@ -36,10 +36,9 @@ bool expln_begin(struct expln_reader *reader, plangate_text cost)
 {
     struct builder *builder = reader->builder;
     struct flow *flow = build_checked(builder, LIST_ADD(builder->arena, reader->flows));
-    reader->root = flow ? build_node(builder, 1, reader->scan.token_line) : NULL;
+    reader->root = flow ? db2_new_operator(builder, &reader->scan, 1, TEXT("return")) : NULL;
     if (!reader->root)
         return false;
-    db2_name_operator(builder, reader->root, TEXT("return"));
     *flow = (struct flow){.owner = reader->root};
     return db2_figure(builder, &reader->scan, cost, &reader->root->op.cost);
 }
@@ -51,14 +50,14 @@ bool expln_begin_remote(struct expln_reader *reader, plangate_text heading)
     struct store *store = expln_store(reader, number, "ship");
     if (store)
         store->is_filled = true;
-    reader->described = store ? store->node : NULL;
+    reader->shipped = store ? store->node : NULL;
     return store;
 }
 
 /* "NAME (type, version)", "NAME (type version)", "NAME (type)" or "NAME". */
 void expln_server(struct expln_reader *reader, plangate_text server)
 {
-    struct remote *remote = reader->described->remote;
+    struct remote *remote = reader->shipped->remote;
     remote->server = text_trim(text_take_until(&server, '('));
     server = text_take_until(&server, ')');
     server = text_take_until(&server, ',');

@@ -57,7 +57,7 @@ struct expln_reader {
     LIST_OF(struct flow) flows;
     struct store *stores;
     struct store *latest_store;
-    struct node *described; /* The shipped statement whose block is being read. */
+    struct node *shipped; /* The shipped statement whose block is being read. */
     plangate_text graph;
 };
 
@@ -76,6 +76,12 @@ bool expln_step(struct expln_reader *reader, struct step step);
 bool expln_end_steps(struct expln_reader *reader);
 struct store *expln_store(struct expln_reader *reader, plangate_text name,
                           const char *operator_name);
+
+/* step_details.c */
+bool expln_describe(struct expln_reader *reader, struct node *node, plangate_text text);
+
+/* What follows "Name = ", up to the ID. */
+plangate_text expln_object_in(plangate_text text);
 
 /* graph.c: copies rows and costs from the `-g` graph, if its boxes match the operators. */
 bool expln_read_graph(struct builder *builder, plangate_text graph);

@@ -84,8 +84,20 @@ bool db2_figure(struct builder *builder, const struct scan *scan, plangate_text 
                       "damaged plan: this is not a number" DUMP_AGAIN);
 }
 
-void db2_name_operator(struct builder *builder, struct node *node, plangate_text name)
+bool db2_is_any_of(plangate_text word, plangate_text words)
 {
+    while (words.size)
+        if (text_equal(text_take_word(&words), word))
+            return true;
+    return false;
+}
+
+struct node *db2_new_operator(struct builder *builder, const struct scan *scan, uint32_t id,
+                              plangate_text name)
+{
+    struct node *node = build_node(builder, id, scan->token_line);
+    if (!node)
+        return NULL;
     const struct operator_row *row = name_table_find(&db2_operators, name);
     if (row) {
         node_take_facts(node, row);
@@ -93,6 +105,33 @@ void db2_name_operator(struct builder *builder, struct node *node, plangate_text
         node->op.name = build_lower_case(builder, name);
         node->op.kind = PLANGATE_KIND_UNKNOWN;
     }
+    node->needs_memory =
+        node->op.kind == PLANGATE_KIND_SORT || node->op.join_method == PLANGATE_JOIN_HASH;
+    return node->opens != PLANGATE_FRAGMENT_REMOTE || db2_remote(builder, node) ? node : NULL;
+}
+
+void db2_read_join_type(plangate_operator *op, plangate_text words)
+{
+    for (plangate_join_type type = PLANGATE_JOIN_LEFT; type <= PLANGATE_JOIN_FULL; type++)
+        if (text_starts(words, plangate_join_type_name(type)))
+            op->join_type = type;
+    if (text_contains(words, "Anti"))
+        op->join_type = PLANGATE_JOIN_ANTI;
+}
+
+plangate_role db2_next_role(const struct node *node)
+{
+    if (node->op.kind != PLANGATE_KIND_JOIN || node->op.join_method == PLANGATE_JOIN_STAR ||
+        node->first_edge != node->last_edge)
+        return PLANGATE_ROLE_INPUT;
+    return node->first_edge ? PLANGATE_ROLE_INNER : PLANGATE_ROLE_OUTER;
+}
+
+bool db2_has_inputs(const struct node *node)
+{
+    return node->op.kind == PLANGATE_KIND_JOIN
+               ? node->first_edge != node->last_edge
+               : node->op.kind != PLANGATE_KIND_ROOT || node->first_edge;
 }
 
 struct remote *db2_remote(struct builder *builder, struct node *node)

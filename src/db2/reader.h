@@ -17,7 +17,21 @@ double db2_number(plangate_text text);
 bool db2_figure(struct builder *builder, const struct scan *scan, plangate_text text,
                 double *figure);
 
-void db2_name_operator(struct builder *builder, struct node *node, plangate_text name);
+/* Whether `word` is one of the blank-separated `words`. */
+bool db2_is_any_of(plangate_text word, plangate_text words);
+
+/* An operator with what its name implies, on the line of the latest token. */
+struct node *db2_new_operator(struct builder *builder, const struct scan *scan, uint32_t id,
+                              plangate_text name);
+
+/* From words such as "LEFT (ANTI)" or "Left Outer Hash Join". */
+void db2_read_join_type(plangate_operator *op, plangate_text words);
+
+/* The role of the operator's next input. */
+plangate_role db2_next_role(const struct node *node);
+
+/* False for a join with fewer than two, and for a RETURN with none. */
+bool db2_has_inputs(const struct node *node);
 
 /* Makes the operator the top of a remote fragment, and returns what is known of that. */
 struct remote *db2_remote(struct builder *builder, struct node *node);

@@ -118,7 +118,7 @@ static void take_exfmt(plangate_finder *finder, enum landmark reached)
 }
 
 /* "Statement:" alone could be anybody's. */
-static bool take_expln(plangate_finder *finder, enum landmark reached)
+static void take_expln(plangate_finder *finder, enum landmark reached)
 {
     struct lines *lines = &finder->lines;
     size_t margin = lines_indent(lines);
@@ -131,9 +131,12 @@ static bool take_expln(plangate_finder *finder, enum landmark reached)
         bool is_ours =
             text_starts(line, "Section Code Page") || text_starts(line, "Error compiling");
         is_certain |= is_ours || landmark == EXPLN_COST;
-        if (landmark ? landmark <= reached && !(landmark == EXPLN_SQL && reached == EXPLN_COST)
-                     : is_outside && (!is_certain || (reached == EXPLN_END &&
-                                                      !text_is(line, "Optimizer Plan:")))) {
+        bool starts_another =
+            landmark && landmark <= reached && !(landmark == EXPLN_SQL && reached == EXPLN_COST);
+        bool is_past_end =
+            is_outside &&
+            (!is_certain || (reached == EXPLN_END && !text_is(line, "Optimizer Plan:")));
+        if (starts_another || is_past_end) {
             lines_unread(lines);
             break;
         }
@@ -143,7 +146,6 @@ static bool take_expln(plangate_finder *finder, enum landmark reached)
         finder_add_held(finder, &db2_expln, claim(finder));
     else
         lines_release(lines);
-    return true;
 }
 
 void db2_finish(plangate_finder *finder)
@@ -194,7 +196,7 @@ bool db2_look(plangate_finder *finder)
     } else if (landmark >= EXFMT_STATEMENT && landmark <= EXFMT_DETAILS) {
         take_exfmt(finder, landmark);
     } else if (landmark >= EXPLN_STATEMENT && landmark < EXPLN_END) {
-        return take_expln(finder, landmark);
+        take_expln(finder, landmark);
     } else {
         return read_heading(finder, line);
     }

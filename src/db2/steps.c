@@ -1,5 +1,4 @@
-/* Builds the tree from db2expln's steps. Operators get the names that Db2's own graph gives them.
- */
+/* Builds the tree from db2expln's steps. Operators are named as in Db2's own graph. */
 #include "db2/expln.h"
 
 static struct flow *innermost(const struct expln_reader *reader)
@@ -10,20 +9,14 @@ static struct flow *innermost(const struct expln_reader *reader)
 static struct node *new_operator(struct expln_reader *reader, plangate_text name)
 {
     struct builder *builder = reader->builder;
-    struct node *node = build_node(builder, builder->nodes.count + 1, reader->scan.token_line);
-    if (node)
-        db2_name_operator(builder, node, name);
-    return node && (node->opens != PLANGATE_FRAGMENT_REMOTE || db2_remote(builder, node)) ? node
-                                                                                          : NULL;
+    return db2_new_operator(builder, &reader->scan, builder->nodes.count + 1, name);
 }
 
 static bool adopt(struct expln_reader *reader, struct node *parent, const struct node *child)
 {
-    plangate_role role = PLANGATE_ROLE_INPUT;
-    if (parent->op.kind == PLANGATE_KIND_JOIN && parent->op.join_method != PLANGATE_JOIN_STAR)
-        role = parent->first_edge ? PLANGATE_ROLE_INNER : PLANGATE_ROLE_OUTER;
-    else if (parent->op.kind == PLANGATE_KIND_SCAN && !(parent->op.traits & PLANGATE_FETCHES))
-        role = PLANGATE_ROLE_SUBPLAN;
+    bool is_subquery =
+        parent->op.kind == PLANGATE_KIND_SCAN && !(parent->op.traits & PLANGATE_FETCHES);
+    plangate_role role = is_subquery ? PLANGATE_ROLE_SUBPLAN : db2_next_role(parent);
     return !child || build_edge(reader->builder, parent, child->op.id, role);
 }
 
@@ -52,12 +45,17 @@ static struct store *store_in(struct expln_reader *reader, plangate_text text)
                        text_contains(text, "Queue") ? "tq" : operator_name);
 }
 
-/* Hands what the flow has made to the step that it is nested in. */
-static bool deliver(struct expln_reader *reader, struct flow *flow)
+static bool hand_over(struct expln_reader *reader, struct flow *flow, struct node *taker)
 {
     struct node *made = flow->current;
     flow->current = NULL;
-    return adopt(reader, flow->owner ? flow->owner : reader->root, made);
+    return adopt(reader, taker, made);
+}
+
+/* Hands what the flow has made to the step that it is nested in. */
+static bool deliver(struct expln_reader *reader, struct flow *flow)
+{
+    return hand_over(reader, flow, flow->owner ? flow->owner : reader->root);
 }
 
 static bool close_flow(struct expln_reader *reader)
@@ -117,19 +115,12 @@ static bool pass_rows(struct expln_reader *reader, struct flow *flow, struct nod
     return adopted;
 }
 
-/* What follows "Name = ", up to the ID. */
-static plangate_text object_in(plangate_text text)
-{
-    text_take_until(&text, '=');
-    return text_trim(text_head(text, text_find(text, " ID =")));
-}
-
 static bool access_table(struct expln_reader *reader, struct flow *flow, plangate_text text)
 {
     struct node *node = new_operator(reader, TEXT("tbscan"));
     if (node) {
         node->op.kind = PLANGATE_KIND_SCAN;
-        node->op.table = object_in(text);
+        node->op.table = expln_object_in(text);
     }
     return start_rows(reader, flow, node);
 }
@@ -152,9 +143,8 @@ static bool fill_store(struct expln_reader *reader, struct flow *flow, plangate_
     if (!store)
         return false;
     store->is_filled |= flow->current != NULL;
-    bool filled = pass_rows(reader, flow, store->node);
-    flow->current = NULL;
-    return filled;
+    flow->latest = store->node;
+    return hand_over(reader, flow, store->node);
 }
 
 static bool join(struct expln_reader *reader, struct flow *flow, plangate_text text)
@@ -167,11 +157,7 @@ static bool join(struct expln_reader *reader, struct flow *flow, plangate_text t
     struct node *node = new_operator(reader, text_of_string(names[method][1]));
     if (!node)
         return false;
-    for (plangate_join_type type = PLANGATE_JOIN_LEFT; type <= PLANGATE_JOIN_FULL; type++)
-        if (text_starts(text, plangate_join_type_name(type)))
-            node->op.join_type = type;
-    if (text_contains(text, "Anti"))
-        node->op.join_type = PLANGATE_JOIN_ANTI;
+    db2_read_join_type(&node->op, text);
     node->op.traits |= node->op.join_method == PLANGATE_JOIN_NESTED ? 0 : PLANGATE_HAS_CONDITION;
     if (node->op.join_method == PLANGATE_JOIN_HASH) {
         flow->build = flow->current;
@@ -194,7 +180,7 @@ static bool change_table(struct expln_reader *reader, struct flow *flow, plangat
 {
     struct node *node = new_operator(reader, text_head(text, text_span(text, ':')));
     if (node)
-        node->op.table = object_in(text);
+        node->op.table = expln_object_in(text);
     return pass_rows(reader, flow, node);
 }
 
@@ -217,53 +203,6 @@ static bool unknown_step(struct expln_reader *reader, struct flow *flow, struct 
     if (node && step.kind == STEP_ACCESS_OTHER)
         node->op.traits |= PLANGATE_HIDES_WORK;
     return (step.kind == STEP_ACCESS_OTHER ? start_rows : pass_rows)(reader, flow, node);
-}
-
-/* The steps show an index scan and its fetch as one access; with no index, it is a fetch alone. */
-static void read_by_key(struct node *scan, plangate_text index)
-{
-    scan->op.name = index.size ? TEXT("ixscan") : TEXT("fetch");
-    scan->op.index = index;
-    scan->op.access = index.size ? PLANGATE_ACCESS_FULL_INDEX : PLANGATE_ACCESS_RANGE;
-    scan->op.traits |= index.size ? PLANGATE_VIA_INDEX : PLANGATE_FETCHES;
-}
-
-static void describe_scan(struct node *scan, plangate_text text)
-{
-    plangate_operator *op = &scan->op;
-    if (text_starts(text, "Relation Scan"))
-        op->access = PLANGATE_ACCESS_FULL;
-    else if (text_starts(text, "Index Scan:"))
-        read_by_key(scan, object_in(text));
-    else if (text_starts(text, "RID List Fetch") || text_starts(text, "Fetch Direct"))
-        read_by_key(scan, NO_TEXT);
-    else if ((text_starts(text, "Start Key:") || text_starts(text, "Stop Key:")) &&
-             !text_ends(text, "of Index"))
-        op->access = PLANGATE_ACCESS_RANGE;
-    else if (text_starts(text, "#Predicates"))
-        op->traits |= PLANGATE_FILTERED;
-}
-
-static bool describe(struct expln_reader *reader, struct node *node, plangate_text text)
-{
-    if (node->op.kind == PLANGATE_KIND_SCAN && !node->remote)
-        describe_scan(node, text);
-    if (text_starts(text, "Early Out"))
-        node->op.traits |= PLANGATE_EARLY_OUT;
-    size_t key_size = strcspn(text.data, "=:\n");
-    plangate_text key = text_trim(text_head(text, key_size));
-    plangate_text value = text_trim(text_after(text, key_size + 1));
-    struct node *sort = reader->latest_store ? reader->latest_store->node : NULL;
-    if (sort && text_is(key, "#Rows"))
-        sort->op.rows = db2_number(value);
-    if (sort && text_is(key, "Row Width"))
-        sort->op.memory_kb = sort->op.rows * db2_number(value) / 1024;
-    if (text_is(key, "Estimated Build Size"))
-        node->op.memory_kb = db2_number(value) / 1024;
-    bool is_key_value = key.size && is_digit(key.data[0]);
-    return build_token(
-        reader->builder, node,
-        (plangate_token){key, value, is_key_value ? PLANGATE_TOKEN_DATA : PLANGATE_TOKEN_TEXT});
 }
 
 /* Work that is pushed into a scan's predicates is listed there, and again where it belongs. */
@@ -304,7 +243,7 @@ static bool take_step(struct expln_reader *reader, struct flow *flow, struct ste
         return ship(reader, flow, step.text);
     case STEP_RETURN:
         flow->latest = reader->root;
-        return adopt(reader, reader->root, flow->current) && !(flow->current = NULL);
+        return hand_over(reader, flow, reader->root);
     case STEP_LABEL:
         flow->latest =
             flow->latest && flow->latest->op.kind == PLANGATE_KIND_UNION ? flow->latest : NULL;
@@ -326,7 +265,7 @@ bool expln_step(struct expln_reader *reader, struct step step)
         return false;
     const struct flow *flow = innermost(reader);
     struct node *described = step.level > flow->level ? flow->latest : flow->owner;
-    return describe(reader, described ? described : reader->root, step.text);
+    return expln_describe(reader, described ? described : reader->root, step.text);
 }
 
 bool expln_end_steps(struct expln_reader *reader)
@@ -343,8 +282,7 @@ bool expln_end_steps(struct expln_reader *reader)
     }
     for (uint32_t i = 0; i < builder->nodes.count; i++) {
         const struct node *node = builder->nodes.items[i];
-        if (node->op.kind == PLANGATE_KIND_JOIN ? node->first_edge == node->last_edge
-                                                : node == reader->root && !node->first_edge)
+        if (!db2_has_inputs(node))
             return build_fail_at(builder, node,
                                  "incomplete plan: the steps lack an input for %.*s" DUMP_AGAIN,
                                  TEXT_ARGS(node->op.name));

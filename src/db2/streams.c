@@ -1,7 +1,37 @@
 /* db2exfmt prints an edge at both its ends, and the objects after all the operators. */
+#include "base/number.h"
 #include "db2/exfmt.h"
 
 #include <stdlib.h>
+
+bool exfmt_stream(struct exfmt_reader *reader, plangate_text line)
+{
+    struct stream *stream =
+        build_checked(reader->builder, LIST_ADD(reader->builder->arena, reader->streams));
+    if (!stream)
+        return false;
+    *stream = (struct stream){.other = PLANGATE_NONE,
+                              .line = reader->scan.token_line,
+                              .rows = NAN,
+                              .actual_rows = NAN,
+                              .node = reader->node};
+    count_take(&line, &stream->number);
+    text_take(&line, ")");
+    stream->is_input = text_is(text_take_word(&line), "From");
+    if (text_take(&line, "Object"))
+        stream->object = line;
+    return stream->object.size ||
+           (text_take(&line, "Operator #") && count_parse(line, &stream->other)) ||
+           build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
+                      "damaged plan: this stream has no other end" DUMP_AGAIN);
+}
+
+bool exfmt_stream_rows(struct exfmt_reader *reader, plangate_text figure, bool is_actual)
+{
+    struct stream *stream = &reader->streams.items[reader->streams.count - 1];
+    return db2_figure(reader->builder, &reader->scan, figure,
+                      is_actual ? &stream->actual_rows : &stream->rows);
+}
 
 static int by_name(const void *left, const void *right)
 {
@@ -125,16 +155,7 @@ static bool check_edges(struct exfmt_reader *reader)
     return ends;
 }
 
-static plangate_role next_role(const struct node *node)
-{
-    uint32_t position = ((struct exfmt_facts *)node->facts)->inputs++;
-    if (node->op.kind != PLANGATE_KIND_JOIN || node->op.join_method == PLANGATE_JOIN_STAR ||
-        position > 1)
-        return PLANGATE_ROLE_INPUT;
-    return position ? PLANGATE_ROLE_INNER : PLANGATE_ROLE_OUTER;
-}
-
-static bool read_stream(struct builder *builder, const struct stream *stream)
+static bool follow_stream(struct builder *builder, const struct stream *stream)
 {
     struct node *node = stream->node;
     if (isnan(stream->rows))
@@ -151,23 +172,21 @@ static bool read_stream(struct builder *builder, const struct stream *stream)
         (stream->is_input ? is_edge && isnan(node->reads.value) : !is_edge))
         node->reads = estimate_of(stream->rows, PLANGATE_EXACT);
     return !is_edge || !stream->is_input ||
-           build_edge(builder, node, stream->other, next_role(node));
+           build_edge(builder, node, stream->other, db2_next_role(node));
 }
 
 static bool finish_operator(struct builder *builder, struct node *node)
 {
     plangate_operator *op = &node->op;
-    uint32_t inputs = ((const struct exfmt_facts *)node->facts)->inputs;
     if (node->remote && op->kind == PLANGATE_KIND_ROOT)
         return true; /* A statement that is pushed down whole hangs on RETURN. */
     if (node->remote && !is_write(op->kind)) {
-        op->kind = inputs ? op->kind : PLANGATE_KIND_SCAN;
+        op->kind = node->first_edge ? op->kind : PLANGATE_KIND_SCAN;
         op->access = PLANGATE_ACCESS_UNKNOWN;
         node->reads = estimate_of(op->rows, PLANGATE_AT_LEAST);
     }
-    bool needs_input = op->kind == PLANGATE_KIND_ROOT ||
-                       (text_is(op->name, "tbscan") && op->kind == PLANGATE_KIND_OTHER);
-    if (op->kind == PLANGATE_KIND_JOIN ? inputs < 2 : needs_input && !inputs)
+    bool reads_no_table = text_is(op->name, "tbscan") && op->kind == PLANGATE_KIND_OTHER;
+    if (!db2_has_inputs(node) || (reads_no_table && !node->first_edge))
         return build_fail_at(builder, node,
                              "incomplete plan: operator %u (%.*s) lacks an input stream" DUMP_AGAIN,
                              op->id, TEXT_ARGS(op->name));
@@ -179,7 +198,7 @@ bool exfmt_connect(struct exfmt_reader *reader)
     struct builder *builder = reader->builder;
     const struct stream *streams = reader->streams.items;
     for (uint32_t i = 0; i < reader->streams.count; i++)
-        if (!read_stream(builder, &streams[i]))
+        if (!follow_stream(builder, &streams[i]))
             return false;
     if (!check_edges(reader))
         return false;
