@@ -73,7 +73,8 @@ SHIPPED "Subquery"|"Substatement"|"Insert"|"Update"|"Delete"|"Lock Table"|"DDL S
     ("Insert"|"Update"|"Delete")":"                     GIVE_STEP(WRITE);
     ("Ship ")?"Distributed "({SHIPPED})" #"[0-9]+       GIVE_STEP(SHIP);
     "Return Data "                                      GIVE_STEP(RETURN);
-    "UNION"|")"|"Process Using"|"Distribute Subsection"|("Coordinator ")?"Subsection"|("End of ")?"Data Stream"|"Residual Predicate" GIVE_STEP(LABEL);
+    "Residual Predicate"                                GIVE_STEP(RESIDUAL);
+    "UNION"|")"|"Process Using"|"Distribute Subsection"|("Coordinator ")?"Subsection"|("End of ")?"Data Stream" GIVE_STEP(LABEL);
     .                                                   GIVE_STEP(OTHER);
 }
 

@@ -76,6 +76,20 @@ static bool parse(struct builder *builder)
     return parsed;
 }
 
+/* The steps count predicates without printing them, so any on a nested join's inner side may be
+ * its condition. */
+static bool may_use_outer_rows(const plangate_plan *plan, const struct node *inner)
+{
+    for (uint32_t i = inner->position; i < inner->op.end; i++) {
+        const plangate_operator *op = &plan->nodes[i]->op;
+        if ((op->traits & (PLANGATE_FILTERED | PLANGATE_HIDES_WORK)) ||
+            op->access == PLANGATE_ACCESS_RANGE || op->kind == PLANGATE_KIND_UNKNOWN ||
+            op->kind == PLANGATE_KIND_VALUES || plangate_operator_token(op, "Temporary Index Scan"))
+            return true;
+    }
+    return false;
+}
+
 static bool interpret(struct builder *builder)
 {
     const struct expln_reader *reader = builder->facts;
@@ -87,6 +101,11 @@ static bool interpret(struct builder *builder)
         if (isnan(node->reads.value) &&
             (node->op.kind == PLANGATE_KIND_SCAN || is_write(node->op.kind)))
             node->reads = estimate_of(node->op.rows, PLANGATE_AT_LEAST);
+        if (node->op.role == PLANGATE_ROLE_INNER) {
+            struct node *join = plan->nodes[node->op.parent];
+            join->described =
+                join->op.join_method == PLANGATE_JOIN_NESTED && !may_use_outer_rows(plan, node);
+        }
     }
     db2_join_fetches(plan);
     return db2_judge_cancelling(builder, builder->piece->origin.release, NO_TEXT);

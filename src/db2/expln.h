@@ -9,8 +9,9 @@
 #include "db2/reader.h"
 
 enum step_kind {
-    STEP_OTHER, /* A detail of the step above it, or a step that is not known. */
-    STEP_LABEL, /* Neither. */
+    STEP_OTHER,    /* A detail of the step above it, or a step that is not known. */
+    STEP_LABEL,    /* Neither. */
+    STEP_RESIDUAL, /* The label of predicates on the rows so far. */
     STEP_ACCESS_TABLE,
     STEP_ACCESS_STORE, /* Of a temporary table or a table queue. */
     STEP_ACCESS_OTHER,

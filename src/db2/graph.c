@@ -25,6 +25,7 @@ struct box {
 struct graph {
     LIST_OF(plangate_text) lines;
     LIST_OF(struct box) boxes;
+    bool has_index_scan;
 };
 
 /* The word that covers the column, or stands next to it. */
@@ -62,6 +63,7 @@ static bool find_boxes(struct builder *builder, struct graph *graph, uint32_t li
                             db2_number(word_at(graph, line, COST_LINE, column)),
                             reads_table ? db2_number(word_at(graph, line, LEAF_ROWS_LINE, column))
                                         : NAN};
+        graph->has_index_scan |= text_contains(box->name, "ixscan");
     }
     return true;
 }
@@ -73,17 +75,19 @@ static int by_id(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* A fetch has a box without a number, or a star for one. */
-static bool has_box(const struct node *node)
+/* A fetch has a box without a number, or a star for one. An index scan may be a star too; where
+ * only some are, the names cannot tell which, and the boxes do not match. */
+static bool has_box(const struct graph *graph, const struct node *node)
 {
-    return !(node->op.traits & PLANGATE_FETCHES);
+    return !(node->op.traits & PLANGATE_FETCHES) &&
+           (graph->has_index_scan || !(node->op.traits & PLANGATE_VIA_INDEX));
 }
 
 static bool boxes_match(const plangate_plan *plan, const struct graph *graph)
 {
     uint32_t next = 0;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
-        if (!has_box(plan->nodes[i]))
+        if (!has_box(graph, plan->nodes[i]))
             continue;
         const struct box *box = next < graph->boxes.count ? &graph->boxes.items[next++] : NULL;
         plangate_text name = plan->nodes[i]->op.name;
@@ -95,11 +99,12 @@ static bool boxes_match(const plangate_plan *plan, const struct graph *graph)
     return next == graph->boxes.count;
 }
 
-static void copy_boxes(plangate_plan *plan, const struct box *box)
+static void copy_boxes(plangate_plan *plan, const struct graph *graph)
 {
+    const struct box *box = graph->boxes.items;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
-        if (!has_box(node))
+        if (!has_box(graph, node))
             continue;
         if (i) {
             node->op.rows = box->rows;
@@ -109,11 +114,33 @@ static void copy_boxes(plangate_plan *plan, const struct box *box)
             node->reads = estimate_of(box->table_rows, PLANGATE_APPROXIMATE);
         box++;
     }
+}
+
+/* A plain nested join returns all that its inner side finds for each outer row. */
+static double rows_per_probe(const plangate_plan *plan, const struct node *inner)
+{
+    const plangate_operator *join = &plan->nodes[inner->op.parent]->op;
+    double probes = plan->nodes[inner->op.parent + 1]->op.rows;
+    bool is_plain = join->join_method == PLANGATE_JOIN_NESTED &&
+                    join->join_type == PLANGATE_JOIN_INNER &&
+                    !(join->traits & (PLANGATE_HAS_CONDITION | PLANGATE_EARLY_OUT));
+    return is_plain && probes > 0 ? join->rows / probes : NAN;
+}
+
+static void infer_boxless_rows(plangate_plan *plan, const struct graph *graph)
+{
     /* A fetch returns at most what it is given. */
-    for (uint32_t i = plan->summary.operator_count; i-- > 0;)
-        if (!has_box(plan->nodes[i]) && i + 1 < plan->nodes[i]->op.end)
-            plan->nodes[i]->op.rows =
-                plan->nodes[i]->op.parent ? plan->nodes[i + 1]->op.rows : plan->nodes[0]->op.rows;
+    for (uint32_t i = plan->summary.operator_count; i-- > 0;) {
+        plangate_operator *op = &plan->nodes[i]->op;
+        if ((op->traits & PLANGATE_FETCHES) && i + 1 < op->end)
+            op->rows = plan->nodes[op->parent ? i + 1 : 0]->op.rows;
+    }
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        struct node *node = plan->nodes[i];
+        if (!has_box(graph, node) && node->op.role == PLANGATE_ROLE_INNER &&
+            (node->op.traits & PLANGATE_VIA_INDEX))
+            node->op.rows = rows_per_probe(plan, node);
+    }
 }
 
 bool expln_read_graph(struct builder *builder, plangate_text text)
@@ -132,8 +159,10 @@ bool expln_read_graph(struct builder *builder, plangate_text text)
             return false;
     if (graph.boxes.count) {
         qsort(graph.boxes.items, graph.boxes.count, sizeof *graph.boxes.items, by_id);
-        if (boxes_match(builder->plan, &graph))
-            copy_boxes(builder->plan, graph.boxes.items);
+        if (boxes_match(builder->plan, &graph)) {
+            copy_boxes(builder->plan, &graph);
+            infer_boxless_rows(builder->plan, &graph);
+        }
     }
     return builder->status == PLANGATE_OK;
 }

@@ -28,14 +28,14 @@ static void describe_scan(struct node *scan, plangate_text text)
     else if ((text_starts(text, "Start Key:") || text_starts(text, "Stop Key:")) &&
              !text_ends(text, "of Index"))
         op->access = PLANGATE_ACCESS_RANGE;
-    else if (text_starts(text, "#Predicates"))
-        op->traits |= PLANGATE_FILTERED;
 }
 
 bool expln_describe(struct expln_reader *reader, struct node *node, plangate_text text)
 {
     if (node->op.kind == PLANGATE_KIND_SCAN && !node->remote)
         describe_scan(node, text);
+    if (text_starts(text, "#Predicates") && node != reader->root)
+        node->op.traits |= PLANGATE_FILTERED;
     if (text_starts(text, "Early Out"))
         node->op.traits |= PLANGATE_EARLY_OUT;
     size_t key_size = strcspn(text.data, "=:\n");

@@ -166,6 +166,17 @@ static bool join(struct expln_reader *reader, struct flow *flow, plangate_text t
     return pass_rows(reader, flow, node);
 }
 
+/* A join's own predicates stand after it, or at the end of its nested side. */
+static void note_residual(const struct flow *flow)
+{
+    struct node *nodes[] = {flow->current, flow->owner};
+    for (size_t i = 0; i < COUNT_OF(nodes); i++)
+        if (nodes[i] && nodes[i]->op.kind == PLANGATE_KIND_JOIN)
+            nodes[i]->op.traits |= PLANGATE_HAS_CONDITION;
+    if (flow->current)
+        flow->current->op.traits |= PLANGATE_FILTERED;
+}
+
 static bool prefetch(struct expln_reader *reader, struct flow *flow)
 {
     struct store *list = reader->latest_store;
@@ -244,6 +255,9 @@ static bool take_step(struct expln_reader *reader, struct flow *flow, struct ste
     case STEP_RETURN:
         flow->latest = reader->root;
         return hand_over(reader, flow, reader->root);
+    case STEP_RESIDUAL:
+        note_residual(flow);
+        __attribute__((fallthrough));
     case STEP_LABEL:
         flow->latest =
             flow->latest && flow->latest->op.kind == PLANGATE_KIND_UNION ? flow->latest : NULL;

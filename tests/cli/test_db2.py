@@ -113,7 +113,63 @@ class Exfmt(Case):
             self.assertEqual(tree(plan, "rows"), expected)
 
 
+NESTED_JOIN = """\
+Estimated Cost = 900.000000
+Estimated Cardinality = 400000000.000000
+
+Access Table Name = S.A  ID = 2,4
+|  Relation Scan
+Nested Loop Join
+|  Access Table Name = S.B  ID = 2,5
+|  |  Index Scan:  Name = S.B_KEY  ID = 1
+|  |  |  Start Key: Beginning of Index
+Return Data to Application
+
+End of section
+
+Optimizer Plan:
+
+      4e+08
+      RETURN
+       ( 1)
+       900
+        |
+      4e+08
+      NLJOIN
+       ( 2)
+       900
+     /      \\
+  50000       *
+  TBSCAN      |
+   ( 3)     8000
+    60     Index:
+    |      S
+  50000    B_KEY
+  Table:
+  S
+  A
+"""
+
+
 class Expln(Case):
+    def nested_join(self, old="", new=""):
+        (plan,) = plans_of(NESTED_JOIN.replace(old, new))
+        return plan["operators"][3]["rows"], values(plan)["CROSS_PRODUCT"]
+
+    def test_a_starred_index_scan_returns_the_rows_of_its_join(self):
+        # 400,000,000 rows from 50,000 probes.
+        self.assertEqual(self.nested_join("Beginning of Index", "Inclusive Value"), (8000, False))
+        self.assertEqual(self.nested_join("Nested", "Left Outer Nested"), (None, False))
+
+    def test_a_nested_join_without_any_predicate_is_a_product(self):
+        self.assert_run(run("check", "-", stdin=NESTED_JOIN), 1, "LARGE_CROSS_PRODUCT")
+        for steps, rows in [
+            ("|  |  Sargable Predicate(s)\n|  |  |  #Predicates = 1\n", 8000),
+            ("|  Residual Predicate(s)\n|  |  #Predicates = 1\n", None),
+            ("Residual Predicate(s)\n|  #Predicates = 1\n", None),
+        ]:
+            self.assertEqual(self.nested_join("Return", steps + "Return"), (rows, False), steps)
+
     def test_steps_servers_a_failure_and_a_graph(self):
         shown = report("show", TESTDATA / "db2/federated_expln.txt")
         remote, local = shown["plans"]
@@ -306,6 +362,13 @@ class RealReports(Case):
                     len(re.findall(r"\b(HS|NL|MS|ZZ)JOIN", text)),
                     path,
                 )
+
+    def test_only_the_zigzag_join_is_undecided(self):
+        plans = report("check", ".", cwd=CORPUS / "db2")["plans"]
+        others = {
+            p["file"]: p["verdict"]["outcome"] for p in plans if p["verdict"]["outcome"] != "admit"
+        }
+        self.assertEqual(others, {"./expln/one.plan": "undecided"})
 
     def test_the_worked_rows(self):
         names = [
