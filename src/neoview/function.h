@@ -8,7 +8,7 @@
 struct function_reader {
     union {
         struct neoview_reader common;
-        struct scan scan;
+        struct scan scan; /* The first member of `common`, by the name that scanners use. */
     };
     struct columns columns;
     plangate_text row;

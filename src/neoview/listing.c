@@ -3,9 +3,8 @@
 #include "base/number.h"
 
 enum {
-    VALUE_COLUMN =
-        27,           /* Text starts here, counting from 0; a line indented so far continues one. */
-    WRAP_WINDOW = 27, /* The engine looks this far back for a place to break a line. */
+    VALUE_COLUMN = 27, /* From 0. A line indented so far continues a value. */
+    WRAP_WINDOW = 27,  /* The engine looks this far back for a place to break a line. */
     LINE_WIDTH = 79,
     TABLE_NAME_WIDTH = 60,
 };

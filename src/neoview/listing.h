@@ -7,7 +7,7 @@
 struct listing_reader {
     union {
         struct neoview_reader common;
-        struct scan scan;
+        struct scan scan; /* The first member of `common`, by the name that scanners use. */
     };
     const char *line_start;
     size_t margin; /* The indentation of the latest heading. */

@@ -133,6 +133,7 @@ void transcript_finish(plangate_finder *finder)
     transcript->owes_plan = false;
 }
 
+/* ?ignore and ?ifMX each end their own block; #if ends at #endif. */
 static void follow_directive(struct transcript *transcript, plangate_text directive)
 {
     directive = text_after(directive, 1);
@@ -168,10 +169,12 @@ static void note_warning(plangate_finder *finder, plangate_text line)
     struct transcript *transcript = &finder->neoview;
     struct buffer *warnings =
         transcript->kind == COMMAND_PREPARE ? &transcript->latest->warnings : &transcript->warnings;
-    if (warnings->size > MOST_WARNING_BYTES && !text_contains(line, "[6008]"))
-        return;
-    if (warnings->size > MOST_WARNING_BYTES)
+    if (warnings->size > MOST_WARNING_BYTES) {
+        /* Those that set UPDATE_STATS_WARNING must not be lost, so they displace the rest. */
+        if (!text_contains(line, "[6008]") && !text_contains(line, "[6011]"))
+            return;
         warnings->size = 0;
+    }
     buffer_add_integer(warnings, finder->lines.number);
     buffer_add_text(warnings, line);
     buffer_add_char(warnings, '\n');

@@ -200,6 +200,23 @@ static void finds_a_nested_join_without_a_condition(void **state)
     free(text);
 }
 
+static void keeps_a_statistics_warning_after_many_others(void **state)
+{
+    (void)state;
+    struct buffer log = {0};
+    buffer_add(&log, ">>prepare s from values (1);\n");
+    for (int i = 0; i < 3000; i++)
+        buffer_add(&log, "*** WARNING[6010] Multi-column\n");
+    buffer_add(&log,
+               "*** WARNING[6011] One column\n--- SQL command prepared.\n"
+               ">>explain options 'f' s;\n" HEAD "1 . 2 root 1.00E+000\n. . 1 values 1.00E+000\n");
+    buffer_add_char(&log, '\0');
+    plangate_plan *plan = plan_of(log.data);
+    assert_estimate(plan, PLANGATE_UPDATE_STATS_WARNING, "1");
+    plangate_plan_free(plan);
+    buffer_free(&log);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +224,7 @@ int main(void)
         cmocka_unit_test(joins_wrapped_values_and_completes_keys),
         cmocka_unit_test(completes_cut_names),
         cmocka_unit_test(finds_a_nested_join_without_a_condition),
+        cmocka_unit_test(keeps_a_statistics_warning_after_many_others),
     };
     return RUN_TABLE(samples, gives_the_worked_answers) +
            RUN_TABLE(estimate_cases, derives_estimate) + cmocka_run_group_tests(tests, NULL, NULL);
