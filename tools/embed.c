@@ -3,14 +3,18 @@
 
 int main(int count, char **arguments)
 {
-    FILE *in = count == 3 ? fopen(arguments[1], "rb") : NULL;
+    if (count != 3) {
+        (void)fputs("usage: embed INPUT OUTPUT\n", stderr);
+        return 1;
+    }
+    FILE *in = fopen(arguments[1], "rb");
     FILE *out = in ? fopen(arguments[2], "w") : NULL;
     if (!out) {
-        perror("embed");
+        perror(arguments[in ? 2 : 1]);
         return 1;
     }
     for (int byte; (byte = getc(in)) != EOF;)
         (void)fprintf(out, "'\\x%02x',%s", (unsigned)byte, byte == '\n' ? "\n" : "");
     (void)fputc('\n', out);
-    return ferror(in) | ferror(out) | fclose(in) | fclose(out) ? 1 : 0;
+    return ferror(in) || ferror(out) || fclose(in) || fclose(out);
 }
