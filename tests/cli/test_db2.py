@@ -170,6 +170,17 @@ class Expln(Case):
         ]:
             self.assertEqual(self.nested_join("Return", steps + "Return"), (rows, False), steps)
 
+    def test_a_hash_join_without_its_size_makes_memory_a_bound(self):
+        # The sort holds 640 rows of 32 bytes, and the join 8,192 bytes.
+        text = sample("db2/federated_expln.txt")
+        for size, expected in [
+            ("Estimated Build Size", (28, "approximate")),
+            ("Other", (20, "at_least")),
+        ]:
+            shown = report("show", "-", stdin=text.replace("Estimated Build Size", size))
+            memory = shown["plans"][0]["estimates"]["EST_TOTAL_MEMORY"]
+            self.assertEqual((memory["value"], memory["quality"]), expected)
+
     def test_steps_servers_a_failure_and_a_graph(self):
         shown = report("show", TESTDATA / "db2/federated_expln.txt")
         remote, local = shown["plans"]
