@@ -9,8 +9,9 @@
 #include "db2/reader.h"
 
 enum step_kind {
-    STEP_OTHER, /* A detail of the step above it, or a step that is not known. */
-    STEP_LABEL, /* Neither. */
+    STEP_OTHER,    /* A detail of the step above it, or a step that is not known. */
+    STEP_LABEL,    /* Neither. */
+    STEP_RESIDUAL, /* The label of predicates on the rows so far. */
     STEP_ACCESS_TABLE,
     STEP_ACCESS_STORE, /* Of a temporary table or a table queue. */
     STEP_ACCESS_OTHER,
@@ -57,7 +58,7 @@ struct expln_reader {
     LIST_OF(struct flow) flows;
     struct store *stores;
     struct store *latest_store;
-    struct node *described; /* The shipped statement whose block is being read. */
+    struct node *shipped; /* The shipped statement whose block is being read. */
     plangate_text graph;
 };
 
@@ -76,6 +77,12 @@ bool expln_step(struct expln_reader *reader, struct step step);
 bool expln_end_steps(struct expln_reader *reader);
 struct store *expln_store(struct expln_reader *reader, plangate_text name,
                           const char *operator_name);
+
+/* step_details.c */
+bool expln_describe(struct expln_reader *reader, struct node *node, plangate_text text);
+
+/* What follows "Name = ", up to the ID. */
+plangate_text expln_object_in(plangate_text text);
 
 /* graph.c: copies rows and costs from the `-g` graph, if its boxes match the operators. */
 bool expln_read_graph(struct builder *builder, plangate_text graph);
