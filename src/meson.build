@@ -23,7 +23,7 @@ library_sources = files(
   'findings/findings.c', 'findings/flow.c', 'findings/joins.c', 'findings/run.c',
   'findings/scans.c', 'findings/whole_plan.c',
   'compare/align.c', 'compare/changes.c', 'compare/diff.c', 'compare/shape.c',
-  'compare/tolerance.c',
+  'compare/tables.c', 'compare/tolerance.c',
   'rules/blame.c', 'rules/condition.c', 'rules/excuses.c', 'rules/flags.c', 'rules/judge.c',
   'rules/keywords.c', 'rules/obey.c', 'rules/review.c', 'rules/route.c', 'rules/rule.c',
   'rules/script.c', 'rules/service.c', 'rules/waiver.c', 'rules/words.c',

@@ -23,6 +23,11 @@ PLANGATE_API plangate_operand plangate_watched_operand(size_t position);
  * operator numbers, generated aliases and the choice of partitions do not count. */
 PLANGATE_API plangate_status plangate_plan_shape(const plangate_plan *plan, uint64_t *shape);
 
+/* Whether the plans may have a table in common. Partitions of one table count as one, and a plan
+ * that does not name its tables may use any. Fails only with PLANGATE_NO_MEMORY. */
+PLANGATE_API plangate_status plangate_plan_overlap(const plangate_plan *before,
+                                                   const plangate_plan *after, bool *overlap);
+
 typedef enum plangate_drift {
     PLANGATE_DRIFT_SAME,
     PLANGATE_DRIFT_CHANGED, /* Another shape, with much the same estimates. */

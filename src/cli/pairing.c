@@ -1,7 +1,6 @@
 #include "cli/pairing.h"
 
 #include "base/keyed.h"
-#include "report/phrases.h"
 
 /* What two plans must share to be paired in a round. One statement may stand in a file many times,
  * so those that did not change are paired first, and the rest then in order. */
@@ -26,6 +25,7 @@ struct pairing {
     struct lineup after;
     enum round round;
     int folders; /* How many of the two sides are. */
+    bool out_of_memory;
 };
 
 static uint64_t key_with_details(uint64_t key, const plangate_summary *summary)
@@ -74,27 +74,6 @@ static uint64_t key_in(const struct pairing *pairing, const struct specimen *spe
     }
 }
 
-/* A set that may hold too much, as a bit for each table. An unnamed table may be any. */
-struct tables {
-    uint64_t bits[16];
-    bool is_open;
-};
-
-static struct tables tables_of(const plangate_plan *plan)
-{
-    const size_t shortest_cut = 16;
-    struct tables tables = {.is_open = true};
-    const plangate_operator *op;
-    FOR_EACH_OPERATOR (op, position, plan) {
-        if (!op->table.size && op->index.size && !(op->traits & PLANGATE_FEEDS_FETCH))
-            return (struct tables){.is_open = true};
-        uint64_t key = key_with_letters(0, text_head(text_bare_name(op->table), shortest_cut));
-        tables.bits[key / 64 % COUNT_OF(tables.bits)] |= (uint64_t)(key != 0) << key % 64;
-        tables.is_open &= !key;
-    }
-    return tables;
-}
-
 static plangate_text verb_of(plangate_text statement)
 {
     plangate_text verb = text_take_identifier(&statement);
@@ -102,28 +81,26 @@ static plangate_text verb_of(plangate_text statement)
 }
 
 /* Place alone must not pair a deleted statement with a new one: that would hide a missing plan. */
-static bool may_be_related(const struct specimen *before, const struct specimen *after,
-                           enum round round)
+static bool may_be_related(struct pairing *pairing, const struct specimen *before,
+                           const struct specimen *after)
 {
     const plangate_summary *was = plangate_plan_summary(before->plan);
     const plangate_summary *now = plangate_plan_summary(after->plan);
-    if (round == BY_ORDER && was->name.size && now->name.size)
+    if (pairing->round == BY_ORDER && was->name.size && now->name.size)
         return false;
-    struct tables had = tables_of(before->plan);
-    struct tables has = tables_of(after->plan);
-    bool overlap = had.is_open || has.is_open;
-    for (size_t i = 0; i < COUNT_OF(had.bits); i++)
-        overlap |= (had.bits[i] & has.bits[i]) != 0;
+    bool overlap;
+    pairing->out_of_memory |=
+        plangate_plan_overlap(before->plan, after->plan, &overlap) != PLANGATE_OK;
     plangate_text verbs[] = {verb_of(was->statement), verb_of(now->statement)};
     return overlap && (!verbs[0].size || !verbs[1].size || text_equal(verbs[0], verbs[1]));
 }
 
 static bool make_pair(void *context, size_t left, size_t right)
 {
-    const struct pairing *pairing = context;
+    struct pairing *pairing = context;
     struct specimen *before = pairing->before.specimens[left];
     struct specimen *after = pairing->after.specimens[right];
-    if (pairing->round >= BY_NAME && !may_be_related(before, after, pairing->round))
+    if (pairing->round >= BY_NAME && !may_be_related(pairing, before, after))
         return false;
     before->partner = after;
     after->partner = before;
@@ -165,7 +142,7 @@ bool pair_up(const struct collection *before, const struct collection *after)
         keyed_pair(pairing.before.keys, list_keys(&pairing, &pairing.before), pairing.after.keys,
                    list_keys(&pairing, &pairing.after), make_pair, &pairing);
     arena_free(&arena);
-    return is_ready;
+    return is_ready && !pairing.out_of_memory;
 }
 
 const struct specimen *counterpart(const struct specimen *specimen)

@@ -1,6 +1,7 @@
 #include "compare/align.h"
 
 #include "base/keyed.h"
+#include "compare/tables.h"
 
 static bool may_be_equal(uint64_t a, uint64_t b)
 {
@@ -32,18 +33,6 @@ static bool have_same_shape(const struct alignment *alignment)
         is_same = side_operator(before, i)->end == side_operator(after, i)->end &&
                   are_alike(alignment, i, i);
     return is_same;
-}
-
-/* If a plan cuts names, only that much of any name can be compared. */
-static size_t comparable_bytes(const plangate_plan *plan, size_t bytes)
-{
-    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
-        const plangate_operator *op = &plan->nodes[i]->op;
-        size_t size = text_bare_name(op->index.size ? op->index : op->table).size;
-        if ((op->traits & PLANGATE_NAME_CUT) && size && size < bytes)
-            bytes = size;
-    }
-    return bytes;
 }
 
 /* What two operators must share to be paired in a round, from the most to the least. */
@@ -138,9 +127,7 @@ static bool start_side(struct side *side, struct keyed **keys, struct arena *are
 bool align(struct alignment *alignment, const plangate_plan *before, const plangate_plan *after,
            struct arena *arena)
 {
-    size_t name_bytes = strcmp(before->summary.layout, after->summary.layout) == 0
-                            ? SIZE_MAX
-                            : comparable_bytes(after, comparable_bytes(before, SIZE_MAX));
+    size_t name_bytes = comparable_bytes(before, after);
     if (!shape_take(&alignment->before.shape, before, name_bytes, arena) ||
         !shape_take(&alignment->after.shape, after, name_bytes, arena))
         return false;

@@ -1,79 +1,23 @@
 #include "compare/shape.h"
 
 #include "base/keyed.h"
+#include "compare/tables.h"
 
 #include <plangate/compare.h>
 
-/* "orders_2" is the second use of "orders". */
-static plangate_text without_counter(plangate_text alias)
+/* `owner` is the operator that names the index's table: itself, or the fetch that it feeds. Each
+ * partition has indexes of its own, which are mostly named after it. */
+static uint64_t index_key(const plangate_plan *plan, uint32_t position, uint32_t owner,
+                          size_t name_bytes)
 {
-    plangate_text stem = alias;
-    while (stem.size && is_digit(stem.data[stem.size - 1]))
-        stem.size--;
-    return stem.size < alias.size && text_take_end(&stem, "_") ? stem : alias;
-}
-
-/* What follows `stem` in `name`, as "_pkey" does in orders_pkey; nothing unless it starts so. */
-static plangate_text suffix_after(plangate_text name, plangate_text stem)
-{
-    return stem.size && text_equal(text_head(name, stem.size), stem) ? text_after(name, stem.size)
-                                                                     : NO_TEXT;
-}
-
-/* What the partitions of one table have in common: "orders" in orders_2027_01 and orders_p3, and in
- * orders_eu too where the alias shows that it is one. */
-static plangate_text family_of(plangate_text table, plangate_text alias, bool is_one_of_many)
-{
-    plangate_text suffix = suffix_after(table, alias);
-    if (suffix.size && !is_letter(suffix.data[0]))
-        return alias;
-    size_t letters = 0;
-    while (letters < table.size && !is_digit(table.data[letters]))
-        letters++;
-    plangate_text head = text_head(table, letters);
-    const char *joint = letters < table.size || is_one_of_many ? text_last(head, '_') : NULL;
-    return joint ? text_between(head.data, joint) : head;
-}
-
-/* Where each partition has a scan of its own, it stands in a union, or under its parent's alias. */
-static void name_objects(struct sketch *sketch, const plangate_plan *plan, const struct node *node,
-                         bool in_union, size_t name_bytes)
-{
-    const plangate_operator *op = &node->op;
-    plangate_text table = text_bare_name(op->table);
-    plangate_text index = text_bare_name(op->index);
-    plangate_text alias = without_counter(op->alias);
-    if (text_equal(alias, table) || text_equal(op->alias, table))
-        alias = NO_TEXT;
-    sketch->alias = key_with_text(0, alias);
-    bool may_be_partition =
-        plan->dialect->names_partitions && table.size && (in_union || alias.size);
-    if (!may_be_partition) {
-        sketch->table = key_with_text(0, text_head(table, name_bytes));
-        sketch->index = key_with_text(0, text_head(index, name_bytes));
-        return;
-    }
-    sketch->table = key_with_text(
-        sketch->alias,
-        family_of(table, alias, in_union && alias.size && alias.size < op->alias.size));
-    plangate_text suffix = suffix_after(index, table);
-    if (suffix.size)
-        sketch->index = key_with_text(sketch->table, suffix);
-    else
-        sketch->index = in_union ? key_with_letters(0, index) : key_with_text(0, index);
-}
-
-/* A bitmap's index scans name no table, so they take their cue from the scan that they feed. */
-static void name_feeder(struct sketch *sketch, const struct node *node, const struct node *fetch,
-                        const struct sketch *fetch_sketch)
-{
-    plangate_text index = text_bare_name(node->op.index);
-    plangate_text suffix = suffix_after(index, text_bare_name(fetch->op.table));
-    if (text_equal(index, text_bare_name(fetch->op.index)))
-        sketch->index = fetch_sketch->index;
-    else if (suffix.size)
-        sketch->index = key_with_text(fetch_sketch->table, suffix);
-    sketch->table = 0;
+    plangate_text index = text_bare_name(plan->nodes[position]->op.index);
+    if (!index.size)
+        return 0;
+    struct table table = table_at(plan, owner, name_bytes);
+    if (!table.is_partition)
+        return key_with_text(0, text_head(index, name_bytes));
+    plangate_text suffix = suffix_after(index, text_bare_name(plan->nodes[owner]->op.table));
+    return suffix.size ? key_with_text(table.key, suffix) : key_with_letters(table.key, index);
 }
 
 /* Layouts spell and cut names differently, so a name counts only where the facts say too little. */
@@ -91,22 +35,22 @@ static uint64_t work_of(const struct node *node)
                : key_with_text(work, text_head(op->name, shortest_cut));
 }
 
-static void sketch_operators(struct shape *shape, size_t name_bytes, struct keyed *scratch)
+static void sketch_operators(struct shape *shape, size_t name_bytes, struct keyed *nearest_scans)
 {
     const plangate_plan *plan = shape->plan;
     for (uint32_t i = 0; i < shape->count; i++) {
-        const struct node *node = plan->nodes[i];
-        /* Handed down the tree: whether it is in a union, and the nearest scan above. */
-        struct keyed above = i ? scratch[node->op.parent] : (struct keyed){0};
+        const plangate_operator *op = &plan->nodes[i]->op;
+        uint32_t scan_above = i ? (uint32_t)nearest_scans[op->parent].position : 0;
+        nearest_scans[i].position = op->kind == PLANGATE_KIND_SCAN ? i : scan_above;
+        bool feeds = op->traits & PLANGATE_FEEDS_FETCH;
         struct sketch *sketch = &shape->sketches[i];
-        *sketch = (struct sketch){.work = work_of(node)};
-        name_objects(sketch, plan, node, above.key, name_bytes);
-        if (node->op.traits & PLANGATE_FEEDS_FETCH)
-            name_feeder(sketch, node, plan->nodes[above.position],
-                        &shape->sketches[above.position]);
-        scratch[i] = (struct keyed){node->op.kind == PLANGATE_KIND_UNION ||
-                                        (above.key && node->op.kind != PLANGATE_KIND_JOIN),
-                                    node->op.kind == PLANGATE_KIND_SCAN ? i : above.position};
+        *sketch = (struct sketch){.table = feeds ? 0 : table_at(plan, i, name_bytes).key,
+                                  .index = index_key(plan, i, feeds ? scan_above : i, name_bytes),
+                                  .alias = key_with_text(0, alias_of(op)),
+                                  .work = work_of(plan->nodes[i])};
+        /* Only the alias tells which use of a partitioned table a scan belongs to. */
+        if (plan->dialect->names_partitions && sketch->table && sketch->alias)
+            sketch->table = key_with(sketch->table, sketch->alias);
     }
 }
 

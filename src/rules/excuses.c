@@ -1,6 +1,6 @@
 #include "rules/excuses.h"
 
-#include "base/keyed.h"
+#include "compare/tables.h"
 #include "compare/tolerance.h"
 #include "rules/flags.h"
 #include "rules/script.h"
@@ -35,33 +35,46 @@ const plangate_waiver *plangate_rule_waiver(const plangate_rule *rule, const pla
     return best;
 }
 
+/* Judging allocates nothing, so culprits are counted in a hash table on the stack. */
 enum {
-    CULPRIT_SLOTS = 1 << 12
+    TALLY_SLOTS = 1 << 11,
+    MOST_PROBES = 64, /* Past this, which takes over a thousand tables, two share a count. */
 };
 
-/* Adds `step` for each operator that makes the flag true, in a slot for its table. Returns false if
- * a slot runs out. */
-static bool count_culprits(int32_t *slots, const plangate_condition *condition,
+struct tally {
+    uint32_t table; /* 0 in a free slot. */
+    int32_t culprits;
+};
+
+static struct tally *tally_for(struct tally *tallies, uint64_t key)
+{
+    uint32_t table = (uint32_t)(key >> 32) | 1;
+    struct tally *tally = &tallies[key % TALLY_SLOTS];
+    for (unsigned probe = 1; probe < MOST_PROBES && tally->table && tally->table != table; probe++)
+        tally = &tallies[(key + probe) % TALLY_SLOTS];
+    if (!tally->table)
+        tally->table = table;
+    return tally;
+}
+
+/* Adds `step` to its table's count for each operator that makes the flag true. Returns false if a
+ * count falls below 0. */
+static bool count_culprits(struct tally *tallies, const plangate_condition *condition,
                            const plangate_plan *plan, int32_t step)
 {
-    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
-        if (!is_culprit(condition, plan, i))
-            continue;
-        plangate_text table = text_bare_name(plan->nodes[i]->op.table);
-        uint64_t key =
-            plan->dialect->names_partitions ? key_with_letters(0, table) : key_with_text(0, table);
-        if ((slots[key % CULPRIT_SLOTS] += step) < 0)
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++)
+        if (is_culprit(condition, plan, i) &&
+            (tally_for(tallies, table_at(plan, i, SIZE_MAX).key)->culprits += step) < 0)
             return false;
-    }
     return true;
 }
 
 static bool has_new_culprit(const plangate_condition *condition, const plangate_plan *before,
                             const plangate_plan *after)
 {
-    int32_t slots[CULPRIT_SLOTS] = {0};
-    count_culprits(slots, condition, before, 1);
-    return !count_culprits(slots, condition, after, -1);
+    struct tally tallies[TALLY_SLOTS] = {0};
+    count_culprits(tallies, condition, before, 1);
+    return !count_culprits(tallies, condition, after, -1);
 }
 
 /* For a condition that is true of both plans. */

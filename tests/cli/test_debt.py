@@ -1,5 +1,6 @@
 """Baselines and waivers."""
 
+import itertools
 import unittest
 
 from harness import CORPUS, Case, report, run
@@ -14,6 +15,13 @@ def dump(rows, name="Q1", full=False, more=None):
     top = scan("ORDERS", rows, full=full)
     top = Op("hybrid_hash_join", rows, [top, more]) if more else top
     return listing(finish(top), name, f"select {name} from orders;")
+
+
+def full_scans(tables, in_union=True):
+    figures = "  (cost=0.00..9.00 rows=10 width=4)\n"
+    top, indent = (f"Append{figures}", "  ->  ") if in_union else ("", "")
+    scans = "".join(f"{indent}Seq Scan on {table}{figures}" for table in tables)
+    return f"explain select * from v;\n{top}{scans}\n"
 
 
 class Baseline(Case):
@@ -50,6 +58,37 @@ class Baseline(Case):
     def test_a_flag_that_moves_to_another_table_is_new(self):
         old = dump(10, more=scan("PART", 5))
         self.assert_run(self.check(old, dump(10, full=True, more=scan("PART", 5, full=False))), 1)
+
+    def test_a_flag_that_moves_to_another_partition_is_old_debt(self):
+        for old, new, in_union, status in [
+            ("event_2026_01", "event_2026_02", False, 0),
+            ("event_2026_01 e", "event_2026_02 e", False, 0),
+            ("event_eu event", "event_us event", False, 0),
+            ("event_p1", "event_p2", True, 0),
+            ("event_eu e_1", "event_us e_1", True, 0),
+            ("ev1 ev_1", "ev2 ev_1", True, 0),
+            ("sales_1_prt_2 s", "sales_1_prt_other s", False, 0),
+            ("t1", "t2", False, 1),
+            ("t1", "t2", True, 1),
+            ("t1 a", "t2 a", False, 1),
+            ("t1 t", "t2 t", False, 1),
+            ("t_1", "t_2", False, 1),
+            ("orders_2019", "orders", False, 1),
+            ("s3_files_2026 f", "s3_users_2026 f", False, 1),
+            ("order_items2 o", "order_notes2 o", False, 1),
+        ]:
+            with self.subTest((old, new, in_union)):
+                texts = [full_scans([table], in_union) for table in (old, new)]
+                self.assert_run(self.check(*texts), status)
+                # A diff draws the same line.
+                [pair] = report("diff", self.folder / "old", self.folder / "new")["pairs"]
+                self.assertEqual(pair["status"], "changed" if status else "same")
+
+    def test_many_tables_do_not_hide_a_new_one(self):
+        names = ["".join(letters) for letters in itertools.product("bcdfghjkl", repeat=3)]
+        old, others = names[:600], names[600:640]
+        result = self.check(full_scans(old) * 40, "".join(full_scans([other]) for other in others))
+        self.assert_run(result, 1, "40 plans: 0 admitted, 40 held")
 
     def test_other_sql_in_the_same_place_inherits_nothing(self):
         plan = "Seq Scan on orders  (cost=0.00..9.00 rows=5000000 width=4)\n"

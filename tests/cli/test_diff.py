@@ -134,6 +134,20 @@ class Diff(Case):
             self.write(f"{side}/r.txt", other)
         self.assert_run(run("diff", self.folder / "a", self.folder / "b"), 1, "q.txt:1: missing")
 
+    def test_tables_that_differ_in_a_digit_do_not_tie_two_statements_together(self):
+        old, new = (dump(access(table), sql=f"select * from {table};") for table in ("T1", "T2"))
+        self.assert_run(self.diff(old, new), 1, "1 added, 1 missing")
+
+    def test_an_index_that_moves_into_a_bitmap_is_not_lost(self):
+        figures = "  (cost=0.00..10.00 rows=10 width=4)\n"
+        old = f"Index Scan using orders_b on orders{figures}"
+        new = f"Bitmap Heap Scan on orders{figures}  ->  BitmapAnd{figures}" + "".join(
+            f"        ->  Bitmap Index Scan on orders_{column}{figures}" for column in "ab"
+        )
+        [pair] = self.pairs(old, new)
+        self.assertEqual(pair["status"], "changed")
+        self.assertNotIn("lost_index", [change["kind"] for change in pair["changes"]])
+
     def test_layouts_mix_and_one_prepare_counts_once(self):
         for seed in range(40):
             root = random_plan(random.Random(seed))
