@@ -32,19 +32,20 @@ library_sources = files(
 )
 
 command_sources = files(
-  'report/csv.c', 'report/drift.c', 'report/github.c', 'report/grid.c', 'report/json.c',
-  'report/json_drift.c', 'report/json_plan.c', 'report/json_replay.c', 'report/json_rules.c',
-  'report/json_values.c', 'report/junit.c', 'report/markdown.c', 'report/markup.c',
-  'report/notice.c', 'report/outcome.c', 'report/phrases.c', 'report/reasons.c', 'report/report.c',
-  'report/sarif.c', 'report/terminal.c', 'report/text.c', 'report/text_replay.c',
-  'report/text_rules.c', 'report/text_show.c', 'report/text_top.c',
+  'report/csv.c', 'report/diagnostic.c', 'report/drift.c', 'report/github.c', 'report/grid.c',
+  'report/json.c', 'report/json_drift.c', 'report/json_plan.c', 'report/json_replay.c',
+  'report/json_rules.c', 'report/json_top.c', 'report/json_values.c', 'report/junit.c',
+  'report/markdown.c', 'report/markup.c', 'report/notice.c', 'report/outcome.c', 'report/phrases.c',
+  'report/reasons.c', 'report/report.c', 'report/sarif.c', 'report/terminal.c', 'report/text.c',
+  'report/text_replay.c', 'report/text_rules.c', 'report/text_show.c', 'report/text_top.c',
+  'report/totals.c',
   'picture/dot.c', 'picture/drawing.c', 'picture/html.c', 'picture/layout.c', 'picture/marks.c',
   'picture/svg.c',
   'replay/event.c', 'replay/histories.c', 'replay/outcomes.c', 'replay/player.c', 'replay/trace.c',
-  'cli/check.c', 'cli/crew.c', 'cli/diff.c', 'cli/gather.c', 'cli/help.c', 'cli/input.c',
-  'cli/option_table.c', 'cli/options.c', 'cli/output.c', 'cli/pairing.c', 'cli/press.c',
-  'cli/progress.c', 'cli/replay.c', 'cli/rules.c', 'cli/show.c', 'cli/site.c', 'cli/source.c',
-  'cli/survey.c', 'cli/top.c', 'cli/walk.c',
+  'cli/check.c', 'cli/complain.c', 'cli/crew.c', 'cli/diff.c', 'cli/gather.c', 'cli/help.c',
+  'cli/input.c', 'cli/option_table.c', 'cli/options.c', 'cli/output.c', 'cli/pairing.c',
+  'cli/press.c', 'cli/progress.c', 'cli/replay.c', 'cli/rules.c', 'cli/show.c', 'cli/site.c',
+  'cli/source.c', 'cli/survey.c', 'cli/top.c', 'cli/walk.c',
 )
 
 library_dependencies = [libm, utf8proc, jansson]

@@ -6,10 +6,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-enum {
-    MOST_THREADS = 256
-};
-
 struct crew {
     const struct crew_job *job;
     unsigned jobs;

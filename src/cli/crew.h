@@ -8,6 +8,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    MOST_THREADS = 256
+};
+
 struct crew_job {
     void *context;
     size_t worker_size; /* Of each thread's own state, which starts as zeros. */

@@ -11,7 +11,11 @@ static struct entry entry_of(const struct specimen *specimen)
 static void report_pair(struct press *press, struct sheet *sheet, struct causes *causes,
                         const struct specimen *before, const struct specimen *after)
 {
-    struct pair pair = {entry_of(before), entry_of(after), (after ? after : before)->key, NULL};
+    struct pair pair = {.before = entry_of(before),
+                        .after = entry_of(after),
+                        .key = (after ? after : before)->key,
+                        .before_shape = before ? before->shape : 0,
+                        .after_shape = after ? after->shape : 0};
     plangate_diff *diff;
     if (plangate_plan_compare(pair.before.plan, pair.after.plan, &press->options->tolerance,
                               &diff) != PLANGATE_OK ||

@@ -3,6 +3,7 @@
 #include "base/nearest.h"
 #include "base/number.h"
 #include "cli/commands.h"
+#include "cli/crew.h"
 
 #include <iconv.h>
 
@@ -154,10 +155,9 @@ SETTER(set_today)
 SETTER(set_jobs)
 {
     (void)choice;
-    const uint32_t most = 256;
     return (count_parse(text_of_string(value), &options->jobs) && options->jobs &&
-            options->jobs <= most) ||
-           complain("--jobs takes a number from 1 to %u, not '%s'", most, value);
+            options->jobs <= MOST_THREADS) ||
+           complain("--jobs takes a number from 1 to %d, not '%s'", MOST_THREADS, value);
 }
 
 SETTER(set_encoding)

@@ -98,6 +98,8 @@ bool site_read_servers(struct options *options, const char *value, unsigned choi
 bool site_read_tables(struct options *options, const char *value, unsigned choice);
 bool site_set_asynchrony(struct options *options, const char *value, unsigned choice);
 
+/* complain.c */
+
 /* Prints "plangate: error: ..." and returns false. What follows a newline is the hint. */
 bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

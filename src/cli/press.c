@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "cli/progress.h"
 #include "cli/walk.h"
-#include "report/phrases.h"
 
 #include <stdlib.h>
 #include <sys/ioctl.h>

@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "cli/output.h"
+#include "report/diagnostic.h"
 
 struct press {
     const struct options *options;

@@ -5,25 +5,6 @@
 
 #include <stdlib.h>
 
-struct buffer *change_details(struct diff *diff)
-{
-    diff->cause_size = diff->words.size;
-    return &diff->words;
-}
-
-void change_add(struct diff *diff, plangate_change change)
-{
-    plangate_text words = buffer_text(&diff->words);
-    change.message = arena_string(&diff->arena, words);
-    change.cause = diff->cause_size ? arena_string(&diff->arena, text_head(words, diff->cause_size))
-                                    : change.message;
-    plangate_change *slot = LIST_ADD(&diff->arena, diff->changes);
-    if (slot)
-        *slot = change;
-    diff->failed |= !slot || !change.message || !change.cause || diff->words.failed;
-    diff->words.size = diff->cause_size = 0;
-}
-
 /* Ends a change with an estimate's two values. */
 static void add_figures(struct diff *diff, plangate_change_kind kind, plangate_operand operand)
 {

@@ -131,7 +131,7 @@ static void put_lines(const struct pen *pen, const plangate_operator *op, uint32
     const int baselines[] = {17, 32};
     const int right = BOX_WIDTH - PADDING;
     double heat = pen->marks.items[position].heat;
-    double rows = isnan(op->actual_rows) ? op->total_rows.value : op->actual_rows;
+    double rows = rows_drawn(op);
     struct buffer *words = new_words(pen);
     if (heat_step(&pen->marks, position))
         buffer_printf(words, "%.0f%%", 100 * heat);

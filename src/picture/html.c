@@ -148,15 +148,6 @@ static void add_to_note(struct page *page, const char *words)
     buffer_printf(&page->words, "%s%s", page->words.size ? ", " : "", words);
 }
 
-static void note_findings(struct page *page, const plangate_plan *plan)
-{
-    const plangate_check *last = NULL;
-    for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);
-         last = finding.check)
-        if (finding.check != last)
-            add_to_note(page, finding.check->id);
-}
-
 static void add_plan_detail(struct page *page, const struct entry *entry)
 {
     if (entry->verdict)
@@ -173,7 +164,7 @@ static void plan(struct page *page, const struct entry *entry)
     for (uint32_t i = 0; verdict && i < verdict->route.service->compilation.count; i++)
         if (rule_matters(entry, i))
             add_to_note(page, verdict->route.service->compilation.items[i]->name);
-    note_findings(page, entry->plan);
+    add_finding_ids(&page->words, entry->plan, ", ");
     json_t *row = verdict ? json_row(page, entry, plangate_outcome_name(verdict->outcome),
                                      grade_of_verdict(page->style, verdict))
                           : json_row(page, entry, page->words.size ? "findings" : "no findings",
@@ -210,7 +201,7 @@ static void pair(struct page *page, const struct pair *pair)
 static void group(struct page *page, const struct workload *workload, const struct group *group)
 {
     bool flips = group->shapes > 1;
-    note_findings(page, group->worst.plan);
+    add_finding_ids(&page->words, group->worst.plan, ", ");
     json_t *row = json_row(page, &group->worst, flips ? "flips" : "steady",
                            flips ? GRADE_WARNING : GRADE_SILENT);
     buffer_printf(&page->words, "Total %s", plangate_operand_describe(workload->by)->name);

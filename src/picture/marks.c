@@ -84,8 +84,7 @@ unsigned fragment_hue(const plangate_plan *plan, uint32_t position)
     const plangate_fragment *fragment = plangate_plan_fragment(plan, position);
     if (fragment->type == PLANGATE_FRAGMENT_MASTER || fragment->type == PLANGATE_FRAGMENT_DAM)
         return fragment->type == PLANGATE_FRAGMENT_DAM;
-    /* The others take turns by depth. A chain longer than this repeats a hue, and has its labels.
-     */
+    /* The others take turns by depth. A longer chain may repeat a hue, but has its labels. */
     const unsigned deepest = 64;
     unsigned depth = 0;
     for (; fragment->parent && depth < deepest; depth++)
@@ -106,8 +105,12 @@ void add_short_figure(struct buffer *out, double value)
         buffer_printf(out, "%.2g", value);
 }
 
+double rows_drawn(const plangate_operator *op)
+{
+    return isnan(op->actual_rows) ? op->total_rows.value : op->actual_rows;
+}
+
 double edge_width(const plangate_operator *op)
 {
-    double rows = isnan(op->actual_rows) ? op->total_rows.value : op->actual_rows;
-    return 1 + fmin(10, log10(fmax(1, rows)));
+    return 1 + fmin(10, log10(fmax(1, rows_drawn(op))));
 }

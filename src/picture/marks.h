@@ -33,6 +33,9 @@ unsigned fragment_hue(const plangate_plan *plan, uint32_t position);
 /* Three digits and a prefix: "8.04M". */
 void add_short_figure(struct buffer *out, double value);
 
+/* The actual rows if it ran, else the estimate. */
+double rows_drawn(const plangate_operator *op);
+
 /* From 1 for a single row to 11 for ten billion. */
 double edge_width(const plangate_operator *op);
 

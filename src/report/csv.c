@@ -134,11 +134,7 @@ static void plan(struct page *page, const struct entry *entry)
     put_plan(&row, entry);
     if (entry->verdict)
         put_verdict(&row, entry->verdict);
-    const plangate_check *last = NULL;
-    for (plangate_finding finding = {0}; plangate_plan_next_finding(entry->plan, &finding);
-         last = finding.check)
-        if (finding.check != last)
-            add_word(&row, finding.check->id);
+    add_finding_ids(&row.cell, entry->plan, " ");
     put(&row);
     put_estimates(&row, plangate_plan_summary(entry->plan)->estimates);
     end_row(&row);

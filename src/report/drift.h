@@ -11,6 +11,8 @@ struct pair {
     struct entry before;
     struct entry after;
     uint64_t key;
+    uint64_t before_shape;
+    uint64_t after_shape;
     const plangate_diff *diff;
 };
 

@@ -5,9 +5,10 @@
 
 #include <math.h>
 
-static json_t *json_id(const plangate_plan *plan, uint32_t position)
+json_t *json_operator_id(const plangate_plan *plan, uint32_t position)
 {
-    return json_count(plangate_plan_operator(plan, position)->id);
+    const plangate_operator *op = plangate_plan_operator(plan, position);
+    return op ? json_count(op->id) : json_null();
 }
 
 static json_t *json_if_known(double value)
@@ -65,10 +66,10 @@ static json_t *json_operator(struct page *page, const plangate_plan *plan, uint3
     json_t *children = json_array();
     for (uint32_t child = position + 1; child < op->end;
          child = plangate_plan_operator(plan, child)->end)
-        json_push(children, json_id(plan, child));
+        json_push(children, json_operator_id(plan, child));
     json_t *refs = json_array();
     for (uint32_t i = 0; i < op->ref_count; i++)
-        json_push(refs, json_id(plan, op->refs[i]));
+        json_push(refs, json_operator_id(plan, op->refs[i]));
     bool is_scan = op->kind == PLANGATE_KIND_SCAN;
     return JSON_OBJECT(
         {"id", json_count(op->id)}, {"line", json_count(op->line)}, {"name", json_text(op->name)},
@@ -132,11 +133,19 @@ static json_t *json_fragments(struct page *page, const plangate_plan *plan)
     return json_sorted(fragments, by_id);
 }
 
-json_t *json_estimate_value(plangate_operand operand, plangate_estimate estimate)
+static json_t *json_estimate_value(plangate_operand operand, plangate_estimate estimate)
 {
     if (estimate.quality != PLANGATE_UNKNOWN && plangate_operand_describe(operand)->is_flag)
         return json_boolean(estimate.value > 0);
     return json_figure(estimate.value);
+}
+
+json_t *json_measure(const plangate_plan *plan, plangate_operand operand,
+                     plangate_estimate estimate)
+{
+    return JSON_OBJECT({"value", json_estimate_value(operand, estimate)},
+                       {"quality", json_cstring(plangate_quality_name(estimate.quality))},
+                       {"unit", json_cstring(unit_of(plan, operand))});
 }
 
 static json_t *json_value(const plangate_plan *plan, plangate_operand operand)
@@ -170,12 +179,10 @@ static json_t *json_estimates(const plangate_plan *plan)
         plangate_estimate part;
         for (uint32_t i = 0; i < summary->operator_count && quality != PLANGATE_UNKNOWN; i++)
             if (plangate_plan_source(plan, operand, i, &part))
-                json_push(from, json_id(plan, i));
-        JSON_ADD(estimates,
-                 {plangate_operand_describe(operand)->name,
-                  JSON_OBJECT({"value", json_value(plan, operand)},
-                              {"quality", json_cstring(plangate_quality_name(quality))},
-                              {"unit", json_cstring(unit_of(plan, operand))}, {"from", from})});
+                json_push(from, json_operator_id(plan, i));
+        json_t *measure =
+            JSON_ADD(json_measure(plan, operand, summary->estimates[operand]), {"from", from});
+        JSON_ADD(estimates, {plangate_operand_describe(operand)->name, measure});
     }
     return estimates;
 }
@@ -212,7 +219,7 @@ static json_t *json_condition(const struct entry *entry, const plangate_conditio
         result ? plangate_condition_blame(condition, entry->plan, positions, MOST_BLAMED) : 0;
     json_t *blamed = json_array();
     for (size_t i = 0; i < count && i < MOST_BLAMED; i++)
-        json_push(blamed, json_id(entry->plan, positions[i]));
+        json_push(blamed, json_operator_id(entry->plan, positions[i]));
     bool compares = condition->test == PLANGATE_TEST_ESTIMATE;
     return JSON_OBJECT({"text", json_cstring(condition->text)},
                        {"result", json_cstring(plangate_result_name(result))},

@@ -58,6 +58,9 @@ void add_subject(struct page *page, struct buffer *out, const plangate_plan *pla
 /* "file_scan #4 on ORDERS: a full scan reads 5,000,000 rows". */
 void add_finding(struct buffer *out, const plangate_plan *plan, const plangate_finding *finding);
 
+/* The id of each kind of finding, once. `separator` also parts them from what `out` holds. */
+void add_finding_ids(struct buffer *out, const plangate_plan *plan, const char *separator);
+
 /* "esp 2 ×8". */
 void add_fragment(struct buffer *out, const plangate_fragment *fragment);
 

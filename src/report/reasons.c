@@ -10,6 +10,13 @@ bool is_notable(const plangate_verdict *verdict)
            verdict->stopped_by || verdict->worst != PLANGATE_ADMIT || verdict->may_outlive_cancel;
 }
 
+bool warning_fails(const struct entry *entry, const plangate_rule *rule)
+{
+    plangate_fail_on fail_on = entry->subject->fail_on;
+    return fail_on != PLANGATE_FAIL_ON_HOLD && fail_on != PLANGATE_FAIL_ON_REJECT &&
+           (int)rule->level >= (int)fail_on;
+}
+
 bool rule_matters(const struct entry *entry, uint32_t position)
 {
     const plangate_verdict *verdict = entry->verdict;
@@ -19,10 +26,8 @@ bool rule_matters(const struct entry *entry, uint32_t position)
         return result != PLANGATE_RESULT_FALSE && result != PLANGATE_RESULT_SKIPPED;
     plangate_action certain =
         verdict->stopped_by ? verdict->stopped_by->action : PLANGATE_ACTION_NONE;
-    plangate_fail_on fail_on = entry->subject->fail_on;
-    bool fails_on_warnings = fail_on != PLANGATE_FAIL_ON_HOLD && fail_on != PLANGATE_FAIL_ON_REJECT;
     return (rule->action >= PLANGATE_ACTION_HOLD && rule->action > certain) ||
-           (fails_on_warnings && !verdict->fails && (int)rule->level >= (int)fail_on);
+           (!verdict->fails && warning_fails(entry, rule));
 }
 
 void add_verdict(struct buffer *out, const plangate_verdict *verdict)

@@ -11,6 +11,9 @@ enum {
 /* Whether there is anything to say: the plan did not simply pass. */
 bool is_notable(const plangate_verdict *verdict);
 
+/* Whether the rule's warning level alone would fail the gate. */
+bool warning_fails(const struct entry *entry, const plangate_rule *rule);
+
 /* Whether a rule explains the verdict: it is true, or it is unknown and could make things worse. */
 bool rule_matters(const struct entry *entry, uint32_t position);
 

@@ -132,8 +132,4 @@ const struct format *format_at(size_t position);
 
 void page_free(struct page *page);
 
-/* An error or a warning as compilers print them. */
-void add_diagnostic(struct page *page, const char *file, const char *severity,
-                    const plangate_error *error);
-
 #endif

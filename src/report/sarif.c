@@ -118,15 +118,13 @@ static void add_rule_result(struct page *page, const struct entry *entry, struct
     const plangate_verdict *verdict = entry->verdict;
     const plangate_rule *rule = verdict->route.service->compilation.items[position];
     plangate_result truth = verdict->results[position];
-    plangate_fail_on fail_on = entry->subject->fail_on;
-    bool warning_fails = fail_on != PLANGATE_FAIL_ON_HOLD && (int)rule->level >= (int)fail_on;
     result.rule = rule->name;
     if (truth > PLANGATE_RESULT_SKIPPED) {
         result.grade = GRADE_NOTE;
         result.suppression = truth == PLANGATE_RESULT_WAIVED
                                  ? plangate_rule_waiver(rule, entry->subject)->comment
                                  : "the baseline has the same violation";
-    } else if ((rule->action < PLANGATE_ACTION_HOLD && !warning_fails) ||
+    } else if ((rule->action < PLANGATE_ACTION_HOLD && !warning_fails(entry, rule)) ||
                (truth == PLANGATE_RESULT_UNKNOWN && verdict->fails)) {
         result.grade = GRADE_WARNING;
     }
