@@ -83,7 +83,8 @@ static bool is_heavier(const struct options *options, const plangate_plan *plan,
     plangate_operand by = options->by;
     if (by == PLANGATE_OPERAND_COUNT)
         by = isnan(estimates[PLANGATE_EST_COST].value) ? PLANGATE_EST_PEAK_ROWS : PLANGATE_EST_COST;
-    return estimates[by].value > plangate_plan_summary(than)->estimates[by].value;
+    /* Any figure outweighs an unknown one. */
+    return estimates[by].value > fmax(-1, plangate_plan_summary(than)->estimates[by].value);
 }
 
 static bool join_group(struct census *census, struct row *row, const struct specimen *specimen)
@@ -103,8 +104,7 @@ static bool join_group(struct census *census, struct row *row, const struct spec
     }
     group->count++;
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
-        fold(&group->totals[operand], summary->estimates[operand], group->count,
-             !plangate_operand_describe(operand)->is_flag);
+        fold(&group->totals[operand], summary->estimates[operand], group->count, adds_up(operand));
         fold(&group->largest[operand], summary->estimates[operand], group->count, false);
     }
     double ms = plangate_plan_operator(specimen->plan, 0)->actual_ms;

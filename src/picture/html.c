@@ -204,9 +204,11 @@ static void group(struct page *page, const struct workload *workload, const stru
     add_finding_ids(&page->words, group->worst.plan, ", ");
     json_t *row = json_row(page, &group->worst, flips ? "flips" : "steady",
                            flips ? GRADE_WARNING : GRADE_SILENT);
-    buffer_printf(&page->words, "Total %s", plangate_operand_describe(workload->by)->name);
+    buffer_printf(&page->words, "%s %s", adds_up(workload->by) ? "Total" : "Worst",
+                  plangate_operand_describe(workload->by)->name);
     add_estimate_to(row, buffer_string(&page->words), group->totals[workload->by]);
-    add_estimate_to(row, "Worst", group->largest[workload->by]);
+    if (adds_up(workload->by))
+        add_estimate_to(row, "Worst", group->largest[workload->by]);
     add_figure(row, "Plans", (double)group->count);
     add_figure(row, "Ran for ms", group->actual_ms);
     add_block(page, "row", row);

@@ -31,7 +31,10 @@ static void add_groups(struct page *page, const struct workload *workload, size_
         if (only_flips && group->shapes < 2)
             continue;
         listed++;
-        add_bound(&grid, group->totals[workload->by]);
+        if (adds_up(workload->by))
+            add_bound(&grid, group->totals[workload->by]);
+        else
+            grid_cell(&grid);
         add_bound(&grid, group->largest[workload->by]);
         grid_number(&grid, (double)group->count);
         grid_number(&grid, group->actual_ms);

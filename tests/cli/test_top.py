@@ -43,6 +43,25 @@ class Top(Case):
         ]
         self.assertEqual(tables, [("ORDERS", 4, 4, 601000), ("PART", 1, 0, 4e5)])
 
+    def test_peaks_and_counts_are_not_summed(self):
+        orders = report("top", "-", "--by", "est_used_rows", stdin=WORKLOAD)["groups"][0]
+        totals = [orders["total"][name]["value"] for name in ("EST_PEAK_ROWS", "NUM_OPERATORS")]
+        self.assertEqual(totals, [3e5, 2])
+        by_peak = ["top", "-", "--by", "est_peak_rows"]
+        self.assertEqual(
+            [g["count"] for g in report(*by_peak, stdin=WORKLOAD)["groups"]], [1, 3, 1]
+        )
+        self.assertNotIn("total", run(*by_peak, stdin=WORKLOAD).stdout)
+
+    def test_the_worst_plan_is_one_that_has_the_estimate(self):
+        self.write("a.txt", "explain (costs off) select 1;\nSeq Scan on t\n")
+        costed = self.write(
+            "b.txt", "explain select 1;\nSeq Scan on t  (cost=0.00..9.00 rows=5 width=4)\n"
+        )
+        self.write("c.txt", costed.read_text().replace("9.00", "3.00"))
+        [group] = report("top", self.folder, "--by", "est_cost")["groups"]
+        self.assertEqual((group["count"], group["file"]), (3, str(costed)))
+
     def test_text_names_flips_and_masks_literals(self):
         result = run("top", "-", "--limit", "1", stdin=WORKLOAD)
         self.assert_run(
