@@ -17,7 +17,7 @@ static void add_figures(struct diff *diff, plangate_change_kind kind, plangate_o
                       estimate.quality == PLANGATE_AT_LEAST ? "at least " : "",
                       number_format(estimate.value).text);
     }
-    if (operand == PLANGATE_NUM_ESPS)
+    if (operand == PLANGATE_MAX_DOP)
         buffer_add(out, " parallel instances");
     else if (operand != PLANGATE_NUM_FRAGMENTS)
         buffer_printf(out, " %s",
@@ -39,7 +39,7 @@ static void list_process_changes(struct diff *diff)
     double growth = growth_in(diff, PLANGATE_MAX_DOP);
     if (growth != 0) {
         buffer_add(&diff->words, growth < 0 ? "lost parallelism" : "gained parallelism");
-        add_figures(diff, PLANGATE_CHANGE_PARALLELISM, PLANGATE_NUM_ESPS);
+        add_figures(diff, PLANGATE_CHANGE_PARALLELISM, PLANGATE_MAX_DOP);
     }
     if (!diff->alignment.is_same && growth_in(diff, PLANGATE_NUM_FRAGMENTS) != 0) {
         buffer_add(&diff->words, "changed the number of fragments");

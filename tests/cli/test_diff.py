@@ -80,6 +80,10 @@ class Diff(Case):
                 self.assertEqual({change["kind"] for change in pair["changes"]}, kinds)
                 self.assertIn(words, "\n".join(change["message"] for change in pair["changes"]))
 
+    def test_lost_parallelism_gives_the_widest_fragment_and_not_the_sum(self):
+        narrow = base(part=gather(access("PART", 300), 6), senders=6)
+        self.assert_run(self.diff(dump(base()), dump(narrow)), 0, "lost parallelism: 8 → 6 ")
+
     def test_a_better_access_path_is_named(self):
         result = self.diff(dump(base(access("ORDERS", full=True))), dump(base()))
         self.assert_run(result, 0, "changed the access path to ORDERS: full scan → range scan")
