@@ -160,15 +160,28 @@ SETTER(set_jobs)
            complain("--jobs takes a number from 1 to %d, not '%s'", MOST_THREADS, value);
 }
 
+static bool is_encoding(const char *name)
+{
+    iconv_t converter = iconv_open("UTF-8", name);
+    bool is_open = (intptr_t)converter != -1;
+    if (is_open)
+        iconv_close(converter);
+    return (is_open && *name) ||
+           complain("unknown encoding '%s'\n`iconv -l` lists the names", name);
+}
+
 SETTER(set_encoding)
 {
     (void)choice;
-    iconv_t converter = iconv_open("UTF-8", value);
-    if ((intptr_t)converter == -1 || !*value)
-        return complain("unknown encoding '%s'\n`iconv -l` lists the names", value);
-    iconv_close(converter);
     options->encoding = value;
-    return true;
+    return is_encoding(value);
+}
+
+SETTER(set_rules_encoding)
+{
+    (void)choice;
+    options->rules_encoding = value;
+    return is_encoding(value);
 }
 
 static bool add_string(struct options *options, string_list *list, const char *value)
@@ -218,6 +231,7 @@ SETTER(add_exclude)
 // clang-format off
 static const struct option_info options[] = {
     {"rules", 'r', "FILE", JUDGES, "the WMS script to apply; check defaults to the bundled policy", set_rules},
+    {"rules-encoding", 0, "NAME", JUDGES, "that script's encoding, such as UTF-16 (default: UTF-8)", set_rules_encoding},
     {"service", 0, "NAME", JUDGES, "apply this service's rules, whatever the connection rules say", set_service},
     {"login", 0, "ROLE", JUDGES, "the client's role, for connection rules", set_login},
     {"appl", 0, "NAME", JUDGES, "the client's application, for connection rules", set_appl},

@@ -47,6 +47,7 @@ struct options {
     bool mask_literals;
 
     const char *rules;
+    const char *rules_encoding;
     bool strict;
     plangate_client client;
     plangate_case gate;

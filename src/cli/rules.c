@@ -5,8 +5,9 @@
 plangate_rules *load_rules(const struct options *options, const char *path)
 {
     plangate_rules_options parsing = {.path = path, .allow_obey = true, .strict = options->strict};
-    /* Elsewhere --encoding describes the plans, and a script is kept beside the code, in UTF-8. */
-    const char *encoding = options->command == COMMAND_RULES ? options->encoding : NULL;
+    /* Dumps in UTF-16 often meet a script in UTF-8, so --encoding describes only the paths. */
+    const char *encoding =
+        options->command == COMMAND_RULES ? options->encoding : options->rules_encoding;
     struct buffer file = {0};
     plangate_rules *rules = NULL;
     plangate_error error;

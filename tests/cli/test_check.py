@@ -124,6 +124,16 @@ class Inputs(Case):
             "gzip data is cut off",
         )
 
+    def test_a_script_and_the_plans_each_have_their_encoding(self):
+        script = self.write("wide.wms", GUIDE.read_text().encode("utf-16"))
+        plan = self.write("wide.txt", HELD.read_text().encode("utf-16"))
+        for arguments in [
+            (HELD, "-r", script, "--rules-encoding", "UTF-16"),
+            (plan, "-r", GUIDE, "--encoding", "UTF-16"),
+        ]:
+            self.assert_run(run("check", *arguments), 1, "COMPRULE2")
+        self.assert_run(run("check", HELD, "--rules-encoding", "x"), 2, "unknown encoding")
+
     def test_threads_do_not_change_the_output(self):
         rng = random.Random(1)
         sessions = [
