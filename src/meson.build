@@ -40,7 +40,7 @@ command_sources = files(
   'report/text_replay.c', 'report/text_rules.c', 'report/text_show.c', 'report/text_top.c',
   'report/totals.c',
   'picture/dot.c', 'picture/drawing.c', 'picture/html.c', 'picture/layout.c', 'picture/marks.c',
-  'picture/svg.c',
+  'picture/stylesheet.c', 'picture/svg.c',
   'replay/event.c', 'replay/histories.c', 'replay/outcomes.c', 'replay/player.c', 'replay/trace.c',
   'cli/check.c', 'cli/complain.c', 'cli/crew.c', 'cli/diff.c', 'cli/gather.c', 'cli/help.c',
   'cli/input.c', 'cli/option_table.c', 'cli/options.c', 'cli/output.c', 'cli/pairing.c',
@@ -100,6 +100,7 @@ page_sources = embed.process(
   'picture/picture.css', 'picture/page/body.html', 'picture/page/page.css', 'picture/page/data.js',
   'picture/page/elements.js', 'picture/page/main.js', 'picture/page/overview.js',
   'picture/page/panel.js', 'picture/page/timeline.js', 'picture/page/viewer.js',
+  'picture/theme.css',
 )
 command = static_library('command', command_sources, page_sources,
   c_args: strict_warnings,

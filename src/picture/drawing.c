@@ -28,14 +28,6 @@ struct pen {
     const bool *differs;
 };
 
-plangate_text picture_style(void)
-{
-    static const char style[] = {
-#include "picture.css.inc"
-    };
-    return (plangate_text){style, sizeof style};
-}
-
 static struct buffer *new_words(const struct pen *pen)
 {
     pen->page->scratch.size = 0;

@@ -15,6 +15,4 @@ struct drawing {
 struct drawing draw_plan(struct page *page, struct buffer *out, const struct entry *entry,
                          const bool *differs);
 
-plangate_text picture_style(void);
-
 #endif

@@ -4,6 +4,7 @@
  * only when the item is opened. page/data.js describes them. */
 #include "picture/drawing.h"
 #include "picture/marks.h"
+#include "picture/stylesheet.h"
 #include "report/drift.h"
 #include "report/json_model.h"
 #include "report/markup.h"
@@ -262,7 +263,7 @@ static void begin(struct page *page)
         "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
         "<link rel=\"icon\" href=\"data:,\">\n<title>plangate %s</title>\n<style>\n",
         page->style->command_name);
-    buffer_add_text(out, picture_style());
+    add_stylesheet(out);
     buffer_add_text(out, (plangate_text){page_style, sizeof page_style});
     buffer_add(out, "</style>\n");
     buffer_add_text(out, (plangate_text){page_body, sizeof page_body});

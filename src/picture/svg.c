@@ -1,6 +1,7 @@
 /* The svg format: the plans one below the other, each under a caption. */
 #include "picture/drawing.h"
 #include "picture/layout.h"
+#include "picture/stylesheet.h"
 #include "report/markup.h"
 #include "report/phrases.h"
 #include "report/reasons.h"
@@ -60,7 +61,7 @@ static void before_later(struct page *page, const struct totals *totals)
                   "<svg xmlns='http://www.w3.org/2000/svg' class='picture' width='%.0f' "
                   "height='%.0f' viewBox='0 0 %.0f %.0f'>\n<style>\n",
                   canvas->width, canvas->height, canvas->width, canvas->height);
-    buffer_add_text(&page->out, picture_style());
+    add_plain_stylesheet(&page->out);
     buffer_add(&page->out, "</style>\n<rect class='paper' width='100%' height='100%'/>\n");
 }
 

@@ -72,6 +72,13 @@ class Files(Case):
         )
         self.assertLess(first + 200, second)
 
+    def test_svg_has_both_themes_without_css_variables(self):
+        svg = run("show", "-", "-f", "svg", stdin=sample()).stdout
+        self.assertNotRegex(svg, r"var\(|: ;")
+        light, dark = svg.split("@media (prefers-color-scheme: dark)")
+        self.assertIn(".paper { fill: #ffffff; }", light)
+        self.assertIn(".paper { fill: #14181e; }", dark)
+
     def test_graphviz_draws_fragments_as_clusters(self):
         dot = run("show", "-", "-f", "dot", stdin=sample(table='"a\\N&lt;"')).stdout
         drawn = subprocess.run(

@@ -47,7 +47,8 @@ function flowRows(tree, linkTo) {
   return tree.flows.map((flow) => {
     const depth = flow.parent === null ? 0 : depths[flow.parent] + 1;
     depths.push(depth);
-    const link = make("a", { class: `swatch hue${flow.hue}`, href: linkTo(tree.plan.operators[flow.top].id) }, flow.label);
+    const style = `background: var(--hue${flow.hue})`;
+    const link = make("a", { class: "swatch", style, href: linkTo(tree.plan.operators[flow.top].id) }, flow.label);
     const indent = `margin-left: ${Math.min(depth, deepestDrawn)}em`;
     return cells(make("span", { style: indent }, depth ? "↑ " : "", link), flow.rows);
   });
