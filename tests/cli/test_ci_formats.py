@@ -112,6 +112,15 @@ class Formats(Case):
                 rows[0].get("EST_PEAK_ROWS") or rows[0]["new_EST_PEAK_ROWS"], "5000000000"
             )
 
+    def test_an_undecided_plan_is_not_certain_to_fail(self):
+        rules = self.write("r.wms", "ADD RULE COMP SLOW (EST_TOTAL_TIME > 5, REJECT);")
+        plan = "Seq Scan on t  (cost=0.00..9.00 rows=5 width=4)\n"
+        result = run("check", "-", "-r", rules, "-f", "csv", stdin=plan)
+        [row] = csv.DictReader(io.StringIO(result.stdout))
+        self.assertEqual(
+            (result.returncode, row["outcome"], row["fails"]), (3, "undecided", "false")
+        )
+
     def test_sarif_names_its_rules_and_places(self):
         for text in self.reports("sarif"):
             [sarif] = json.loads(text)["runs"]
