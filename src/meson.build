@@ -23,7 +23,7 @@ library_sources = files(
   'passes/estimates.c', 'passes/fragments.c', 'passes/products.c', 'passes/rows.c',
   'findings/findings.c', 'findings/flow.c', 'findings/joins.c', 'findings/run.c',
   'findings/scans.c', 'findings/whole_plan.c',
-  'compare/align.c', 'compare/changes.c', 'compare/diff.c', 'compare/shape.c',
+  'compare/align.c', 'compare/changes.c', 'compare/diff.c', 'compare/shape.c', 'compare/tables.c',
   'compare/tolerance.c',
   'rules/association.c', 'rules/blame.c', 'rules/condition.c', 'rules/excuses.c', 'rules/flags.c',
   'rules/judge.c', 'rules/keywords.c', 'rules/obey.c', 'rules/publish.c', 'rules/review.c',
@@ -34,20 +34,21 @@ library_sources = files(
 )
 
 command_sources = files(
-  'report/csv.c', 'report/drift.c', 'report/github.c', 'report/grid.c', 'report/json.c',
-  'report/json_drift.c', 'report/json_plan.c', 'report/json_replay.c', 'report/json_rules.c',
-  'report/json_values.c', 'report/junit.c', 'report/markdown.c', 'report/markup.c',
-  'report/notice.c', 'report/outcome.c', 'report/phrases.c', 'report/reasons.c', 'report/report.c',
-  'report/sarif.c', 'report/terminal.c', 'report/text.c', 'report/text_replay.c',
-  'report/text_rules.c', 'report/text_show.c', 'report/text_top.c',
+  'report/csv.c', 'report/diagnostic.c', 'report/drift.c', 'report/github.c', 'report/grid.c',
+  'report/json.c', 'report/json_drift.c', 'report/json_plan.c', 'report/json_replay.c',
+  'report/json_rules.c', 'report/json_top.c', 'report/json_values.c', 'report/junit.c',
+  'report/markdown.c', 'report/markup.c', 'report/notice.c', 'report/outcome.c', 'report/phrases.c',
+  'report/reasons.c', 'report/report.c', 'report/sarif.c', 'report/terminal.c', 'report/text.c',
+  'report/text_replay.c', 'report/text_rules.c', 'report/text_show.c', 'report/text_top.c',
+  'report/totals.c',
   'picture/dot.c', 'picture/drawing.c', 'picture/html.c', 'picture/layout.c', 'picture/marks.c',
-  'picture/svg.c',
+  'picture/stylesheet.c', 'picture/svg.c',
   'replay/event.c', 'replay/histories.c', 'replay/outcomes.c', 'replay/player.c',
   'replay/recording.c', 'replay/roster.c', 'replay/trace.c',
-  'cli/check.c', 'cli/crew.c', 'cli/diff.c', 'cli/gather.c', 'cli/help.c', 'cli/input.c',
-  'cli/option_table.c', 'cli/options.c', 'cli/output.c', 'cli/pairing.c', 'cli/press.c',
-  'cli/progress.c', 'cli/replay.c', 'cli/rules.c', 'cli/show.c', 'cli/site.c', 'cli/source.c',
-  'cli/survey.c', 'cli/top.c', 'cli/walk.c',
+  'cli/check.c', 'cli/complain.c', 'cli/crew.c', 'cli/diff.c', 'cli/gather.c', 'cli/help.c',
+  'cli/input.c', 'cli/option_table.c', 'cli/options.c', 'cli/output.c', 'cli/pairing.c',
+  'cli/press.c', 'cli/progress.c', 'cli/replay.c', 'cli/rules.c', 'cli/show.c', 'cli/site.c',
+  'cli/source.c', 'cli/survey.c', 'cli/top.c', 'cli/walk.c',
 )
 
 library_dependencies = [libm, utf8proc, jansson]
@@ -102,6 +103,7 @@ page_sources = embed.process(
   'picture/picture.css', 'picture/page/body.html', 'picture/page/page.css', 'picture/page/data.js',
   'picture/page/elements.js', 'picture/page/main.js', 'picture/page/overview.js',
   'picture/page/panel.js', 'picture/page/timeline.js', 'picture/page/viewer.js',
+  'picture/theme.css',
 )
 command = static_library('command', command_sources, page_sources,
   c_args: strict_warnings,

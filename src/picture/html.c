@@ -4,6 +4,7 @@
  * only when the item is opened. page/data.js describes them. */
 #include "picture/drawing.h"
 #include "picture/marks.h"
+#include "picture/stylesheet.h"
 #include "report/drift.h"
 #include "report/json_model.h"
 #include "report/markup.h"
@@ -148,15 +149,6 @@ static void add_to_note(struct page *page, const char *words)
     buffer_printf(&page->words, "%s%s", page->words.size ? ", " : "", words);
 }
 
-static void note_findings(struct page *page, const plangate_plan *plan)
-{
-    const plangate_check *last = NULL;
-    for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);
-         last = finding.check)
-        if (finding.check != last)
-            add_to_note(page, finding.check->id);
-}
-
 static void add_plan_detail(struct page *page, const struct entry *entry)
 {
     if (entry->verdict)
@@ -173,7 +165,7 @@ static void plan(struct page *page, const struct entry *entry)
     for (uint32_t i = 0; verdict && i < verdict->route.service->compilation.count; i++)
         if (rule_matters(entry, i))
             add_to_note(page, verdict->route.service->compilation.items[i]->name);
-    note_findings(page, entry->plan);
+    add_finding_ids(&page->words, entry->plan, ", ");
     json_t *row = verdict ? json_row(page, entry, plangate_outcome_name(verdict->outcome),
                                      grade_of_verdict(page->style, verdict))
                           : json_row(page, entry, page->words.size ? "findings" : "no findings",
@@ -210,12 +202,14 @@ static void pair(struct page *page, const struct pair *pair)
 static void group(struct page *page, const struct workload *workload, const struct group *group)
 {
     bool flips = group->shapes > 1;
-    note_findings(page, group->worst.plan);
+    add_finding_ids(&page->words, group->worst.plan, ", ");
     json_t *row = json_row(page, &group->worst, flips ? "flips" : "steady",
                            flips ? GRADE_WARNING : GRADE_SILENT);
-    buffer_printf(&page->words, "Total %s", plangate_operand_describe(workload->by)->name);
+    buffer_printf(&page->words, "%s %s", adds_up(workload->by) ? "Total" : "Worst",
+                  plangate_operand_describe(workload->by)->name);
     add_estimate_to(row, buffer_string(&page->words), group->totals[workload->by]);
-    add_estimate_to(row, "Worst", group->largest[workload->by]);
+    if (adds_up(workload->by))
+        add_estimate_to(row, "Worst", group->largest[workload->by]);
     add_figure(row, "Plans", (double)group->count);
     add_figure(row, "Ran for ms", group->actual_ms);
     add_block(page, "row", row);
@@ -269,7 +263,7 @@ static void begin(struct page *page)
         "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
         "<link rel=\"icon\" href=\"data:,\">\n<title>plangate %s</title>\n<style>\n",
         page->style->command_name);
-    buffer_add_text(out, picture_style());
+    add_stylesheet(out);
     buffer_add_text(out, (plangate_text){page_style, sizeof page_style});
     buffer_add(out, "</style>\n");
     buffer_add_text(out, (plangate_text){page_body, sizeof page_body});
