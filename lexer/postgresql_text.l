@@ -28,7 +28,7 @@
 %%
 
 " "             yyextra->indent++;
-<*>"->"         GIVE(text_trim_start(REST_OF_LINE), NODE);
+<*>"->"("  ")?  GIVE(text_trim_start(REST_OF_LINE), NODE);
 .|\n            GIVE(LINE_FROM_MATCH, ROOT);
 
 <BELOW_ROOT>{

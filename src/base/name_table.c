@@ -3,7 +3,7 @@
 #include "base/name_table.h"
 
 /* A number that sorts as the name's first eight bytes do. */
-static uint64_t key_of(plangate_text name)
+FOLDED uint64_t key_of(plangate_text name)
 {
     uint64_t word = word_of(name.data, name.size);
     return __builtin_bswap64(word | word_case_bits(word));

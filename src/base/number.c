@@ -2,16 +2,12 @@
 
 #include <stdio.h>
 
-static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                        1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                        1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* Far above any engine's cap, and low enough that a product of two figures stays finite. */
 #define LARGEST_FIGURE 1e150
-
-enum {
-    DIGITS_THAT_FIT = 18
-};
 
 struct decimal {
     uint64_t digits;
@@ -26,14 +22,6 @@ static inline double decimal_value(struct decimal decimal)
     if (steps < COUNT_OF(powers_of_ten))
         return decimal.exponent < 0 ? digits / powers_of_ten[steps] : digits * powers_of_ten[steps];
     return decimal.digits ? fmin(digits * pow(10, decimal.exponent), LARGEST_FIGURE) : 0;
-}
-
-/* Returns the end of the run. A long one overflows, and is read again by `shorten`. */
-FOLDED const char *add_digits(const char *p, const char *end, uint64_t *digits)
-{
-    for (uint64_t digit; p < end && (digit = (uint8_t)*p - (uint64_t)'0') < 10; p++)
-        *digits = *digits * 10 + digit;
-    return p;
 }
 
 /* Keeps the digits that fit, and only counts the rest. */
@@ -61,11 +49,9 @@ FOLDED const char *read_mantissa(const char *start, const char *end, struct deci
     const char *p = add_digits(start, end, &decimal->digits);
     while (starts_group(p, end) && p != start)
         p = add_digits(p + 1, end, &decimal->digits);
-    if (end - p >= 2 && p[0] == '.' && is_digit(p[1])) {
-        const char *fraction = p + 1;
-        p = add_digits(fraction, end, &decimal->digits);
-        decimal->exponent = (int)(fraction - p);
-    }
+    int places;
+    p = add_fraction(p, end, &decimal->digits, &places);
+    decimal->exponent = -places;
     if (p - start > DIGITS_THAT_FIT)
         *decimal = shorten(text_between(start, p), decimal->exponent);
     return p;
@@ -98,17 +84,6 @@ double number_take(plangate_text *text)
         return NAN;
     *text = text_between(read_exponent(p, end, &decimal), end);
     return negative ? -decimal_value(decimal) : decimal_value(decimal);
-}
-
-double whole_take(plangate_text *text)
-{
-    uint64_t value = 0;
-    const char *end = text_end(*text);
-    plangate_text digits = text_between(text->data, add_digits(text->data, end, &value));
-    if (!digits.size)
-        return NAN;
-    *text = text_between(text_end(digits), end);
-    return digits.size > DIGITS_THAT_FIT ? number_take(&digits) : (double)(int64_t)value;
 }
 
 /* Writes `scaled`, which counts units of the last of `decimals` places. Returns the end. */

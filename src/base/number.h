@@ -11,9 +11,6 @@
  * NAN if there is none. */
 double number_take(plangate_text *text);
 
-/* The same for digits alone. */
-double whole_take(plangate_text *text);
-
 /* NAN unless the whole text is a figure. */
 static inline double number_parse(plangate_text text)
 {
@@ -21,7 +18,48 @@ static inline double number_parse(plangate_text text)
     return text.size ? NAN : value;
 }
 
-/* The same for a whole number of at most nine digits. Returns false if there is none. */
+enum {
+    DIGITS_THAT_FIT = 18
+};
+
+extern const double powers_of_ten[23];
+
+/* Returns the end of the run of digits at `p`. A run that does not fit overflows. */
+FOLDED const char *add_digits(const char *p, const char *end, uint64_t *digits)
+{
+    for (uint64_t digit; p < end && (digit = (uint8_t)*p - (uint64_t)'0') < 10; p++)
+        *digits = *digits * 10 + digit;
+    return p;
+}
+
+/* The same for a point and digits, if they are at `p`. Sets how many places that adds. */
+FOLDED const char *add_fraction(const char *p, const char *end, uint64_t *digits, int *places)
+{
+    bool has_fraction = end - p >= 2 && p[0] == '.' && is_digit(p[1]);
+    const char *after = has_fraction ? add_digits(p + 1, end, digits) : p;
+    *places = has_fraction ? (int)(after - p - 1) : 0;
+    return after;
+}
+
+/* number_take for a figure without a sign, groups or an exponent. `text` is not NULL. */
+FOLDED bool plain_number_take(plangate_text *text, bool may_have_fraction, double *value)
+{
+    const char *end = text->data + text->size;
+    uint64_t digits = 0;
+    int places = 0;
+    const char *p = add_digits(text->data, end, &digits);
+    if (may_have_fraction)
+        p = add_fraction(p, end, &digits, &places);
+    plangate_text figure = text_between(text->data, p);
+    *text = text_between(p, end);
+    if (figure.size > DIGITS_THAT_FIT)
+        *value = number_parse(figure);
+    else
+        *value = (double)(int64_t)digits / powers_of_ten[places];
+    return figure.size;
+}
+
+/* Takes a whole number of at most nine digits. Returns false if there is none. */
 static inline bool count_take(plangate_text *text, uint32_t *count)
 {
     size_t size = 0;

@@ -10,7 +10,8 @@ bool same_letters(const char *a, const char *b, size_t size)
 
 plangate_text text_skip_spaces(plangate_text text)
 {
-    return text_skip(text, SPACES);
+    text = text_skip(text, " ");
+    return text.size && is_space(text.data[0]) ? text_skip(text, SPACES) : text;
 }
 
 size_t text_size_without_spaces(plangate_text text)

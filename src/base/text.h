@@ -77,11 +77,16 @@ FOLDED plangate_text text_head(plangate_text text, size_t size)
     return (plangate_text){text.data, size < text.size ? size : text.size};
 }
 
+/* What follows the first `size` bytes, which it has. */
+FOLDED plangate_text text_drop(plangate_text text, size_t size)
+{
+    return (plangate_text){text.data + size, text.size - size};
+}
+
 /* What follows the first `size` bytes, or nothing if there are fewer. */
 FOLDED plangate_text text_after(plangate_text text, size_t size)
 {
-    return size < text.size ? (plangate_text){text.data + size, text.size - size}
-                            : (plangate_text){text_end(text), 0};
+    return text.size ? text_drop(text, size < text.size ? size : text.size) : text;
 }
 
 /* How many bytes stand before the first `c`; all of them if there is none. */
@@ -94,25 +99,28 @@ static inline size_t text_span(plangate_text text, char c)
 /* The same for the first byte that is in `set`, a short literal. */
 FOLDED size_t text_span_any(plangate_text text, const char *set)
 {
-    for (size_t i = 0; i < text.size; i += sizeof(chunk)) {
-        unsigned found = chunk_find(chunk_of(text.data + i, text.size - i), set);
+    size_t i = 0;
+    for (; i + sizeof(chunk) <= text.size; i += sizeof(chunk)) {
+        unsigned found = chunk_find(chunk_of(text.data + i, sizeof(chunk)), set);
         if (found)
             return i + (size_t)__builtin_ctz(found);
     }
-    return text.size;
+    size_t left = text.size - i;
+    unsigned found = left ? chunk_find(chunk_of(text.data + i, left), set) : 0;
+    return i + (size_t)__builtin_ctz(found | 1U << left);
 }
 
 /* The last byte that is in `set`, or NULL. */
 FOLDED const char *text_last(plangate_text text, const char *set)
 {
-    for (size_t end = text.size; end;) {
-        size_t start = end > sizeof(chunk) ? end - sizeof(chunk) : 0;
-        unsigned found = chunk_find(chunk_of(text.data + start, text.size - start), set);
+    for (; text.size > sizeof(chunk); text.size -= sizeof(chunk)) {
+        const char *start = text.data + text.size - sizeof(chunk);
+        unsigned found = chunk_find(chunk_of(start, sizeof(chunk)), set);
         if (found)
-            return text.data + start + (31 - __builtin_clz(found));
-        end = start;
+            return start + (31 ^ __builtin_clz(found));
     }
-    return NULL;
+    unsigned found = chunk_find(chunk_of(text.data, text.size), set);
+    return found ? text.data + (31 ^ __builtin_clz(found)) : NULL;
 }
 
 static inline bool text_has(plangate_text text, char c)
@@ -128,7 +136,7 @@ FOLDED plangate_text text_skip(plangate_text text, const char *set)
 {
     for (size_t run = sizeof(chunk); run == sizeof(chunk) && text.size;) {
         run = (size_t)__builtin_ctz(~chunk_find(chunk_of(text.data, text.size), set));
-        text = (plangate_text){text.data + run, text.size - run};
+        text = text_drop(text, run);
     }
     return text;
 }
@@ -147,6 +155,12 @@ FOLDED plangate_text text_trim_end(plangate_text text)
     if (text.size && (uint8_t)text.data[text.size - 1] <= ' ')
         text.size = text_size_without_spaces(text);
     return text;
+}
+
+/* The same as text_trim_start, and faster where there is mostly one blank. */
+FOLDED plangate_text text_trim_gap(plangate_text text)
+{
+    return text_trim_start(text.size && text.data[0] == ' ' ? text_drop(text, 1) : text);
 }
 
 FOLDED plangate_text text_trim(plangate_text text)
@@ -232,7 +246,7 @@ FOLDED bool text_take(plangate_text *text, const char *prefix)
 {
     if (!text_starts(*text, prefix))
         return false;
-    *text = text_trim_start(text_after(*text, strlen(prefix)));
+    *text = text_trim_start(text_drop(*text, strlen(prefix)));
     return true;
 }
 
@@ -240,7 +254,10 @@ FOLDED bool text_take(plangate_text *text, const char *prefix)
 FOLDED bool text_take_keyword(plangate_text *text, const char *keyword)
 {
     size_t size = strlen(keyword);
-    return !(text->size > size && is_name_char(text->data[size])) && text_take(text, keyword);
+    if (!text_starts(*text, keyword) || (text->size > size && is_name_char(text->data[size])))
+        return false;
+    *text = text_trim_gap(text_drop(*text, size));
+    return true;
 }
 
 /* Drops `suffix` and the blanks before it, if the text ends so. */

@@ -111,7 +111,8 @@ static bool infer_fragments(struct builder *builder)
             open_fragment(plan, node, id++, node->opens);
         else
             node->op.fragment = fragment_above(plan, node);
-        share_out_ids(plan, subtrees, i, id);
+        if (subtrees[i].fragments)
+            share_out_ids(plan, subtrees, i, id);
     }
     return true;
 }

@@ -128,7 +128,8 @@ void derive_rows(plangate_plan *plan, const plangate_catalog *catalog)
         derive_own_cost(plan, node);
         node->share = parent ? share_of(node, parent) : 1;
         op->total_rows = total_of(node, estimate_of(op->rows, plan->row_quality), node->share);
-        if (op->accessed.quality != PLANGATE_UNKNOWN)
+        if (op->accessed.quality != PLANGATE_UNKNOWN ||
+            (node->reads.quality == PLANGATE_UNKNOWN && op->access != PLANGATE_ACCESS_FULL))
             continue;
         node->reads =
             estimate_of(node->reads.value, worse_quality(node->reads.quality, plan->row_quality));

@@ -8,12 +8,14 @@
  * time, as the compiler vectorises it. */
 static bool is_plain_ascii(plangate_text text)
 {
-    unsigned char seen = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
-        seen |= (unsigned char)(byte | (byte - 1));
-    }
-    return seen < 0x80;
+    chunk plain = ~(chunk){0};
+    for (; text.size >= 4 * sizeof(chunk); text = text_drop(text, 4 * sizeof(chunk)))
+        for (size_t i = 0; i < 4; i++)
+            plain &= chunk_of(text.data + i * sizeof(chunk), sizeof(chunk)) > 0;
+    unsigned others = chunk_bits(~plain);
+    for (; text.size; text = text_after(text, sizeof(chunk)))
+        others |= chunk_bits(chunk_of(text.data, text.size) <= 0) & ((1U << text_head(text, sizeof(chunk)).size) - 1);
+    return !others;
 }
 
 /* Engines cut and wrap by bytes, so a character may break at the edge of a field or a line. */

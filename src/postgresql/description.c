@@ -36,7 +36,7 @@ static plangate_text take_name(struct parts *parts, plangate_text line)
         if (text_is(word, "on") || text_is(word, "using") || text_is(word, "for"))
             break;
         end = text_end(word);
-        rest = text_trim_start(text_after(rest, word.size + 1));
+        rest = text_trim_gap(text_drop(rest, word.size));
         is_scan = text_ends(word, "Scan");
         if (word.data == base && rest.size && is_qualifier(parts, word))
             base = rest.data;
@@ -117,7 +117,7 @@ static plangate_text take_object(plangate_text *text)
             start[size++] = text->data[i];
         i += is_doubled;
     }
-    *text = text_trim_start(text_after(*text, i + 1));
+    *text = text_trim_gap(text_drop(*text, i));
     return (plangate_text){start, size};
 }
 
@@ -176,6 +176,8 @@ static void read_objects(struct node *node, plangate_text rest)
         text_take_until(&rest, ')');
         rest = text_trim_start(rest);
     }
+    if (!rest.size)
+        return;
     if (text_take_keyword(&rest, "using"))
         node->op.index = take_object(&rest);
     bool has_on = text_take_keyword(&rest, "on");

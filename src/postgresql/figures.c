@@ -17,50 +17,57 @@ size_t figures_start(plangate_text line)
     return start;
 }
 
-/* A line that was broken at a blank may have lost it, or gained more. */
+/* A line that was broken may have lost a blank, or gained some. */
 FOLDED bool take_label(plangate_text *text, const char *label)
 {
-    if (text_starts(*text, " "))
-        *text = text_after(*text, 1);
-    *text = text_trim_start(*text);
-    return text_take(text, label);
+    if (!text_starts(*text, label)) {
+        *text = text_trim_start(*text);
+        return text_take(text, label + (label[0] == ' '));
+    }
+    *text = text_trim_start(text_drop(*text, strlen(label)));
+    return true;
 }
 
 FOLDED bool take_figure(plangate_text *text, const char *label, double *figure)
 {
-    return take_label(text, label) && (*figure = number_take(text)) >= 0;
+    return take_label(text, label) && plain_number_take(text, true, figure);
 }
 
 /* Estimated rows are whole, so a point among them is a wrap mark that was not recognised. */
-static bool take_estimates(plangate_text *text, struct node *node)
+FOLDED bool take_estimates(plangate_text *text, struct node *node)
 {
     struct node_facts *facts = node->facts;
-    return (facts->startup_cost = number_take(text)) >= 0 &&
-           take_figure(text, "..", &node->op.cost) && take_label(text, "rows=") &&
-           (node->op.rows = whole_take(text)) >= 0 && take_label(text, "width=") &&
-           whole_take(text) >= 0 && take_label(text, ")");
+    double width;
+    return plain_number_take(text, true, &facts->startup_cost) &&
+           take_figure(text, "..", &node->op.cost) && take_label(text, " rows=") &&
+           plain_number_take(text, false, &node->op.rows) && take_label(text, " width=") &&
+           plain_number_take(text, false, &width) && take_label(text, ")");
 }
 
-static bool take_actuals(plangate_text *text, struct node *node)
+FOLDED bool take_actuals(plangate_text *text, struct node *node)
 {
     double ms = NAN;
     double rows;
     double loops;
-    if ((take_figure(text, "time=", &ms) && !take_figure(text, "..", &ms)) ||
-        !take_figure(text, "rows=", &rows) || !take_figure(text, "loops=", &loops))
+    if ((take_figure(text, " time=", &ms) && !take_figure(text, "..", &ms)) ||
+        !take_figure(text, " rows=", &rows) || !take_figure(text, " loops=", &loops))
         return false;
     postgresql_actuals(node, ms, rows, loops);
     return take_label(text, ")");
 }
 
-bool figures_take(plangate_text *figures, struct node *node)
+FOLDED bool take_figures(plangate_text *text, struct node *node)
 {
-    if (text_take(figures, "(cost=") && !take_estimates(figures, node))
+    if (text_take(text, "(cost=") && !take_estimates(text, node))
         return false;
-    if (text_take(figures, "(actual") && !take_actuals(figures, node))
-        return false;
-    if (isnan(node->op.actual_requests) &&
-        (text_take(figures, "(never executed)") || text_take(figures, "(neverexecuted)")))
+    if (text_take(text, "(actual"))
+        return take_actuals(text, node);
+    if (text_take(text, "(never executed)") || text_take(text, "(neverexecuted)"))
         postgresql_actuals(node, 0, 0, 0);
-    return !figures->size;
+    return true;
+}
+
+const char *figures_read(plangate_text figures, struct node *node)
+{
+    return take_figures(&figures, node) && !figures.size ? NULL : figures.data;
 }

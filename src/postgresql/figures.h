@@ -7,7 +7,7 @@
 /* Where they start, or the size of the line if it has none. */
 size_t figures_start(plangate_text line);
 
-/* Reads them into the node. False if it cannot take them all; `figures` is then the rest. */
-bool figures_take(plangate_text *figures, struct node *node);
+/* Reads them into the node. Returns NULL, or else the place where they are not understood. */
+const char *figures_read(plangate_text figures, struct node *node);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include <utf8proc.h>
 
-#define TITLE "QUERY PLAN"
-
 static size_t bar_at_start(plangate_text text)
 {
     if (text_starts(text, "|"))
@@ -45,9 +43,9 @@ static bool take_row_number(plangate_text *line)
 static bool take_title(plangate_text *line, bool may_be_blank)
 {
     plangate_text rest = text_trim_start(*line);
-    if (!text_starts(rest, TITLE))
-        return may_be_blank && (take_bar(line) || (*line = text_after(*line, strlen(TITLE))).size);
-    rest = text_after(rest, strlen(TITLE));
+    if (!text_starts(rest, PLAN_HEADING))
+        return may_be_blank && (take_bar(line) || (*line = text_after(*line, strlen(PLAN_HEADING))).size);
+    rest = text_after(rest, strlen(PLAN_HEADING));
     if (!take_bar(&rest) && text_starts(rest, ","))
         rest = text_after(rest, 1);
     plangate_text words = text_trim(rest);
@@ -60,11 +58,14 @@ static bool take_title(plangate_text *line, bool may_be_blank)
 struct frame frame_of(plangate_text line)
 {
     struct frame frame = {0};
-    frame.has_left_bar = take_bar(&line);
-    frame.has_numbers = take_row_number(&line);
-    frame.has_title = take_title(&line, false);
+    plangate_text words = text_trim_gap(line);
+    if (!words.size || !is_letter(words.data[0]) || text_starts(words, PLAN_HEADING)) {
+        frame.has_left_bar = take_bar(&line);
+        frame.has_numbers = take_row_number(&line);
+        frame.has_title = take_title(&line, false);
+    }
     frame.has_margin = text_starts(line, " ");
-    line = text_trim(line);
+    line = text_trim_gap(text_trim_end(line));
     frame.has_right_bar = bar_at_end(line);
     bool lost_first_quote = text_ends(line, ")\"") && text_count(line, '"') % 2;
     if (text_starts(line, "'") || text_starts(line, "\"") || lost_first_quote)
@@ -102,10 +103,11 @@ static void take_quotes(struct frame frame, struct cell *cell)
  * blanks. */
 static void measure_indent(struct cell *cell)
 {
-    plangate_text words = text_trim_start(cell->text);
+    plangate_text after_blanks = text_skip(cell->text, " ");
+    plangate_text words = text_trim_start(after_blanks);
     plangate_text margin = text_head(cell->text, cell->text.size - words.size);
     cell->indent = margin.size;
-    for (size_t i = 0, leading = 0; i < margin.size && (i || text_has(margin, '\t')); i++) {
+    for (size_t i = 0, leading = 0; i < margin.size && words.size < after_blanks.size; i++) {
         leading += margin.data[i] == '\t' && leading == i;
         cell->indent += margin.data[i] != '\t' ? 0 : leading > i ? 7 : 3;
     }

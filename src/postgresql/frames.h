@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+#define PLAN_HEADING "QUERY PLAN"
+
 /* The first line of a plan shows which of these the others may have. */
 struct frame {
     bool has_numbers; /* Row numbers in front. */

@@ -48,10 +48,11 @@ static void note_width(struct gathering *gathering, const struct cell *cell)
 static void add_text(struct gathering *gathering, const struct cell *cell)
 {
     struct buffer *text = &gathering->session->text;
+    /* A join may have taken a mark or blanks from the end of the line. */
+    gathering->quoting.scanned = text_head(current_line(gathering), gathering->quoting.scanned).size;
     buffer_repeat(text, ' ', cell->indent);
-    size_t start = text->size;
     add_cell_text(text, cell);
-    quoting_follow(&gathering->quoting, current_line(gathering), text->size - start);
+    quoting_follow(&gathering->quoting, current_line(gathering));
 }
 
 /* `size` bytes of the new line are in the session's text already. */
@@ -185,14 +186,15 @@ static bool is_marked_as_wrapped(const struct gathering *gathering, const struct
 {
     plangate_text line = current_line(gathering);
     size_t ruler = gathering->session->ruler_width;
+    if (gathering->frame.has_margin && !cell->continues)
+        return false;
     bool is_padded = text_ends(line, " ");
     if (!take_wrap_mark(&line) || (is_padded && is_full(gathering, lines_previous(lines))))
         return false;
     if (!gathering->frame.has_margin) /* Only the mark reaches past the ruler. */
         return ruler && count_columns(lines_previous(lines)) - 1 == ruler;
     /* A terminal that broke the ruler may have broken a node's figures between two dots. */
-    return cell->continues &&
-           (ruler != SIZE_MAX || !gathering->line_is_node || text_starts(cell->text, "…"));
+    return ruler != SIZE_MAX || !gathering->line_is_node || text_starts(cell->text, "…");
 }
 
 /* A literal that was cut short must not swallow the plans that follow. */
@@ -262,9 +264,9 @@ FOLDED plangate_text plain_line(const struct gathering *gathering, plangate_text
                      indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP;
     size_t size = is_node || is_detail ? text_span_any(words, "\n'\"") : words.size;
     if (size < words.size && words.data[size] != '\n') {
-        struct quoting quoting = {0};
+        struct quoting quoting = {.scanned = size};
         size += text_span(text_after(words, size), '\n');
-        quoting_follow(&quoting, text_head(words, size), size);
+        quoting_follow(&quoting, text_head(words, size));
         size = is_node || quoting_in_literal(&quoting) ? words.size : size;
     }
     return size < words.size ? (plangate_text){words.data, size} : NO_TEXT;
@@ -302,26 +304,29 @@ static bool add_plain_lines(plangate_finder *finder, struct gathering *gathering
     return has_node;
 }
 
-void gather_text(plangate_finder *finder, struct frame frame, bool is_certain)
+void gather_text(plangate_finder *finder, struct frame frame, bool has_figures, bool is_certain)
 {
     struct lines *lines = &finder->lines;
     struct cell cell = unframe(frame, lines->raw);
     struct gathering gathering = {.session = &finder->postgresql,
                                   .frame = frame,
                                   .root_indent = cell.indent,
-                                  .line_is_node = true};
-    gathering.has_figures = text_contains(cell.text, "(co") || text_contains(cell.text, "(actual");
+                                  .line_is_node = true, .has_figures = has_figures};
     add_line(finder, &gathering, &cell);
-    enum relation relation = END_OF_PLAN;
+    bool has_row_count = false;
     bool is_bare = frame_is_bare(frame) && (frame.has_margin || !gathering.session->ruler_width);
     while (!cell.ends_field && !lines->fault) {
-        if (is_bare && !quoting_in_literal(&gathering.quoting))
+        bool takes_runs = is_bare && !quoting_in_literal(&gathering.quoting);
+        if (takes_runs)
             is_certain |= add_plain_lines(finder, &gathering);
         if (!lines_next(lines))
             break;
+        if ((has_row_count = takes_runs && is_row_count(lines->raw)))
+            break;
         cell = unframe(frame, lines->raw);
-        relation = relate(&gathering, lines, &cell);
+        enum relation relation = relate(&gathering, lines, &cell);
         if (relation >= END_OF_PLAN) {
+            has_row_count = relation == CLOSES_PLAN && text_starts(lines->text, "(");
             lines_unread(lines);
             break;
         }
@@ -336,7 +341,6 @@ void gather_text(plangate_finder *finder, struct frame frame, bool is_certain)
         }
     }
     end_line(&gathering);
-    bool has_row_count = relation == CLOSES_PLAN && text_starts(lines->text, "(");
     if (is_certain && gathering.cut_literal_line)
         session_add_fault(finder, gathering.cut_literal_line,
                           "damaged plan: a literal in this line does not end" DUMP_AGAIN);

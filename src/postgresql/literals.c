@@ -8,13 +8,10 @@ static bool opens_quote(plangate_text line, size_t offset)
            (line.data[offset] == '\'' && (!is_name_char(before) || before == 'E'));
 }
 
-void quoting_follow(struct quoting *quoting, plangate_text line, size_t added)
+void quoting_follow(struct quoting *quoting, plangate_text line)
 {
-    const char *last = text_last(text_after(line, line.size - added), "'");
-    for (; last && line.data + quoting->scanned <= last; quoting->scanned++) {
-        plangate_text rest = text_between(line.data + quoting->scanned, last);
-        rest.size = text_span(rest, '\'');
-        quoting->scanned += text_span(rest, '"');
+    for (; (quoting->scanned += text_span_any(text_after(line, quoting->scanned), "'\"")) < line.size;
+         quoting->scanned++) {
         if (quoting->quote == line.data[quoting->scanned])
             quoting->quote = 0;
         else if (!quoting->quote && opens_quote(line, quoting->scanned))

@@ -11,8 +11,8 @@ struct quoting {
     char quote; /* The one that is open. */
 };
 
-/* Follows `line`, which has grown by its last `added` bytes. */
-void quoting_follow(struct quoting *quoting, plangate_text line, size_t added);
+/* Follows `line`, from where it was last left. */
+void quoting_follow(struct quoting *quoting, plangate_text line);
 
 static inline bool quoting_in_literal(const struct quoting *quoting)
 {

@@ -28,12 +28,11 @@ static bool take_prompt(plangate_text *line, bool *is_first)
     return true;
 }
 
-/* "(15 rows)", in any language. */
-static bool is_row_count(plangate_text line)
+bool is_row_count(plangate_text line)
 {
     uint32_t count;
     return text_take(&line, "(") && count_take(&line, &count) && text_starts(line, " ") &&
-           text_ends(line, ")") && text_count(line, ' ') == 1 && !text_has(line, '=');
+           text_ends(line, ")") && text_span_any(text_drop(line, 1), " =") == line.size - 1;
 }
 
 static plangate_text error_in(plangate_text line)
@@ -47,7 +46,7 @@ static plangate_text error_in(plangate_text line)
 
 static bool is_heading(plangate_text line)
 {
-    return text_is(text_trim(unframe(frame_of(line), line).text), "QUERY PLAN");
+    return text_is(text_trim(unframe(frame_of(line), line).text), PLAN_HEADING);
 }
 
 bool is_session_line(plangate_text line)
@@ -351,7 +350,7 @@ static bool look_for_plan(plangate_finder *finder, struct frame frame, plangate_
         return false;
     if (session->is_typing)
         end_statement(finder, session->statement.size);
-    gather_text(finder, frame, is_certain || session->owing_line);
+    gather_text(finder, frame, has_whole_labels || text_contains(words, "(co") || text_contains(words, "(actual"), is_certain || session->owing_line);
     return true;
 }
 
@@ -380,29 +379,53 @@ static bool cannot_matter(const struct session *session, plangate_text line)
            !session->has_heading;
 }
 
+static bool look_at_frame_line(struct session *session, plangate_text line)
+{
+    if (!is_frame_line(line) || session->is_typing || session->in_query_text)
+        return false;
+    session->ruler_width = session->ruler_width ? SIZE_MAX : count_columns(line);
+    return true;
+}
+
+static struct frame current_frame(const plangate_finder *finder)
+{
+    return finder->postgresql.in_field ? (struct frame){.in_field = true}
+                                       : frame_of(finder->lines.raw);
+}
+
+/* What stands under the heading is no other engine's, so this reads on. */
+static bool take_heading(plangate_finder *finder)
+{
+    struct session *session = &finder->postgresql;
+    struct lines *lines = &finder->lines;
+    if (session->is_typing)
+        end_statement(finder, session->statement.size);
+    session->has_heading = true;
+    session->ruler_width = 0;
+    if (!session->owing_line || session->found_before != finder->found_count)
+        owe_plan(finder);
+    while (lines_next(lines) && look_at_frame_line(session, lines->text))
+        continue;
+    struct frame frame = current_frame(finder);
+    if (lines->text.size && !(frame_is_bare(frame) && look_for_plan(finder, frame, lines->text)))
+        lines_unread(lines);
+    return true;
+}
+
 bool postgresql_look(plangate_finder *finder)
 {
     struct session *session = &finder->postgresql;
     plangate_text line = finder->lines.text;
-    if (cannot_matter(session, line) || look_at_log_line(finder, line))
+    if (text_is(line, PLAN_HEADING))
+        return take_heading(finder);
+    if (cannot_matter(session, line) || look_at_log_line(finder, line) ||
+        look_at_frame_line(session, line))
         return false;
-    if (is_frame_line(line) && !session->is_typing && !session->in_query_text) {
-        session->ruler_width = session->ruler_width ? SIZE_MAX : count_columns(line);
-        return false;
-    }
-    struct frame frame =
-        session->in_field ? (struct frame){.in_field = true} : frame_of(finder->lines.raw);
+    struct frame frame = current_frame(finder);
     struct cell cell = unframe(frame, finder->lines.raw);
     plangate_text words = text_trim_end(cell.text);
-    if (text_is(words, "QUERY PLAN")) {
-        if (session->is_typing)
-            end_statement(finder, session->statement.size);
-        session->has_heading = true;
-        session->ruler_width = 0;
-        if (!session->owing_line || session->found_before != finder->found_count)
-            owe_plan(finder);
-        return true;
-    }
+    if (text_is(words, PLAN_HEADING))
+        return take_heading(finder);
     if (look_for_plan(finder, frame, words) || refuse_format(finder, words) ||
         look_at_query_text(finder, &cell))
         return true;

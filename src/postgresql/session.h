@@ -31,6 +31,9 @@ bool postgresql_look(plangate_finder *finder);
 void postgresql_finish(plangate_finder *finder);
 void postgresql_free(plangate_finder *finder);
 
+/* "(15 rows)", in any language. */
+bool is_row_count(plangate_text line);
+
 /* A line that is no part of a plan, however it is indented: a prompt, a row count, a log's next
  * entry. */
 bool is_session_line(plangate_text line);
@@ -49,7 +52,7 @@ void session_add_plan(plangate_finder *finder, const struct layout *layout, bool
 void session_add_fault(plangate_finder *finder, uint64_t line, const char *message);
 
 /* Each takes a plan that starts at the current line, or returns having taken little. */
-void gather_text(plangate_finder *finder, struct frame frame, bool is_certain);
+void gather_text(plangate_finder *finder, struct frame frame, bool has_figures, bool is_certain);
 void gather_json(plangate_finder *finder, struct frame frame);
 
 #endif

@@ -14,11 +14,13 @@ static bool read_figures(struct outline_reader *reader, plangate_text figures)
 {
     struct builder *builder = reader->common.builder;
     const plangate_operator *root = &reader->open.items[0].node->op;
-    if (!figures_take(&figures, reader->node))
+    const char *fault = figures_read(figures, reader->node);
+    if (fault && !text_has(figures, ')'))
         return build_fail(builder, scan_place(&reader->scan, figures),
-                          "%s plan: the figures of this node are %s" DUMP_AGAIN,
-                          figures.size ? "damaged" : "incomplete",
-                          figures.size ? "not understood" : "cut short");
+                          "incomplete plan: the figures of this node are cut short" DUMP_AGAIN);
+    if (fault)
+        return build_fail(builder, scan_place(&reader->scan, text_between(fault, text_end(figures))),
+                          "damaged plan: the figures of this node are not understood" DUMP_AGAIN);
     return isnan(reader->node->op.rows) == isnan(root->rows) ||
            build_fail_at(builder, reader->node,
                          "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);
@@ -42,8 +44,11 @@ bool outline_node(struct outline_reader *reader, const struct outline_line *line
         return false;
     *open = (struct open_node){node, line->indent, NO_TEXT, SIZE_MAX};
     size_t size = figures_start(line->text);
-    return postgresql_describe(&reader->common, node, text_trim_end(text_head(line->text, size))) &&
-           read_figures(reader, text_after(line->text, size)) &&
+    plangate_text description = {line->text.data, size};
+    while (description.size && is_blank(description.data[description.size - 1]))
+        description.size--;
+    return postgresql_describe(&reader->common, node, description) &&
+           read_figures(reader, text_drop(line->text, size)) &&
            (size < line->text.size || node->op.kind != PLANGATE_KIND_UNKNOWN ||
             build_fail_at(builder, node, "this line is not understood as a node" DUMP_AGAIN));
 }
@@ -57,8 +62,9 @@ void outline_label(struct outline_reader *reader, const struct outline_line *lab
 
 static bool has_costs(plangate_text line)
 {
-    return text_ends(line, ")") && text_starts(text_after(line, figures_start(line)), "(cost=") &&
-           !text_has(line, '\'');
+    return line.size > strlen("(cost=0..0 rows=0 width=0)") && text_ends(line, ")") &&
+           (is_digit(line.data[line.size - 2]) || text_ends(line, "executed)")) &&
+           text_starts(text_drop(line, figures_start(line)), "(cost=") && !text_has(line, '\'');
 }
 
 bool outline_detail(struct outline_reader *reader, const struct outline_line *detail)
@@ -71,14 +77,14 @@ bool outline_detail(struct outline_reader *reader, const struct outline_line *de
             "damaged plan: this line has costs, but does not start with \"->\"" DUMP_AGAIN);
     reader->in_summary |= detail->indent < root->indent + POSTGRESQL_LEAST_STEP;
     reader->common.has_trailer |= reader->in_summary;
-    plangate_text value = line;
-    plangate_text key = text_take_until(&value, ':');
+    plangate_text key = {line.data, text_span_any(line, ":")};
+    plangate_text value = text_after(line, key.size + 1);
     if (key.size == line.size || text_starts(value, ":")) {
         key = TEXT("note");
         value = line;
     }
     struct node *node = reader->in_summary ? root->node : reader->node;
-    return postgresql_detail(&reader->common, node, key, text_trim_start(value));
+    return postgresql_detail(&reader->common, node, key, text_trim_gap(value));
 }
 
 static bool parse(struct builder *builder)
