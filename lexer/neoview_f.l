@@ -1,4 +1,4 @@
-/* The OPTIONS 'f' table. A row is one token: its numbers, and the rest, which is cut by column. */
+/* The OPTIONS 'f' table. A line is one token, which its first word decides. */
 %option extra-type="struct neoview_reader *"
 %option reentrant bison-bridge 8bit case-insensitive never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
@@ -9,34 +9,27 @@
 #define YYSTYPE NEOVIEW_F_STYPE
 %}
 
-NUMBER  [0-9]{1,9}
-CHILD   {NUMBER}|"."
-LINKS   " "*{CHILD}" "+{CHILD}" "+{NUMBER}" "+
-
 %%
 
-{LINKS}[a-z] {
-    yylval->row.links = formatted_links(MATCH);
-    yylval->row.rest = scan_line_at(&yyextra->scan, yytext + yyleng - 1);
-    SKIP_LINE(yylval->row.rest);
+[0-9.*] {
+    yyextra->scan.token = LINE_FROM_MATCH;
+    SKIP_LINE(yyextra->scan.token);
     return ROW;
 }
 
-{LINKS}         return NUMBERS;
-
-" "*"LC" {
+"LC" {
     plangate_text line = LINE_FROM_MATCH;
     SKIP_LINE(line);
     return HEADING;
 }
 
-" "*"-" {
+"-" {
     plangate_text line = LINE_FROM_MATCH;
     SKIP_LINE(line);
 }
 
-" "*\n          scan_count_line(&yyextra->scan);
-[ 0-9.]*"****"  return STARS;
+" "             SKIP_TO(text_skip(REST_OF_LINE, " ").data);
+\n              scan_count_line(&yyextra->scan);
 .               return JUNK;
 
 %%

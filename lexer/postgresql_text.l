@@ -14,8 +14,9 @@
         plangate_text rest = rest_of_line;                                              \
         const char *next = rest.data + rest.size + 1;                                   \
         const char *words = text_skip(text_between(next, scan_end(&yyextra->scan)), " ").data; \
-        yylval->line = (struct outline_line){text_trim_end(rest), yyextra->indent};     \
-        yyextra->indent = (size_t)(words - next);                                       \
+        yyextra->line = text_trim_end(rest);                                            \
+        yyextra->indent = yyextra->next_indent; \
+        yyextra->next_indent = (size_t)(words - next);                                       \
         scan_count_line(&yyextra->scan);                                                \
         SKIP_TO(words);                                                                 \
         BEGIN(BELOW_ROOT);                                                              \
@@ -27,7 +28,7 @@
 
 %%
 
-" "             yyextra->indent++;
+" "             yyextra->next_indent++;
 <*>"->"("  ")?  GIVE(text_trim_start(REST_OF_LINE), NODE);
 .|\n            GIVE(LINE_FROM_MATCH, ROOT);
 

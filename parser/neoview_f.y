@@ -18,38 +18,13 @@ int yylex(YYSTYPE *value, void *scanner);
     build_syntax_error((reader)->builder, &(reader)->scan, complaint)
 }
 
-%union {
-    struct {
-        struct links links;
-        plangate_text rest;
-    } row;
-}
-
 %token YYEOF 0 "end of the table"
-%token HEADING "heading"
-%token <row> ROW "row"
-%token NUMBERS "numbers without an operator name"
-%token STARS "****"
-%token JUNK "text"
+%token HEADING "heading" ROW "row" JUNK "text"
 
 %%
 
 table
-    : HEADING rows
-    | row rows
-    ;
-
-rows
-    : %empty
-    | rows row
-    ;
-
-row
-    : ROW { TRY(formatted_row(reader, $ROW.links, $ROW.rest)); }
-    | STARS
-        {
-            TRY(build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
-                           "an 'f' table cannot number more than 9,999 operators\n"
-                           "dump the plan with EXPLAIN OPTIONS 'n'"));
-        }
+    : HEADING
+    | ROW { TRY(formatted_row(reader)); }
+    | table ROW { TRY(formatted_row(reader)); }
     ;

@@ -19,25 +19,21 @@ int yylex(YYSTYPE *value, void *scanner);
     build_syntax_error((reader)->common.builder, &(reader)->scan, complaint)
 }
 
-%union {
-    struct outline_line line;
-}
-
 %token YYEOF 0 "end of the plan"
-%token <line> ROOT "root node" NODE "node" LABEL "SubPlan, InitPlan or CTE" DETAIL "detail line"
+%token ROOT "root node" NODE "node" LABEL "SubPlan, InitPlan or CTE" DETAIL "detail line"
 
 %%
 
 plan
-    : ROOT { TRY(outline_node(reader, &$ROOT)); }
+    : ROOT { TRY(outline_node(reader)); }
     | NODE
         {
             TRY(build_fail(reader->common.builder, (struct place){0},
                            "incomplete plan: it starts below its root" DUMP_AGAIN));
         }
-    | plan NODE { TRY(outline_node(reader, &$NODE)); }
-    | plan label NODE { TRY(outline_node(reader, &$NODE)); }
-    | plan DETAIL { TRY(outline_detail(reader, &$DETAIL)); }
+    | plan NODE { TRY(outline_node(reader)); }
+    | plan label NODE { TRY(outline_node(reader)); }
+    | plan DETAIL { TRY(outline_detail(reader)); }
     ;
 
-label: LABEL { outline_label(reader, &$LABEL); };
+label: LABEL { outline_label(reader); };

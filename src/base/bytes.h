@@ -71,7 +71,7 @@ FOLDED unsigned chunk_bits(chunk truths)
 FOLDED unsigned chunk_find(chunk bytes, const char *set)
 {
     chunk found = {0};
-#pragma GCC unroll 4
+#pragma GCC unroll 16
     for (size_t i = 0; i < strlen(set); i++)
         found |= bytes == (signed char)set[i];
     return chunk_bits(found);

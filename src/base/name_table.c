@@ -28,7 +28,9 @@ FOLDED const char *seek(const struct name_table *table, uint64_t key)
     const char *row = table->rows;
     row = key_at(row + step - row_size) < key ? last_row(table) + row_size - step : row;
     while ((step /= 2) >= row_size)
-        row = key_at(row + step - row_size) < key ? row + step : row;
+        if (key_at(row + step - row_size) < key) {
+            row += step; __asm__ volatile("");
+        }
     return row;
 }
 

@@ -19,34 +19,51 @@ bool is_formatted_heading(plangate_text line)
            (text_is(line, "CARD") || text_is(line, "CARDINALITY"));
 }
 
-/* The scanner has seen that it is a number or a dot. */
-static inline uint32_t take_link(plangate_text *numbers)
+/* Takes a number or a dot, and the blanks after it. */
+FOLDED bool take_link(plangate_text *row, uint32_t *id)
 {
-    uint32_t id = PLANGATE_NONE;
-    *numbers = text_skip(*numbers, " ");
-    if (!count_take(numbers, &id))
-        *numbers = text_after(*numbers, 1);
-    return id;
+    *id = PLANGATE_NONE;
+    if (text_starts(*row, "."))
+        *row = text_drop(*row, 1);
+    else if (!count_take(row, id))
+        return false;
+    size_t size = row->size;
+    *row = text_skip(*row, " \t");
+    return row->size < size;
+}
+
+/* Takes "LC RC OP", if an operator's name follows. */
+FOLDED bool take_links(plangate_text *row, struct links *links)
+{
+    return take_link(row, &links->left) && take_link(row, &links->right) &&
+           take_link(row, &links->id) && row->size && is_letter(row->data[0]);
+}
+
+/* Numbers past 9,999 are printed as stars. */
+static bool has_starred_links(plangate_text row)
+{
+    return text_starts(text_skip(row, " .0123456789"), "****");
 }
 
 bool is_formatted_row(plangate_text line)
 {
-    for (int i = 0; i < 3; i++) {
-        plangate_text word = text_take_word(&line);
-        uint32_t id;
-        if (!text_is(word, ".") && !text_is(word, "****") && !count_parse(word, &id))
-            return false;
-    }
-    return line.size && is_letter(line.data[0]);
+    struct links links;
+    plangate_text rest = line;
+    if (take_links(&rest, &links))
+        return true;
+    rest = text_skip(line, " .0123456789*");
+    return has_starred_links(line) && rest.size && is_letter(rest.data[0]);
 }
 
-struct links formatted_links(plangate_text numbers)
+static bool fail_on_links(struct neoview_reader *reader, plangate_text row)
 {
-    struct links links;
-    links.left = take_link(&numbers);
-    links.right = take_link(&numbers);
-    links.id = take_link(&numbers);
-    return links;
+    if (has_starred_links(row))
+        return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
+                          "an 'f' table cannot number more than 9,999 operators\n"
+                          "dump the plan with EXPLAIN OPTIONS 'n'");
+    return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
+                      "incomplete or damaged plan: the row does not start with three numbers and "
+                      "an operator's name" DUMP_AGAIN);
 }
 
 /* Flags have one or two letters. So may a table's name, which stands further right. */
@@ -99,16 +116,22 @@ static bool keep(struct neoview_reader *reader, plangate_text key, plangate_text
                                       (plangate_token){key, value, PLANGATE_TOKEN_TEXT});
 }
 
-bool formatted_row(struct neoview_reader *reader, struct links links, plangate_text rest)
+bool formatted_row(struct neoview_reader *reader)
 {
-    plangate_text details = text_trim_end(rest);
-    plangate_text name = text_take_word(&details);
-    const char *blank = text_last(details, " ");
-    size_t size = blank ? (size_t)(blank + 1 - details.data) : 0;
-    plangate_text rows = text_after(details, size);
-    details = text_trim_end(text_head(details, size));
+    plangate_text row = text_trim_end(reader->scan.token);
+    struct links links;
+    plangate_text details = row;
+    if (!take_links(&details, &links) || links.id == PLANGATE_NONE)
+        return fail_on_links(reader, row);
+    plangate_text name = {details.data, text_span_any(details, " ")};
+    const char *blank = text_last(row, " ");
+    plangate_text rows = blank < text_end(name) ? text_head(row, 0) : text_between(blank + 1, text_end(row));
+    details = text_drop(details, name.size);
+    details = text_skip(details, " ");
+    details.size -= rows.size;
+    details = text_trim_end(details);
     if (rows.size < strlen("1.0E+0") || !is_digit(rows.data[0]) || rows.data[1] != '.' ||
-        (!text_has(rows, 'E') && !text_has(rows, 'e')))
+        text_span_any(rows, "Ee") == rows.size)
         return build_fail(reader->builder, scan_place(&reader->scan, rows),
                           "incomplete plan: the row does not end in a cardinality" DUMP_AGAIN);
     if (!neoview_begin_operator(reader, links, name, name.size >= NAME_WIDTH) ||

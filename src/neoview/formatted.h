@@ -6,11 +6,8 @@
 
 bool neoview_f_run(struct neoview_reader *reader);
 
-/* Reads "LC RC OP". */
-struct links formatted_links(plangate_text numbers);
-
-/* `rest` is the row from its operator's name on. */
-bool formatted_row(struct neoview_reader *reader, struct links links, plangate_text rest);
+/* Reads the latest token. */
+bool formatted_row(struct neoview_reader *reader);
 
 /* Tests for the finder, on a line without blanks around it. */
 bool is_formatted_heading(plangate_text line);

@@ -114,7 +114,7 @@ static bool multiplies(const plangate_plan *plan, const struct node *join)
     return true;
 }
 
-static plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_operand operand)
+FOLDED plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_operand operand)
 {
     const plangate_operator *root = &plan->nodes[0]->op;
     switch (operand) {
@@ -140,7 +140,7 @@ static bool gives(plangate_estimate *part, plangate_estimate value, bool conditi
 }
 
 /* Inlined into a loop that is unrolled over the operands, the switch disappears. */
-__attribute__((always_inline)) static inline bool part_of(const plangate_plan *plan,
+FOLDED bool part_of(const plangate_plan *plan,
                                                           const struct node *node,
                                                           plangate_operand operand,
                                                           plangate_estimate *part)
@@ -217,7 +217,13 @@ static plangate_estimate settle(struct tally tally)
 
 void derive_estimates(plangate_plan *plan)
 {
-    struct tally tallies[PLANGATE_OPERAND_COUNT] = {{0}};
+    struct tally tallies[PLANGATE_OPERAND_COUNT];
+#pragma GCC unroll 32
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
+        bool lacks_parts = plan->is_incomplete && operand != PLANGATE_EST_CARDINALITY &&
+                           operand != PLANGATE_EST_COST;
+        tallies[operand] = (struct tally){0, lacks_parts ? 1U << PLANGATE_UNKNOWN : 0};
+    }
     for (uint32_t i = 0; i < plan->summary.operator_count && isnan(plan->memory_kb.value); i++)
         plan->adds_up_memory |= !isnan(plan->nodes[i]->op.memory_kb);
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
@@ -232,16 +238,13 @@ void derive_estimates(plangate_plan *plan)
                 continue;
             if (operands[operand].combination == SUM)
                 tally->value += part.value;
-            else if (part.value > tally->value)
-                tally->value = part.value;
+            else
+                tally->value = part.value > tally->value ? part.value : tally->value;
         }
     }
-    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
-        if (plan->is_incomplete && operand != PLANGATE_EST_CARDINALITY &&
-            operand != PLANGATE_EST_COST)
-            tallies[operand].qualities |= 1U << PLANGATE_UNKNOWN;
+#pragma GCC unroll 32
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
         plan->estimates[operand] = settle(tallies[operand]);
-    }
 }
 
 bool plangate_plan_source(const plangate_plan *plan, plangate_operand operand, uint32_t position,

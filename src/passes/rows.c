@@ -107,14 +107,15 @@ static plangate_estimate total_of(const struct node *node, plangate_estimate eac
 }
 
 /* A row limit can make a child cost more than its parent; hence the floor. */
-static void derive_own_cost(const plangate_plan *plan, struct node *node)
+static void derive_own_cost(struct node *node, struct node *parent)
 {
-    if (!isnan(node->op.own_cost) || isnan(node->op.cost))
-        return;
-    double cost = node->op.cost;
-    FOR_EACH_CHILD (child, plan, node->position)
-        cost -= plan->nodes[child]->op.cost;
-    node->op.own_cost = cost < 0 ? 0 : cost;
+    node->derives_own_cost = isnan(node->op.own_cost);
+    if (node->derives_own_cost)
+        node->op.own_cost = node->op.cost;
+    if (parent && parent->derives_own_cost) {
+        double left = parent->op.own_cost - node->op.cost;
+        parent->op.own_cost = 0 > left ? 0 : left;
+    }
 }
 
 void derive_rows(plangate_plan *plan, const plangate_catalog *catalog)
@@ -122,10 +123,10 @@ void derive_rows(plangate_plan *plan, const plangate_catalog *catalog)
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
         plangate_operator *op = &node->op;
-        const struct node *parent = i ? plan->nodes[op->parent] : NULL;
+        struct node *parent = i ? plan->nodes[op->parent] : NULL;
         derive_requests(plan, node, parent);
         derive_actual_rows(plan, node, parent);
-        derive_own_cost(plan, node);
+        derive_own_cost(node, parent);
         node->share = parent ? share_of(node, parent) : 1;
         op->total_rows = total_of(node, estimate_of(op->rows, plan->row_quality), node->share);
         if (op->accessed.quality != PLANGATE_UNKNOWN ||

@@ -25,7 +25,7 @@ struct builder {
 struct layout {
     const char *name;
     const struct dialect *dialect;
-    /* Adds operators and edges. */
+    /* Adds operators and edges, or, if `is_outline`, a root and children. */
     bool (*parse)(struct builder *builder);
     /* Derives the facts that need the finished tree. */
     bool (*interpret)(struct builder *builder);
@@ -33,6 +33,7 @@ struct layout {
     bool shares_subplans; /* A second parent, or a cycle, is a reference and no error. */
     bool lacks_ids;       /* Operators are numbered anew, in preorder. */
     bool uses_columns;    /* Tabs are expanded first. */
+    bool is_outline;      /* Each operator comes after its parent, and none has an id. */
 };
 
 /* A place in the builder's text. Lines count from 0. */
@@ -68,6 +69,10 @@ struct node *build_node(struct builder *builder, uint32_t id, uint32_t line);
 /* Makes the operator with the id `child`, which may come later, the next child of `parent`. */
 bool build_edge(struct builder *builder, struct node *parent, uint32_t child, plangate_role role);
 
+/* Adds an operator to an outline. `parent` is NULL for the root. */
+struct node *build_child(struct builder *builder, const struct node *parent, plangate_role role,
+                         uint32_t line);
+
 /* Fails past the limit. A detail takes far more memory than the few bytes of text that make one. */
 bool build_check_details(struct builder *builder, size_t count);
 
@@ -100,5 +105,8 @@ bool build_ref(struct builder *builder, struct node *node, uint32_t position);
 
 /* Checks that the edges form one tree, and puts the operators in preorder. */
 bool build_tree(struct builder *builder);
+
+/* The same for an outline, which has a root. */
+bool build_outline(struct builder *builder);
 
 #endif

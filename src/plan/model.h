@@ -58,6 +58,7 @@ struct node {
     double copies;           /* How many processes each return `rows`; 1 where that is their sum. */
     double shared_by;        /* How many processes share the reading of its table. */
     bool name_is_cut;
+    bool derives_own_cost; /* It is not printed, and is what the children leave of the total. */
     bool needs_memory; /* So a plan's memory is only a lower bound if this one's is not printed. */
     double actual_rows_each; /* Per request, where no total is printed. */
     double least_share;      /* Of its input that a row limit reads, with the rows that it skips. */

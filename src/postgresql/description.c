@@ -151,7 +151,7 @@ void postgresql_set_object(struct node *node, plangate_text object, plangate_tex
         op->table = object;
         op->alias = is_name_of(alias, object) ? NO_TEXT : alias;
     } else {
-        ((struct node_facts *)node->facts)->source = object;
+        facts_of(node)->source = object;
         op->alias = alias.size ? alias : text_bare_name(object);
     }
     if (op->kind == PLANGATE_KIND_ROUTINE && !is_built_in(object))

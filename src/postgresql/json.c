@@ -182,7 +182,7 @@ static void read_sort_space(plangate_operator *op, const json_t *json)
 static bool read_figures(struct json_reader *reader, struct node *node, const json_t *json)
 {
     plangate_operator *op = &node->op;
-    ((struct node_facts *)node->facts)->startup_cost = number_in(json, "Startup Cost");
+    facts_of(node)->startup_cost = number_in(json, "Startup Cost");
     op->cost = number_in(json, "Total Cost");
     op->rows = number_in(json, "Plan Rows");
     if (number_in(json, "Actual Loops") >= 0)
@@ -310,5 +310,5 @@ const struct layout postgresql_json = {
     .dialect = &postgresql_dialect,
     .parse = parse,
     .interpret = postgresql_interpret,
-    .lacks_ids = true,
+    .is_outline = true,
 };

@@ -53,7 +53,7 @@ static plangate_role role_under(struct node *parent, plangate_text label)
         return text_starts(label, "CTE")    ? PLANGATE_ROLE_CTE
                : text_starts(label, "Init") ? PLANGATE_ROLE_INITPLAN
                                             : PLANGATE_ROLE_SUBPLAN;
-    uint32_t position = ((struct node_facts *)parent->facts)->inputs++;
+    uint32_t position = facts_of(parent)->inputs++;
     if ((parent->op.kind != PLANGATE_KIND_JOIN && parent->op.kind != PLANGATE_KIND_UNKNOWN) ||
         position > 1)
         return PLANGATE_ROLE_INPUT;
@@ -62,57 +62,41 @@ static plangate_role role_under(struct node *parent, plangate_text label)
     return parent->op.kind == PLANGATE_KIND_JOIN ? PLANGATE_ROLE_OUTER : PLANGATE_ROLE_INPUT;
 }
 
-/* InitPlans are printed before the inputs, and the model has them after. */
-static bool add_child(struct builder *builder, struct node *parent, const struct node *child,
-                      plangate_text label)
-{
-    struct node_facts *facts = parent->facts;
-    struct edge *before = parent->last_edge;
-    if (!build_edge(builder, parent, child->op.id, role_under(parent, label)))
-        return false;
-    struct edge *edge = parent->last_edge;
-    if (label.size)
-        return true;
-    if (before != facts->last_input) {
-        struct edge **link = facts->last_input ? &facts->last_input->next : &parent->first_edge;
-        before->next = NULL;
-        parent->last_edge = before;
-        edge->next = *link;
-        *link = edge;
-    }
-    facts->last_input = edge;
-    return true;
-}
-
 struct node *postgresql_add_node(struct postgresql_reader *reader, struct node *parent,
                                  plangate_text label, uint32_t line)
 {
     struct builder *builder = reader->builder;
     struct node_facts *facts = BUILD_ARRAY(builder, struct node_facts, 1);
-    struct node *node = facts ? build_node(builder, builder->nodes.count + 1, line) : NULL;
+    plangate_role role = parent ? role_under(parent, label) : PLANGATE_ROLE_INPUT;
+    struct node *node = facts ? build_child(builder, parent, role, line) : NULL;
     if (!node)
         return NULL;
     *facts = (struct node_facts){
         .label = label, .startup_cost = NAN, .ms_each = NAN, .workers_launched = NAN};
     node->facts = facts;
     node->described = true;
-    return !parent || add_child(builder, parent, node, label) ? node : NULL;
+    return node;
 }
 
 void postgresql_actuals(struct node *node, double ms, double rows, double loops)
 {
-    ((struct node_facts *)node->facts)->ms_each = ms;
+    facts_of(node)->ms_each = ms;
     node->op.actual_requests = loops;
     node->op.actual_rows = rows * loops;
+}
+
+static bool reads_a_cte(const struct node *node)
+{
+    return text_is(node->base_name, "cte scan") || text_is(node->base_name, "worktable scan");
 }
 
 /* Inside a CTE, its name means its work table; a CTE Scan of that name reads an outer CTE. */
 static bool reads_cte(const struct node *scan, const struct node *cte)
 {
-    plangate_text name = text_after(((const struct node_facts *)cte->facts)->label, strlen("CTE "));
+    plangate_text name = text_after(facts_of(cte)->label, strlen("CTE "));
     bool is_inside = scan->position >= cte->position && scan->position < cte->op.end;
     return is_inside == text_is(scan->base_name, "worktable scan") &&
-           text_same(name, ((const struct node_facts *)scan->facts)->source);
+           text_same(name, facts_of(scan)->source);
 }
 
 /* A scan reads the nearest CTE of its name that hangs from the scan itself or from a node above. */
@@ -138,7 +122,7 @@ static bool link_readers(struct builder *builder)
                 return false;
             *slot = plan->nodes[child];
         }
-        if (!text_is(node->base_name, "cte scan") && !text_is(node->base_name, "worktable scan"))
+        if (!reads_a_cte(node))
             continue;
         uint32_t count = in_scope.count;
         while (count && !reads_cte(node, in_scope.items[count - 1]))
@@ -153,7 +137,7 @@ static bool link_readers(struct builder *builder)
 
 static void judge_cancelling(struct builder *builder, const struct node *node)
 {
-    if (((const struct node_facts *)node->facts)->is_file)
+    if (facts_of(node)->is_file)
         build_cancel_reason(builder, PLANGATE_CANCELLABLE,
                             "file_fdw reads a file on the server itself");
     else
@@ -166,7 +150,7 @@ static void judge_cancelling(struct builder *builder, const struct node *node)
 /* Greenplum's "InitPlan  (slice4)" names a slice without a Motion. */
 static void read_slice_label(struct node *node)
 {
-    plangate_text label = ((const struct node_facts *)node->facts)->label;
+    plangate_text label = facts_of(node)->label;
     text_take_until(&label, '(');
     if (!node->opens && text_take(&label, "slice") && count_take(&label, &node->slice)) {
         node->opens = PLANGATE_FRAGMENT_PARALLEL;
@@ -178,18 +162,25 @@ bool postgresql_interpret(struct builder *builder)
 {
     struct postgresql_reader *reader = builder->facts;
     plangate_plan *plan = builder->plan;
+    bool has_subplans = false;
+    bool has_exchanges = false;
     if (isnan(plan->nodes[0]->op.rows))
         plan->row_quality = PLANGATE_UNKNOWN;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
         if (!postgresql_check_inputs(reader, node))
             return false;
-        read_slice_label(node);
+        if (node->op.role >= PLANGATE_ROLE_SUBPLAN)
+            read_slice_label(node);
+        has_subplans |= node->op.role >= PLANGATE_ROLE_SUBPLAN || reads_a_cte(node);
+        has_exchanges |= node->op.kind == PLANGATE_KIND_EXCHANGE;
         if (node->remote)
             judge_cancelling(builder, node);
     }
-    if (!link_readers(builder))
+    if (has_subplans && !link_readers(builder))
         return false;
+    if (has_exchanges)
+        postgresql_derive_copies(reader);
     postgresql_derive_rows(reader);
     postgresql_check_end(reader);
     postgresql_derive_times(plan);

@@ -29,7 +29,6 @@ struct node_facts {
     bool is_parallel; /* It shares its work with the other workers. */
     bool is_single_copy;
     bool is_file;
-    struct edge *last_input;
 
     /* Derived from the tree. */
     bool is_partial; /* It returns one worker's part of the rows. */
@@ -39,6 +38,16 @@ struct node_facts {
     bool is_read;
     double concurrency; /* How many processes really ran it side by side. */
 };
+
+static inline struct node_facts *facts_of(const struct node *node)
+{
+    return node->facts;
+}
+
+static inline struct node *first_input(const plangate_plan *plan, const struct node *node)
+{
+    return facts_of(node)->inputs ? plan->nodes[node->position + 1] : NULL;
+}
 
 struct postgresql_reader {
     struct scan scan;
@@ -86,7 +95,8 @@ bool postgresql_may_have_lost_filter(const struct postgresql_reader *reader,
                                      const struct node *node);
 void postgresql_check_end(const struct postgresql_reader *reader);
 
-/* arithmetic.c and timing.c */
+/* copies.c, arithmetic.c and timing.c */
+void postgresql_derive_copies(struct postgresql_reader *reader);
 void postgresql_derive_rows(struct postgresql_reader *reader);
 void postgresql_derive_times(plangate_plan *plan);
 

@@ -26,15 +26,15 @@ static bool read_figures(struct outline_reader *reader, plangate_text figures)
                          "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);
 }
 
-bool outline_node(struct outline_reader *reader, const struct outline_line *line)
+bool outline_node(struct outline_reader *reader)
 {
     struct builder *builder = reader->common.builder;
     struct place place = scan_place(&reader->scan, NO_TEXT);
-    const struct open_node *owner = owner_at(reader, line->indent);
+    const struct open_node *owner = owner_at(reader, reader->indent);
     if (reader->in_summary)
         return build_fail(builder, place,
                           "damaged plan: this node comes after the plan's summary" DUMP_AGAIN);
-    bool is_labelled = owner && line->indent > owner->label_indent;
+    bool is_labelled = owner && reader->indent > owner->label_indent;
     struct node *node = reader->node =
         postgresql_add_node(&reader->common, owner ? owner->node : NULL,
                             is_labelled ? owner->label : NO_TEXT, place.line);
@@ -42,22 +42,22 @@ bool outline_node(struct outline_reader *reader, const struct outline_line *line
         node ? build_checked(builder, LIST_ADD(builder->arena, reader->open)) : NULL;
     if (!open)
         return false;
-    *open = (struct open_node){node, line->indent, NO_TEXT, SIZE_MAX};
-    size_t size = figures_start(line->text);
-    plangate_text description = {line->text.data, size};
+    *open = (struct open_node){node, reader->indent, NO_TEXT, SIZE_MAX};
+    size_t size = figures_start(reader->line);
+    plangate_text description = {reader->line.data, size};
     while (description.size && is_blank(description.data[description.size - 1]))
         description.size--;
     return postgresql_describe(&reader->common, node, description) &&
-           read_figures(reader, text_drop(line->text, size)) &&
-           (size < line->text.size || node->op.kind != PLANGATE_KIND_UNKNOWN ||
+           read_figures(reader, text_drop(reader->line, size)) &&
+           (size < reader->line.size || node->op.kind != PLANGATE_KIND_UNKNOWN ||
             build_fail_at(builder, node, "this line is not understood as a node" DUMP_AGAIN));
 }
 
-void outline_label(struct outline_reader *reader, const struct outline_line *label)
+void outline_label(struct outline_reader *reader)
 {
-    struct open_node *owner = owner_at(reader, label->indent);
-    owner->label = label->text;
-    owner->label_indent = label->indent;
+    struct open_node *owner = owner_at(reader, reader->indent);
+    owner->label = reader->line;
+    owner->label_indent = reader->indent;
 }
 
 static bool has_costs(plangate_text line)
@@ -67,15 +67,15 @@ static bool has_costs(plangate_text line)
            text_starts(text_drop(line, figures_start(line)), "(cost=") && !text_has(line, '\'');
 }
 
-bool outline_detail(struct outline_reader *reader, const struct outline_line *detail)
+bool outline_detail(struct outline_reader *reader)
 {
     struct open_node *root = &reader->open.items[0];
-    plangate_text line = detail->text;
+    plangate_text line = reader->line;
     if (has_costs(line))
         return build_fail(
             reader->common.builder, scan_place(&reader->scan, NO_TEXT),
             "damaged plan: this line has costs, but does not start with \"->\"" DUMP_AGAIN);
-    reader->in_summary |= detail->indent < root->indent + POSTGRESQL_LEAST_STEP;
+    reader->in_summary |= reader->indent < root->indent + POSTGRESQL_LEAST_STEP;
     reader->common.has_trailer |= reader->in_summary;
     plangate_text key = {line.data, text_span_any(line, ":")};
     plangate_text value = text_after(line, key.size + 1);
@@ -102,5 +102,5 @@ const struct layout postgresql_text = {
     .dialect = &postgresql_dialect,
     .parse = parse,
     .interpret = postgresql_interpret,
-    .lacks_ids = true,
+    .is_outline = true,
 };

@@ -18,7 +18,9 @@ struct outline_reader {
         struct postgresql_reader common;
         struct scan scan;
     };
-    size_t indent; /* Of the line that the scanner has come to. */
+    size_t indent; /* Of the latest token's line. */
+    size_t next_indent;
+    plangate_text line; /* Without its arrow, or blanks around it. */
     LIST_OF(struct open_node) open;
     struct node *node; /* The latest. */
     bool in_summary;   /* Past the tree, among the lines on the plan as a whole. */
@@ -26,13 +28,9 @@ struct outline_reader {
 
 bool postgresql_text_run(struct outline_reader *reader);
 
-struct outline_line {
-    plangate_text text; /* Without its arrow, or blanks around it. */
-    size_t indent;
-};
-
-bool outline_node(struct outline_reader *reader, const struct outline_line *line);
-void outline_label(struct outline_reader *reader, const struct outline_line *label);
-bool outline_detail(struct outline_reader *reader, const struct outline_line *detail);
+/* Each takes the latest token's line; the grammar never looks ahead. */
+bool outline_node(struct outline_reader *reader);
+void outline_label(struct outline_reader *reader);
+bool outline_detail(struct outline_reader *reader);
 
 #endif

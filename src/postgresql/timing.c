@@ -6,7 +6,7 @@ static void derive_inclusive_time(const plangate_plan *plan, struct node *node)
 {
     struct node_facts *facts = node->facts;
     const struct node *parent = node->position ? plan->nodes[node->op.parent] : NULL;
-    facts->concurrency = parent ? ((const struct node_facts *)parent->facts)->concurrency : 1;
+    facts->concurrency = parent ? facts_of(parent)->concurrency : 1;
     if (parent && parent->op.kind == PLANGATE_KIND_EXCHANGE && node->op.role == PLANGATE_ROLE_INPUT)
         facts->concurrency =
             fmax(1, node->op.actual_requests / fmax(1, parent->op.actual_requests));
@@ -44,7 +44,7 @@ static void charge_init_plan(const plangate_plan *plan, const plangate_operator 
 static void charge_ctes(const plangate_plan *plan)
 {
     for (uint32_t i = 0; i < plan->summary.operator_count; i++)
-        ((struct node_facts *)plan->nodes[i]->facts)->unpaid_ms = plan->nodes[i]->op.actual_ms;
+        facts_of(plan->nodes[i])->unpaid_ms = plan->nodes[i]->op.actual_ms;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         plangate_operator *op = &plan->nodes[i]->op;
         const struct node *cte = op->ref_count ? plan->nodes[op->refs[0]] : NULL;
@@ -66,7 +66,7 @@ static void scale_to_root(const plangate_plan *plan)
         for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
             plangate_operator *op = &plan->nodes[i]->op;
             if (op->role == PLANGATE_ROLE_CTE &&
-                !((const struct node_facts *)plan->nodes[i]->facts)->is_read)
+                !facts_of(plan->nodes[i])->is_read)
                 i = op->end - 1;
             else if (pass == 0)
                 sum += op->own_ms;
@@ -77,7 +77,7 @@ static void scale_to_root(const plangate_plan *plan)
 
 void postgresql_derive_times(plangate_plan *plan)
 {
-    if (isnan(((const struct node_facts *)plan->nodes[0]->facts)->ms_each))
+    if (isnan(facts_of(plan->nodes[0])->ms_each))
         return;
     uint32_t count = plan->summary.operator_count;
     for (uint32_t i = 0; i < count; i++)
