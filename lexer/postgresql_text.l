@@ -8,6 +8,11 @@
 #include "scanner.h"
 #define YYSTYPE POSTGRESQL_TEXT_STYPE
 
+static inline plangate_text after_gap(plangate_text text)
+{
+    return text_trim_start(text_starts(text, "  ") ? text_drop(text, 2) : text);
+}
+
 /* Goes on at the first word of the next line. */
 #define GIVE(rest_of_line, token)                                                       \
     do {                                                                                \
@@ -29,7 +34,7 @@
 %%
 
 " "             yyextra->next_indent++;
-<*>"->"("  ")?  GIVE(text_trim_start(REST_OF_LINE), NODE);
+<*>"->"         GIVE(after_gap(REST_OF_LINE), NODE);
 .|\n            GIVE(LINE_FROM_MATCH, ROOT);
 
 <BELOW_ROOT>{

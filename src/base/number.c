@@ -18,9 +18,10 @@ struct decimal {
 static inline double decimal_value(struct decimal decimal)
 {
     double digits = (double)(int64_t)decimal.digits;
-    size_t steps = (size_t)(decimal.exponent < 0 ? -decimal.exponent : decimal.exponent);
-    if (steps < COUNT_OF(powers_of_ten))
-        return decimal.exponent < 0 ? digits / powers_of_ten[steps] : digits * powers_of_ten[steps];
+    size_t up = decimal.exponent > 0 ? (size_t)decimal.exponent : 0;
+    size_t down = up - (size_t)decimal.exponent;
+    if (up + down < COUNT_OF(powers_of_ten))
+        return digits * powers_of_ten[up] / powers_of_ten[down];
     return decimal.digits ? fmin(digits * pow(10, decimal.exponent), LARGEST_FIGURE) : 0;
 }
 

@@ -45,6 +45,19 @@ size_t text_count(plangate_text text, char c)
     return count;
 }
 
+bool text_is_plain(plangate_text text)
+{
+    chunk plain = ~(chunk){0};
+#pragma GCC unroll 4
+    for (; text.size >= sizeof(chunk); text = text_drop(text, sizeof(chunk))) {
+        chunk bytes = chunk_of(text.data, sizeof(chunk));
+        plain &= (bytes >= ' ') | (bytes == '\n');
+    }
+    chunk rest = chunk_of(text.data, text.size);
+    unsigned padding = UINT_MAX << text.size;
+    return !chunk_bits(~plain) && !(chunk_bits((rest < ' ') & (rest != '\n')) & ~padding);
+}
+
 size_t text_find(plangate_text text, const char *needle)
 {
     plangate_text wanted = text_of_string(needle);

@@ -131,6 +131,9 @@ static inline bool text_has(plangate_text text, char c)
 /* `c` is not NUL. */
 size_t text_count(plangate_text text, char c) __attribute__((pure));
 
+/* Whether it is all ASCII, with no control character but the newline. Nearly every plan is. */
+bool text_is_plain(plangate_text text) __attribute__((pure));
+
 /* Drops a run of bytes that are in `set`. */
 FOLDED plangate_text text_skip(plangate_text text, const char *set)
 {

@@ -37,6 +37,7 @@ static void enqueue(plangate_finder *finder, const plangate_piece *piece)
     plangate_piece *copy = piece_copy(piece);
     if (!finder_check_memory(finder, copy))
         return;
+    copy->is_plain = !finder->lines.met_other_bytes;
     if (seeks_snapshots && piece->layout && !is_statistics && !piece->origin.has_run) {
         queue_push(&finder->recent_plans, copy);
         while (queue_is_long(&finder->recent_plans))
@@ -102,6 +103,7 @@ void finder_add_nested(plangate_finder *finder, plangate_text text)
         nested->is_nested = true;
     for (plangate_piece *piece;
          nested && (status = plangate_finder_next(nested, &piece)) == PLANGATE_OK;) {
+        finder->lines.met_other_bytes |= nested->lines.met_other_bytes;
         piece->line = finder->lines.number;
         piece->line_offsets = &(const uint32_t){0};
         piece->line_count = 1;

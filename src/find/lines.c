@@ -72,9 +72,15 @@ static void read_more(struct lines *lines)
     plangate_text fresh = {target, (size_t)size};
     if (lines->lone_cr != ' ')
         lines->lone_cr = text_has(fresh, '\n') ? ' ' : '\n';
-    if (lines->after_cr || text_has(fresh, '\r'))
+    bool is_plain = text_is_plain(fresh);
+    if (lines->after_cr || (!is_plain && text_has(fresh, '\r'))) {
         fresh = (plangate_text){room, unify_line_ends(lines, room, fresh)};
-    note_first_nul(lines, fresh);
+        is_plain = text_is_plain(fresh);
+    }
+    if (!is_plain) {
+        note_first_nul(lines, fresh);
+        lines->met_other_bytes = true;
+    }
     lines->window.size += fresh.size;
 }
 
@@ -106,8 +112,9 @@ const char *lines_refill(struct lines *lines)
             return NULL;
         if (lines->ended)
             buffer_add_char(&lines->window, '\n'); /* read_more has made the room. */
-        if (memchr(lines->window.data + searched, '\n', lines->window.size - searched))
-            return clean_new_lines(lines);
+        const char *end = memchr(lines->window.data + searched, '\n', lines->window.size - searched);
+        if (end)
+            return lines->met_other_bytes ? clean_new_lines(lines) : end;
     }
 }
 

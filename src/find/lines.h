@@ -24,6 +24,7 @@ struct lines {
     uint64_t conflict_line; /* The latest that starts with a git conflict marker, or 0. */
     uint64_t nul_line;      /* The first that holds a NUL byte, or 0. */
     uint64_t held_line;     /* The first of those being held, or 0. */
+    bool met_other_bytes;   /* Than plain ASCII, anywhere so far. */
 
     plangate_read_fn *read;
     void *source;

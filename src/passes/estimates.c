@@ -9,49 +9,60 @@ enum combination {
     LARGEST,
 };
 
+/* The operators that can give to an estimate. */
+enum givers {
+    ALL,
+    ROOT,
+    READERS, /* Scans, writes, and whatever may hide one. */
+    JOINS,   /* And whatever may be one. */
+    TOPS,    /* Of fragments. */
+    GIVER_COUNT,
+};
+
 // clang-format off
 static const struct operand {
     plangate_operand_info info;
     enum combination combination;
+    enum givers givers;
 } operands[PLANGATE_OPERAND_COUNT] = {
     [PLANGATE_EST_CARDINALITY] =
-        {{"EST_CARDINALITY", "rows", "rows that the statement returns or changes", false, true}, SUM},
+        {{"EST_CARDINALITY", "rows", "rows that the statement returns or changes", false, true}, SUM, ROOT},
     [PLANGATE_EST_TOTAL_TIME] =
-        {{"EST_TOTAL_TIME", "minutes", "estimated run time", false, true}, SUM},
+        {{"EST_TOTAL_TIME", "minutes", "estimated run time", false, true}, SUM, ROOT},
     [PLANGATE_EST_CPU_TIME] =
-        {{"EST_CPU_TIME", "seconds", "estimated processor time", false, false}, SUM},
+        {{"EST_CPU_TIME", "seconds", "estimated processor time", false, false}, SUM, ROOT},
     [PLANGATE_EST_TOTAL_MEMORY] =
-        {{"EST_TOTAL_MEMORY", "KB", "working memory per CPU", false, true}, SUM},
+        {{"EST_TOTAL_MEMORY", "KB", "working memory per CPU", false, true}, SUM, ALL},
     [PLANGATE_EST_ACCESSED_ROWS] =
-        {{"EST_ACCESSED_ROWS", "rows", "rows that scans and writes access", false, true}, SUM},
+        {{"EST_ACCESSED_ROWS", "rows", "rows that scans and writes access", false, true}, SUM, READERS},
     [PLANGATE_EST_USED_ROWS] =
-        {{"EST_USED_ROWS", "rows", "rows that scans and inserts access", false, true}, SUM},
+        {{"EST_USED_ROWS", "rows", "rows that scans and inserts access", false, true}, SUM, READERS},
     [PLANGATE_NUM_JOINS] =
-        {{"NUM_JOINS", "count", "joins in the plan", false, true}, SUM},
+        {{"NUM_JOINS", "count", "joins in the plan", false, true}, SUM, JOINS},
     [PLANGATE_SCAN_SIZE] =
-        {{"SCAN_SIZE", "rows", "rows that the largest full scan accesses", false, true}, LARGEST},
+        {{"SCAN_SIZE", "rows", "rows that the largest full scan accesses", false, true}, LARGEST, READERS},
     [PLANGATE_UPDATE_STATS_WARNING] =
-        {{"UPDATE_STATS_WARNING", "flag", "the compiler lacked statistics", true, true}, LARGEST},
+        {{"UPDATE_STATS_WARNING", "flag", "the compiler lacked statistics", true, true}, LARGEST, ROOT},
     [PLANGATE_CROSS_PRODUCT] =
-        {{"CROSS_PRODUCT", "flag", "a join has no condition", true, true}, LARGEST},
+        {{"CROSS_PRODUCT", "flag", "a join has no condition", true, true}, LARGEST, JOINS},
     [PLANGATE_EST_COST] =
-        {{"EST_COST", "cost", "total cost, in the engine's own unit", false, false}, SUM},
+        {{"EST_COST", "cost", "total cost, in the engine's own unit", false, false}, SUM, ROOT},
     [PLANGATE_EST_SCAN_OUTPUT_ROWS] =
-        {{"EST_SCAN_OUTPUT_ROWS", "rows", "rows that the scans pass up", false, false}, SUM},
+        {{"EST_SCAN_OUTPUT_ROWS", "rows", "rows that the scans pass up", false, false}, SUM, READERS},
     [PLANGATE_EST_PEAK_ROWS] =
-        {{"EST_PEAK_ROWS", "rows", "the most rows out of one operator", false, false}, LARGEST},
+        {{"EST_PEAK_ROWS", "rows", "the most rows out of one operator", false, false}, LARGEST, ALL},
     [PLANGATE_EST_EXCHANGED_ROWS] =
-        {{"EST_EXCHANGED_ROWS", "rows", "rows that cross between processes", false, false}, SUM},
+        {{"EST_EXCHANGED_ROWS", "rows", "rows that cross between processes", false, false}, SUM, TOPS},
     [PLANGATE_EST_CROSS_PRODUCT_ROWS] =
-        {{"EST_CROSS_PRODUCT_ROWS", "rows", "rows out of the largest cross product", false, false}, LARGEST},
+        {{"EST_CROSS_PRODUCT_ROWS", "rows", "rows out of the largest cross product", false, false}, LARGEST, JOINS},
     [PLANGATE_NUM_OPERATORS] =
-        {{"NUM_OPERATORS", "count", "operators in the plan", false, false}, SUM},
+        {{"NUM_OPERATORS", "count", "operators in the plan", false, false}, SUM, ALL},
     [PLANGATE_NUM_FRAGMENTS] =
-        {{"NUM_FRAGMENTS", "count", "fragments in the plan", false, false}, SUM},
+        {{"NUM_FRAGMENTS", "count", "fragments in the plan", false, false}, SUM, TOPS},
     [PLANGATE_NUM_ESPS] =
-        {{"NUM_ESPS", "count", "instances of all parallel fragments", false, false}, SUM},
+        {{"NUM_ESPS", "count", "instances of all parallel fragments", false, false}, SUM, TOPS},
     [PLANGATE_MAX_DOP] =
-        {{"MAX_DOP", "count", "instances of the widest parallel fragment", false, false}, LARGEST},
+        {{"MAX_DOP", "count", "instances of the widest parallel fragment", false, false}, LARGEST, TOPS},
 };
 // clang-format on
 
@@ -133,13 +144,31 @@ FOLDED plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_ope
     }
 }
 
+FOLDED bool is_among(enum givers givers, const plangate_plan *plan, const struct node *node)
+{
+    const plangate_operator *op = &node->op;
+    switch (givers) {
+    case ROOT:
+        return node->position == 0;
+    case READERS:
+        return op->kind == PLANGATE_KIND_SCAN || is_write(op->kind) ||
+               (op->traits & PLANGATE_HIDES_WORK);
+    case JOINS:
+        return op->kind == PLANGATE_KIND_JOIN || op->kind == PLANGATE_KIND_UNKNOWN;
+    case TOPS:
+        return node->opens || fragment_under(plan, node);
+    default:
+        return true;
+    }
+}
+
 static bool gives(plangate_estimate *part, plangate_estimate value, bool condition)
 {
     *part = value;
     return condition;
 }
 
-/* Inlined into a loop that is unrolled over the operands, the switch disappears. */
+/* For an operator among the operand's givers. In a loop that is unrolled, the switch disappears. */
 FOLDED bool part_of(const plangate_plan *plan,
                                                           const struct node *node,
                                                           plangate_operand operand,
@@ -195,7 +224,7 @@ FOLDED bool part_of(const plangate_plan *plan,
                gives(part, fragment->instances ? exactly(fragment->instances) : UNKNOWN_ESTIMATE,
                      true);
     default:
-        return node->position == 0 && gives(part, whole_plan_part(plan, operand), true);
+        return gives(part, whole_plan_part(plan, operand), true);
     }
 }
 
@@ -204,15 +233,33 @@ struct tally {
     unsigned qualities; /* A bit for each quality among the parts. */
 };
 
-static plangate_estimate settle(struct tally tally)
+FOLDED void add_parts(struct tally *tallies, enum givers givers, const plangate_plan *plan,
+                      const struct node *node)
+{
+#pragma GCC unroll 32
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
+        struct tally *tally = &tallies[operand];
+        plangate_estimate part;
+        if (operands[operand].givers != givers || !part_of(plan, node, operand, &part))
+            continue;
+        tally->qualities |= 1U << part.quality;
+        if (part.quality == PLANGATE_UNKNOWN)
+            continue;
+        if (operands[operand].combination == SUM)
+            tally->value += part.value;
+        else
+            tally->value = part.value > tally->value ? part.value : tally->value;
+    }
+}
+
+FOLDED plangate_estimate settle(struct tally tally)
 {
     if (tally.qualities == 1U << PLANGATE_UNKNOWN)
         return UNKNOWN_ESTIMATE;
-    if (tally.qualities >= 1U << PLANGATE_AT_LEAST)
-        return estimate_of(tally.value, PLANGATE_AT_LEAST);
-    return estimate_of(tally.value, tally.qualities >= 1U << PLANGATE_APPROXIMATE
-                                        ? PLANGATE_APPROXIMATE
-                                        : PLANGATE_EXACT);
+    plangate_quality quality = tally.qualities >= 1U << PLANGATE_AT_LEAST      ? PLANGATE_AT_LEAST
+                               : tally.qualities >= 1U << PLANGATE_APPROXIMATE ? PLANGATE_APPROXIMATE
+                                                                               : PLANGATE_EXACT;
+    return estimate_of(tally.value, quality);
 }
 
 void derive_estimates(plangate_plan *plan)
@@ -227,20 +274,10 @@ void derive_estimates(plangate_plan *plan)
     for (uint32_t i = 0; i < plan->summary.operator_count && isnan(plan->memory_kb.value); i++)
         plan->adds_up_memory |= !isnan(plan->nodes[i]->op.memory_kb);
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
-#pragma GCC unroll 32
-        for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
-            struct tally *tally = &tallies[operand];
-            plangate_estimate part;
-            if (!part_of(plan, plan->nodes[i], operand, &part))
-                continue;
-            tally->qualities |= 1U << part.quality;
-            if (part.quality == PLANGATE_UNKNOWN)
-                continue;
-            if (operands[operand].combination == SUM)
-                tally->value += part.value;
-            else
-                tally->value = part.value > tally->value ? part.value : tally->value;
-        }
+#pragma GCC unroll 8
+        for (enum givers givers = 0; givers < GIVER_COUNT; givers++)
+            if (is_among(givers, plan, plan->nodes[i]))
+                add_parts(tallies, givers, plan, plan->nodes[i]);
     }
 #pragma GCC unroll 32
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
@@ -251,6 +288,7 @@ bool plangate_plan_source(const plangate_plan *plan, plangate_operand operand, u
                           plangate_estimate *part)
 {
     if (position >= plan->summary.operator_count || operand >= PLANGATE_OPERAND_COUNT ||
+        !is_among(operands[operand].givers, plan, plan->nodes[position]) ||
         !part_of(plan, plan->nodes[position], operand, part))
         return false;
     /* Of the rivals for "largest", only the winners count, and those that might have won. */

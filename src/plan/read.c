@@ -12,27 +12,28 @@ static size_t arena_size_for(const plangate_piece *piece)
     return plangate_piece_size(piece) + (working < most ? working : most);
 }
 
+static const plangate_plan blank_plan = {
+    .seconds = {NAN, PLANGATE_UNKNOWN},
+    .cpu_seconds = {NAN, PLANGATE_UNKNOWN},
+    .memory_kb = {NAN, PLANGATE_UNKNOWN},
+    .missing_statistics = {NAN, PLANGATE_UNKNOWN},
+};
+
 static plangate_plan *new_plan(const plangate_piece *piece)
 {
     struct arena arena = {.block_size = arena_size_for(piece)};
-    plangate_plan *plan = ARENA_ARRAY(&arena, plangate_plan, 1);
+    plangate_plan *plan = arena_copy(&arena, &blank_plan, sizeof blank_plan);
     if (!plan)
         return NULL;
-    const struct layout *layout = piece->layout;
-    *plan = (plangate_plan){
-        .summary = {.dialect = layout->dialect->name,
-                    .layout = layout->name,
-                    .cost_unit = layout->dialect->cost_unit,
-                    .line = piece->line,
-                    .prepare_line = piece->origin.prepare_line,
-                    .estimates = plan->estimates},
-        .dialect = layout->dialect,
-        .seconds = UNKNOWN_ESTIMATE,
-        .cpu_seconds = UNKNOWN_ESTIMATE,
-        .memory_kb = UNKNOWN_ESTIMATE,
-        .missing_statistics = UNKNOWN_ESTIMATE,
-        .arena = arena,
-    };
+    plan->arena = arena;
+    plan->dialect = piece->layout->dialect;
+    plangate_summary *summary = &plan->summary;
+    summary->dialect = plan->dialect->name;
+    summary->layout = piece->layout->name;
+    summary->cost_unit = plan->dialect->cost_unit;
+    summary->line = piece->line;
+    summary->prepare_line = piece->origin.prepare_line;
+    summary->estimates = plan->estimates;
     return plan;
 }
 

@@ -4,20 +4,6 @@
 
 #define NAME_THE_ENCODING "\nname the file's encoding, as in --encoding ISO-8859-1"
 
-/* Nearly every plan is ASCII without a NUL. A loop without branches proves that many bytes at a
- * time, as the compiler vectorises it. */
-static bool is_plain_ascii(plangate_text text)
-{
-    chunk plain = ~(chunk){0};
-    for (; text.size >= 4 * sizeof(chunk); text = text_drop(text, 4 * sizeof(chunk)))
-        for (size_t i = 0; i < 4; i++)
-            plain &= chunk_of(text.data + i * sizeof(chunk), sizeof(chunk)) > 0;
-    unsigned others = chunk_bits(~plain);
-    for (; text.size; text = text_after(text, sizeof(chunk)))
-        others |= chunk_bits(chunk_of(text.data, text.size) <= 0) & ((1U << text_head(text, sizeof(chunk)).size) - 1);
-    return !others;
-}
-
 /* Engines cut and wrap by bytes, so a character may break at the edge of a field or a line. */
 static size_t broken_character_at(plangate_text text, size_t offset)
 {
@@ -32,12 +18,19 @@ static size_t broken_character_at(plangate_text text, size_t offset)
     return at_edge ? end - offset : 0;
 }
 
+/* How many bytes stand before the first that is NUL or not ASCII. */
+static size_t ascii_span(plangate_text text)
+{
+    size_t size = 0;
+    for (size_t run = sizeof(chunk); run == sizeof(chunk); size += run)
+        run = (size_t)__builtin_ctz(~chunk_bits(chunk_of(text.data + size, text.size - size) > 0));
+    return size;
+}
+
 static size_t first_undecodable(plangate_text text)
 {
-    if (is_plain_ascii(text))
-        return text.size;
     size_t offset = 0;
-    while (offset < text.size && text.data[offset]) {
+    while (offset < text.size && (offset += ascii_span(text_drop(text, offset))) < text.size && text.data[offset]) {
         utf8proc_int32_t code;
         utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text.data + offset,
                                                  (utf8proc_ssize_t)(text.size - offset), &code);
@@ -89,9 +82,9 @@ plangate_text source_keep(struct builder *builder, plangate_text text)
 bool source_load(struct builder *builder)
 {
     const plangate_piece *piece = builder->piece;
-    if (!check_encoding(builder))
+    if (!piece->is_plain && !check_encoding(builder))
         return false;
-    bool expand = piece->layout->uses_columns && text_has(piece->text, '\t');
+    bool expand = piece->layout->uses_columns && !piece->is_plain && text_has(piece->text, '\t');
     builder->size = expand ? expand_tabs(piece->text, NULL) : piece->text.size;
     if (expand && builder->size > PLANGATE_MAX_PLAN_BYTES)
         return build_fail(builder, (struct place){0},

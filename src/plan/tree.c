@@ -44,7 +44,7 @@ static bool mark_children(struct builder *builder, const struct id_index *index)
 {
     for (uint32_t i = 0; i < builder->nodes.count; i++) {
         const struct node *node = builder->nodes.items[i];
-        for (const struct edge *edge = node->first_edge; edge; edge = edge->next) {
+        for (struct edge *edge = node->first_edge; edge; edge = edge->next) {
             struct node *child = *slot_of(index, edge->child);
             if (!child)
                 return build_fail_at(builder, node,
@@ -52,6 +52,7 @@ static bool mark_children(struct builder *builder, const struct id_index *index)
                                      "missing" DUMP_AGAIN,
                                      edge->child, node->op.id, TEXT_ARGS(node->op.name));
             child->has_parent = true;
+            edge->node = child;
         }
     }
     return true;
@@ -84,7 +85,7 @@ bool build_ref(struct builder *builder, struct node *node, uint32_t position)
 }
 
 /* Each node's `first_edge` serves as its cursor, so the walk needs no stack. */
-static bool walk(struct builder *builder, const struct id_index *index, struct node *root)
+static bool walk(struct builder *builder, struct node *root)
 {
     plangate_plan *plan = builder->plan;
     uint32_t count = 0;
@@ -98,7 +99,7 @@ static bool walk(struct builder *builder, const struct id_index *index, struct n
             continue;
         }
         node->first_edge = edge->next;
-        struct node *child = *slot_of(index, edge->child);
+        struct node *child = edge->node;
         if (child->position != PLANGATE_NONE) {
             if (!builder->piece->layout->shares_subplans)
                 return fail_on_second_parent(builder, node, child);
@@ -133,6 +134,8 @@ static struct node *find_root(struct builder *builder)
 
 static bool check_all_reached(struct builder *builder)
 {
+    if (builder->plan->summary.operator_count == builder->nodes.count)
+        return true;
     const struct node *lost = NULL;
     for (uint32_t i = 0; i < builder->nodes.count; i++) {
         const struct node *node = builder->nodes.items[i];
@@ -156,6 +159,6 @@ bool build_tree(struct builder *builder)
         return false;
     struct node *root = find_root(builder);
     builder->plan->nodes = BUILD_ARRAY(builder, struct node *, builder->nodes.count);
-    return root && builder->plan->nodes && walk(builder, &index, root) &&
+    return root && builder->plan->nodes && walk(builder, root) &&
            check_all_reached(builder);
 }

@@ -114,31 +114,30 @@ static void measure_indent(struct cell *cell)
     cell->text = words;
 }
 
-struct cell unframe(struct frame frame, plangate_text line)
+void unframe(struct frame frame, plangate_text line, struct cell *cell)
 {
-    struct cell cell = {.text = line};
+    *cell = (struct cell){.text = line};
     if (frame.has_left_bar)
-        take_bar(&cell.text);
-    size_t before = cell.text.size;
-    bool is_padded = frame.has_numbers && take_row_number(&cell.text) &&
-                     cell.text.data[-1] != '\t' && cell.text.data[-1] != ',';
-    size_t number_width = is_padded ? before - cell.text.size : 0;
+        take_bar(&cell->text);
+    size_t before = cell->text.size;
+    bool is_padded = frame.has_numbers && take_row_number(&cell->text) &&
+                     cell->text.data[-1] != '\t' && cell->text.data[-1] != ',';
+    size_t number_width = is_padded ? before - cell->text.size : 0;
     if (frame.has_title)
-        take_title(&cell.text, true);
-    if (frame.has_right_bar && bar_at_end(text_trim_end(cell.text)))
-        cell.text.size = text_trim_end(cell.text).size - bar_at_end(text_trim_end(cell.text));
+        take_title(&cell->text, true);
+    if (frame.has_right_bar && bar_at_end(text_trim_end(cell->text)))
+        cell->text.size = text_trim_end(cell->text).size - bar_at_end(text_trim_end(cell->text));
     if (frame.in_field) {
-        cell.ends_field = field_size(cell.text) < cell.text.size;
-        cell.text.size = field_size(cell.text);
-        cell.doubles_quotes = true;
+        cell->ends_field = field_size(cell->text) < cell->text.size;
+        cell->text.size = field_size(cell->text);
+        cell->doubles_quotes = true;
     } else if (!frame.keeps_quotes) {
-        take_quotes(frame, &cell);
+        take_quotes(frame, cell);
     }
-    cell.continues =
-        frame.has_margin && (text_starts(cell.text, ".") || text_starts(cell.text, "…"));
-    measure_indent(&cell);
-    cell.indent += number_width;
-    return cell;
+    cell->continues =
+        frame.has_margin && (text_starts(cell->text, ".") || text_starts(cell->text, "…"));
+    measure_indent(cell);
+    cell->indent += number_width;
 }
 
 void add_cell_text(struct buffer *out, const struct cell *cell)

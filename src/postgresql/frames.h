@@ -35,7 +35,7 @@ static inline bool frame_is_bare(struct frame frame)
              frame.in_field) && !frame.quote;
 }
 
-struct cell unframe(struct frame frame, plangate_text line);
+void unframe(struct frame frame, plangate_text line, struct cell *cell);
 
 /* Adds the cell's text, with its quotes single again. */
 void add_cell_text(struct buffer *out, const struct cell *cell);

@@ -261,7 +261,7 @@ FOLDED plangate_text plain_line(const struct gathering *gathering, plangate_text
 {
     bool is_node = text_starts(words, "->");
     bool is_detail = words.size && is_letter(words.data[0]) && !follows_open_node &&
-                     indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP;
+                     (indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP || starts_summary(words));
     size_t size = is_node || is_detail ? text_span_any(words, "\n'\"") : words.size;
     if (size < words.size && words.data[size] != '\n') {
         struct quoting quoting = {.scanned = size};
@@ -307,7 +307,8 @@ static bool add_plain_lines(plangate_finder *finder, struct gathering *gathering
 void gather_text(plangate_finder *finder, struct frame frame, bool has_figures, bool is_certain)
 {
     struct lines *lines = &finder->lines;
-    struct cell cell = unframe(frame, lines->raw);
+    struct cell cell;
+    unframe(frame, lines->raw, &cell);
     struct gathering gathering = {.session = &finder->postgresql,
                                   .frame = frame,
                                   .root_indent = cell.indent,
@@ -323,7 +324,7 @@ void gather_text(plangate_finder *finder, struct frame frame, bool has_figures, 
             break;
         if ((has_row_count = takes_runs && is_row_count(lines->raw)))
             break;
-        cell = unframe(frame, lines->raw);
+        unframe(frame, lines->raw, &cell);
         enum relation relation = relate(&gathering, lines, &cell);
         if (relation >= END_OF_PLAN) {
             has_row_count = relation == CLOSES_PLAN && text_starts(lines->text, "(");

@@ -46,7 +46,9 @@ static plangate_text error_in(plangate_text line)
 
 static bool is_heading(plangate_text line)
 {
-    return text_is(text_trim(unframe(frame_of(line), line).text), PLAN_HEADING);
+    struct cell cell;
+    unframe(frame_of(line), line, &cell);
+    return text_is(text_trim(cell.text), PLAN_HEADING);
 }
 
 bool is_session_line(plangate_text line)
@@ -422,7 +424,8 @@ bool postgresql_look(plangate_finder *finder)
         look_at_frame_line(session, line))
         return false;
     struct frame frame = current_frame(finder);
-    struct cell cell = unframe(frame, finder->lines.raw);
+    struct cell cell;
+    unframe(frame, finder->lines.raw, &cell);
     plangate_text words = text_trim_end(cell.text);
     if (text_is(words, PLAN_HEADING))
         return take_heading(finder);

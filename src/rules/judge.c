@@ -21,7 +21,9 @@ static plangate_result test_estimate(const plangate_case *subject, plangate_oper
     if (estimate.quality == PLANGATE_UNKNOWN)
         return PLANGATE_RESULT_UNKNOWN;
     bool is_bound = estimate.quality == PLANGATE_AT_LEAST && !subject->trust_bounds;
-    return compare(estimate.value, is_bound, comparison, number, false);
+    /* Most estimates are well below their limit, which needs no long double to see. */
+    unsigned order = estimate.value < (double)number ? PLANGATE_BELOW : order_of(estimate.value, number);
+    return compare(order, is_bound, comparison, false);
 }
 
 static plangate_result test_plan(const plangate_condition *condition, const plangate_plan *plan)

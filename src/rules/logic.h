@@ -25,6 +25,7 @@ static inline plangate_result result_not(plangate_result result)
     return (plangate_result)(PLANGATE_RESULT_TRUE - result);
 }
 
+/* long double keeps 64-bit constants exact. */
 static inline unsigned order_of(long double left, long double right)
 {
     if (left == right)
@@ -32,15 +33,15 @@ static inline unsigned order_of(long double left, long double right)
     return left < right ? PLANGATE_BELOW : PLANGATE_ABOVE;
 }
 
-/* A lower bound on one side leaves several orders possible. The comparison is decided if all of
- * them satisfy it, or none. long double keeps 64-bit constants exact. */
-static inline plangate_result compare(long double left, bool left_is_bound, unsigned comparison,
-                                      long double right, bool right_is_bound)
+/* A lower bound on one side leaves more orders possible than that of the two values. The comparison
+ * is decided if all of them satisfy it, or none. */
+static inline plangate_result compare(unsigned order, bool left_is_bound, unsigned comparison,
+                                      bool right_is_bound)
 {
-    unsigned orders = order_of(left, right);
-    if (left_is_bound && left <= right)
+    unsigned orders = order;
+    if (left_is_bound && order != PLANGATE_ABOVE)
         orders |= PLANGATE_EQUAL | PLANGATE_ABOVE;
-    if (right_is_bound && left >= right)
+    if (right_is_bound && order != PLANGATE_BELOW)
         orders |= PLANGATE_EQUAL | PLANGATE_BELOW;
     if (!(orders & comparison))
         return PLANGATE_RESULT_FALSE;
