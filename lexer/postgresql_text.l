@@ -18,7 +18,7 @@ static inline plangate_text after_gap(plangate_text text)
     do {                                                                                \
         plangate_text rest = rest_of_line;                                              \
         const char *next = rest.data + rest.size + 1;                                   \
-        const char *words = text_skip(text_between(next, scan_end(&yyextra->scan)), " ").data; \
+        const char *words = text_skip_far(text_between(next, scan_end(&yyextra->scan)), " ").data; \
         yyextra->line = text_trim_end(rest);                                            \
         yyextra->indent = yyextra->next_indent; \
         yyextra->next_indent = (size_t)(words - next);                                       \

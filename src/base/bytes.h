@@ -77,4 +77,18 @@ FOLDED unsigned chunk_find(chunk bytes, const char *set)
     return chunk_bits(found);
 }
 
+enum {
+    BLOCK_SIZE = 4 * sizeof(chunk)
+};
+
+/* The same for a block of four whole chunks. */
+FOLDED uint64_t block_find(const char *bytes, const char *set)
+{
+    uint64_t found = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BLOCK_SIZE; i += sizeof(chunk))
+        found |= (uint64_t)chunk_find(chunk_of(bytes + i, sizeof(chunk)), set) << i;
+    return found;
+}
+
 #endif

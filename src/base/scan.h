@@ -40,7 +40,7 @@ static inline const char *scan_end(const struct scan *scan)
 /* From `start` up to the next newline. */
 static inline plangate_text scan_line_at(const struct scan *scan, const char *start)
 {
-    return text_between(start, memchr(start, '\n', (size_t)(scan_end(scan) - start)));
+    return (plangate_text){start, text_span_far(text_between(start, scan_end(scan)), "\n")};
 }
 
 static inline void scan_count_line(struct scan *scan)

@@ -10,7 +10,7 @@ bool same_letters(const char *a, const char *b, size_t size)
 
 plangate_text text_skip_spaces(plangate_text text)
 {
-    text = text_skip(text, " ");
+    text = text_skip(text, " \t");
     return text.size && is_space(text.data[0]) ? text_skip(text, SPACES) : text;
 }
 
@@ -45,17 +45,20 @@ size_t text_count(plangate_text text, char c)
     return count;
 }
 
+FOLDED chunk plain_bytes(chunk bytes)
+{
+    return (bytes >= ' ') | (bytes == '\n') | (bytes == '\t');
+}
+
 bool text_is_plain(plangate_text text)
 {
     chunk plain = ~(chunk){0};
 #pragma GCC unroll 4
-    for (; text.size >= sizeof(chunk); text = text_drop(text, sizeof(chunk))) {
-        chunk bytes = chunk_of(text.data, sizeof(chunk));
-        plain &= (bytes >= ' ') | (bytes == '\n');
-    }
-    chunk rest = chunk_of(text.data, text.size);
+    for (; text.size >= sizeof(chunk); text = text_drop(text, sizeof(chunk)))
+        plain &= plain_bytes(chunk_of(text.data, sizeof(chunk)));
     unsigned padding = UINT_MAX << text.size;
-    return !chunk_bits(~plain) && !(chunk_bits((rest < ' ') & (rest != '\n')) & ~padding);
+    return !chunk_bits(~plain) &&
+           !(chunk_bits(~plain_bytes(chunk_of(text.data, text.size))) & ~padding);
 }
 
 size_t text_find(plangate_text text, const char *needle)

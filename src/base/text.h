@@ -131,17 +131,41 @@ static inline bool text_has(plangate_text text, char c)
 /* `c` is not NUL. */
 size_t text_count(plangate_text text, char c) __attribute__((pure));
 
-/* Whether it is all ASCII, with no control character but the newline. Nearly every plan is. */
+/* Whether it is all ASCII, with no control character but newline and tab. Nearly every plan is. */
 bool text_is_plain(plangate_text text) __attribute__((pure));
 
 /* Drops a run of bytes that are in `set`. */
 FOLDED plangate_text text_skip(plangate_text text, const char *set)
 {
-    for (size_t run = sizeof(chunk); run == sizeof(chunk) && text.size;) {
-        run = (size_t)__builtin_ctz(~chunk_find(chunk_of(text.data, text.size), set));
-        text = text_drop(text, run);
+    for (; text.size > sizeof(chunk); text = text_drop(text, sizeof(chunk))) {
+        unsigned others = chunk_find(chunk_of(text.data, sizeof(chunk)), set) ^ 0xFFFF;
+        if (others)
+            return text_drop(text, (size_t)__builtin_ctz(others));
     }
-    return text;
+    return text_after(text, (size_t)__builtin_ctz(~chunk_find(chunk_of(text.data, text.size), set)));
+}
+
+/* The same two for lines and their indentation, whose sizes vary by several chunks. A block at a
+ * time leaves the processor fewer branches to guess. */
+FOLDED size_t text_span_far(plangate_text text, const char *set)
+{
+    size_t i = 0;
+    for (; i + BLOCK_SIZE <= text.size; i += BLOCK_SIZE) {
+        uint64_t found = block_find(text.data + i, set);
+        if (found)
+            return i + (size_t)__builtin_ctzll(found);
+    }
+    return i + text_span_any(text_drop(text, i), set);
+}
+
+FOLDED plangate_text text_skip_far(plangate_text text, const char *set)
+{
+    for (; text.size >= BLOCK_SIZE; text = text_drop(text, BLOCK_SIZE)) {
+        uint64_t others = ~block_find(text.data, set);
+        if (others)
+            return text_drop(text, (size_t)__builtin_ctzll(others));
+    }
+    return text_skip(text, set);
 }
 
 /* The work of the two trims, which mostly have none to do. */

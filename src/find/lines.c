@@ -72,10 +72,10 @@ static void read_more(struct lines *lines)
     plangate_text fresh = {target, (size_t)size};
     if (lines->lone_cr != ' ')
         lines->lone_cr = text_has(fresh, '\n') ? ' ' : '\n';
-    bool is_plain = text_is_plain(fresh);
+    bool is_plain = !lines->met_other_bytes && text_is_plain(fresh);
     if (lines->after_cr || (!is_plain && text_has(fresh, '\r'))) {
         fresh = (plangate_text){room, unify_line_ends(lines, room, fresh)};
-        is_plain = text_is_plain(fresh);
+        is_plain = !lines->met_other_bytes && text_is_plain(fresh);
     }
     if (!is_plain) {
         note_first_nul(lines, fresh);

@@ -21,10 +21,11 @@ static size_t broken_character_at(plangate_text text, size_t offset)
 /* How many bytes stand before the first that is NUL or not ASCII. */
 static size_t ascii_span(plangate_text text)
 {
-    size_t size = 0;
-    for (size_t run = sizeof(chunk); run == sizeof(chunk); size += run)
-        run = (size_t)__builtin_ctz(~chunk_bits(chunk_of(text.data + size, text.size - size) > 0));
-    return size;
+    for (size_t size = 0;; size += sizeof(chunk)) {
+        unsigned others = chunk_bits(chunk_of(text.data + size, text.size - size) <= 0);
+        if (others)
+            return size + (size_t)__builtin_ctz(others);
+    }
 }
 
 static size_t first_undecodable(plangate_text text)
@@ -84,7 +85,7 @@ bool source_load(struct builder *builder)
     const plangate_piece *piece = builder->piece;
     if (!piece->is_plain && !check_encoding(builder))
         return false;
-    bool expand = piece->layout->uses_columns && !piece->is_plain && text_has(piece->text, '\t');
+    bool expand = piece->layout->uses_columns && text_has(piece->text, '\t');
     builder->size = expand ? expand_tabs(piece->text, NULL) : piece->text.size;
     if (expand && builder->size > PLANGATE_MAX_PLAN_BYTES)
         return build_fail(builder, (struct place){0},

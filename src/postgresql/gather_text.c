@@ -262,7 +262,7 @@ FOLDED plangate_text plain_line(const struct gathering *gathering, plangate_text
     bool is_node = text_starts(words, "->");
     bool is_detail = words.size && is_letter(words.data[0]) && !follows_open_node &&
                      (indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP || starts_summary(words));
-    size_t size = is_node || is_detail ? text_span_any(words, "\n'\"") : words.size;
+    size_t size = is_node || is_detail ? text_span_far(words, "\n'\"") : words.size;
     if (size < words.size && words.data[size] != '\n') {
         struct quoting quoting = {.scanned = size};
         size += text_span(text_after(words, size), '\n');
@@ -283,7 +283,7 @@ static bool add_plain_lines(plangate_finder *finder, struct gathering *gathering
     bool has_node = false;
     bool is_open = lacks_figures(gathering, text_trim_end(current_line(gathering)), NO_TEXT);
     for (;; count++) {
-        plangate_text words = text_skip(rest, " ");
+        plangate_text words = text_skip_far(rest, " ");
         size_t indent = rest.size - words.size;
         words = plain_line(gathering, words, indent, is_open);
         if (!words.size)
