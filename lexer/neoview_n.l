@@ -46,9 +46,9 @@ END         " "*\n
 
 [^ \n] {
     plangate_text rest = LINE_FROM_MATCH;
-    yylval->field.key = text_head(rest, text_span(rest, ' '));
-    rest = text_trim_start(text_after(rest, yylval->field.key.size));
-    const char *numbers = listing_heading_numbers(rest);
+    yylval->field.key = (plangate_text){rest.data, text_span_any(rest, " ")};
+    rest = text_trim_gap(text_drop(rest, yylval->field.key.size));
+    const char *numbers = text_starts(rest, "=") ? listing_heading_numbers(rest) : NULL;
     if (!numbers) {
         yyextra->scan.token = yylval->field.key;
         NEXT_LINE(listing_value(yyextra, rest, &yylval->field.value));

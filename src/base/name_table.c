@@ -29,7 +29,8 @@ FOLDED const char *seek(const struct name_table *table, uint64_t key)
     row = key_at(row + step - row_size) < key ? last_row(table) + row_size - step : row;
     while ((step /= 2) >= row_size)
         if (key_at(row + step - row_size) < key) {
-            row += step; __asm__ volatile("");
+            row += step;
+            __asm__ volatile("");
         }
     return row;
 }
@@ -52,7 +53,8 @@ const void *name_table_complete(const struct name_table *table, plangate_text pr
     *count = 0;
     for (const char *row = seek(table, key); prefix.size && row <= last_row(table);
          row += table->row_size) {
-        if (text_equal(text_head(name_text((const struct name *)row), prefix.size), prefix))
+        if (((const struct name *)row)->size >= prefix.size &&
+            same_words(prefix.data, row, prefix.size))
             first = (*count)++ ? first : row;
         else if (first || key_at(row) != key)
             break;

@@ -39,8 +39,8 @@ size_t text_count(plangate_text text, char c)
 {
     size_t count = 0;
     for (size_t i = 0; i < text.size; i += sizeof(chunk))
-        for (unsigned found = chunk_bits(chunk_of(text.data + i, text.size - i) == (signed char)c); found;
-             found &= found - 1)
+        for (unsigned found = chunk_bits(chunk_of(text.data + i, text.size - i) == (signed char)c);
+             found; found &= found - 1)
             count++;
     return count;
 }

@@ -142,7 +142,8 @@ FOLDED plangate_text text_skip(plangate_text text, const char *set)
         if (others)
             return text_drop(text, (size_t)__builtin_ctz(others));
     }
-    return text_after(text, (size_t)__builtin_ctz(~chunk_find(chunk_of(text.data, text.size), set)));
+    return text_after(text,
+                      (size_t)__builtin_ctz(~chunk_find(chunk_of(text.data, text.size), set)));
 }
 
 /* The same two for lines and their indentation, whose sizes vary by several chunks. A block at a

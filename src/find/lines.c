@@ -112,7 +112,8 @@ const char *lines_refill(struct lines *lines)
             return NULL;
         if (lines->ended)
             buffer_add_char(&lines->window, '\n'); /* read_more has made the room. */
-        const char *end = memchr(lines->window.data + searched, '\n', lines->window.size - searched);
+        const char *end =
+            memchr(lines->window.data + searched, '\n', lines->window.size - searched);
         if (end)
             return lines->met_other_bytes ? clean_new_lines(lines) : end;
     }

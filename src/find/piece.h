@@ -29,7 +29,7 @@ struct plangate_piece {
     const uint32_t *line_offsets; /* From `line`, for each line of the text; NULL if in sequence. */
     uint32_t line_count;          /* Of those offsets. */
     struct origin origin;
-    bool is_plain; /* It is known to be plain ASCII. */
+    bool is_plain;                    /* It is known to be plain ASCII. */
     struct plangate_piece *companion; /* A plan's statistics, or the reverse. Owned; may be NULL. */
     struct plangate_piece *next;      /* In the finder's queue. */
 };

@@ -89,10 +89,10 @@ static plangate_result test_counter(const plangate_condition *condition, const v
         (has_estimate && estimate.quality == PLANGATE_UNKNOWN))
         return PLANGATE_RESULT_UNKNOWN;
     long double right = has_estimate ? estimate.value : (long double)condition->number;
-    return compare(order_of(counters->values[condition->counter] * 100.0L, right * condition->percent),
-                   !trusts && (counters->lower_bounds & 1U << condition->counter),
-                   condition->comparison,
-                   !trusts && has_estimate && estimate.quality == PLANGATE_AT_LEAST);
+    return compare(
+        order_of(counters->values[condition->counter] * 100.0L, right * condition->percent),
+        !trusts && (counters->lower_bounds & 1U << condition->counter), condition->comparison,
+        !trusts && has_estimate && estimate.quality == PLANGATE_AT_LEAST);
 }
 
 static plangate_ruling *first_execution_ruling(plangate_query *query)

@@ -125,7 +125,8 @@ bool formatted_row(struct neoview_reader *reader)
         return fail_on_links(reader, row);
     plangate_text name = {details.data, text_span_any(details, " ")};
     const char *blank = text_last(row, " ");
-    plangate_text rows = blank < text_end(name) ? text_head(row, 0) : text_between(blank + 1, text_end(row));
+    plangate_text rows =
+        blank < text_end(name) ? text_head(row, 0) : text_between(blank + 1, text_end(row));
     details = text_drop(details, name.size);
     details = text_skip(details, " ");
     details.size -= rows.size;

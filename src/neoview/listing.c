@@ -14,7 +14,7 @@ static plangate_text skip_filler(plangate_text rest)
     rest = text_trim_end(rest);
     plangate_text after = text_skip(rest, ".");
     return rest.size - after.size >= 3 && (!after.size || after.data[0] == ' ')
-               ? text_trim_start(after)
+               ? text_trim_gap(after)
                : rest;
 }
 
@@ -36,7 +36,7 @@ static plangate_text continuation_after(const struct listing_reader *reader, pla
         ++*blank_lines;
     size_t indent = reader->margin + VALUE_COLUMN;
     if ((size_t)(end - start) <= indent || start[indent - 1] != ' ' ||
-        text_trim_start((plangate_text){start, indent}).size || memchr(start, '\n', indent))
+        text_skip((plangate_text){start, indent}, " ").size)
         return NO_TEXT;
     return scan_line_at(&reader->scan, start);
 }
@@ -44,7 +44,7 @@ static plangate_text continuation_after(const struct listing_reader *reader, pla
 const char *listing_heading_numbers(plangate_text rest)
 {
     plangate_text after = text_skip(rest, "=");
-    if (after.size == rest.size || !text_starts(after, " "))
+    if (!text_starts(after, " "))
         return NULL;
     after = text_trim_start(after);
     return text_starts(after, "SEQ_NO") ? after.data + strlen("SEQ_NO") : NULL;
@@ -81,8 +81,7 @@ void listing_summary_field(struct listing_reader *reader, struct key_line field)
 
 static uint32_t take_number(plangate_text *text)
 {
-    while (text->size && !is_digit(text->data[0]))
-        *text = text_after(*text, 1);
+    *text = text_drop(*text, text_span_any(*text, "0123456789"));
     uint32_t number;
     return count_take(text, &number) ? number : PLANGATE_NONE;
 }

@@ -169,10 +169,8 @@ static bool gives(plangate_estimate *part, plangate_estimate value, bool conditi
 }
 
 /* For an operator among the operand's givers. In a loop that is unrolled, the switch disappears. */
-FOLDED bool part_of(const plangate_plan *plan,
-                                                          const struct node *node,
-                                                          plangate_operand operand,
-                                                          plangate_estimate *part)
+FOLDED bool part_of(const plangate_plan *plan, const struct node *node, plangate_operand operand,
+                    plangate_estimate *part)
 {
     const plangate_operator *op = &node->op;
     const plangate_fragment *fragment = fragment_under(plan, node);
@@ -256,9 +254,10 @@ FOLDED plangate_estimate settle(struct tally tally)
 {
     if (tally.qualities == 1U << PLANGATE_UNKNOWN)
         return UNKNOWN_ESTIMATE;
-    plangate_quality quality = tally.qualities >= 1U << PLANGATE_AT_LEAST      ? PLANGATE_AT_LEAST
-                               : tally.qualities >= 1U << PLANGATE_APPROXIMATE ? PLANGATE_APPROXIMATE
-                                                                               : PLANGATE_EXACT;
+    plangate_quality quality = tally.qualities >= 1U << PLANGATE_AT_LEAST ? PLANGATE_AT_LEAST
+                               : tally.qualities >= 1U << PLANGATE_APPROXIMATE
+                                   ? PLANGATE_APPROXIMATE
+                                   : PLANGATE_EXACT;
     return estimate_of(tally.value, quality);
 }
 

@@ -7,10 +7,11 @@
 static bool is_product(const plangate_plan *plan, const struct node *join)
 {
     const plangate_operator *op = &join->op;
+    if (op->join_type != PLANGATE_JOIN_INNER || (op->traits & PLANGATE_HAS_CONDITION))
+        return false;
     const struct node *outer = plan_child(plan, join->position, PLANGATE_ROLE_OUTER);
     const struct node *inner = plan_child(plan, join->position, PLANGATE_ROLE_INNER);
-    if (!outer || !inner || op->join_type != PLANGATE_JOIN_INNER ||
-        (op->traits & PLANGATE_HAS_CONDITION))
+    if (!outer || !inner)
         return false;
     bool both_many =
         plan->row_quality != PLANGATE_UNKNOWN && outer->op.rows > 1 && inner->op.rows > 1;

@@ -11,7 +11,8 @@ static double capped(double rows)
 
 static bool is_probed(const struct node *node, const struct node *parent)
 {
-    return node->op.role == PLANGATE_ROLE_INNER && parent->op.join_method == PLANGATE_JOIN_NESTED;
+    return (node->op.role == PLANGATE_ROLE_INNER) &
+           (parent->op.join_method == PLANGATE_JOIN_NESTED);
 }
 
 void derive_correlation(plangate_plan *plan)
@@ -20,8 +21,8 @@ void derive_correlation(plangate_plan *plan)
         const struct node *node = plan->nodes[i];
         struct node *parent = plan->nodes[node->op.parent];
         /* What is asked for row by row is taken to get its outer values from the asker. */
-        if (!is_probed(node, parent) && node->op.role != PLANGATE_ROLE_SUBPLAN)
-            parent->op.traits |= node->op.traits & PLANGATE_CORRELATED;
+        bool passes_up = !is_probed(node, parent) & (node->op.role != PLANGATE_ROLE_SUBPLAN);
+        parent->op.traits |= node->op.traits & (passes_up ? PLANGATE_CORRELATED : 0);
     }
 }
 

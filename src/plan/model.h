@@ -26,7 +26,7 @@ static inline plangate_quality worse_quality(plangate_quality a, plangate_qualit
 struct edge {
     struct edge *next;
     struct node *node; /* The child, once all operators are known. */
-    uint32_t child; /* An id. */
+    uint32_t child;    /* An id. */
     plangate_role role;
 };
 

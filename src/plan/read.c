@@ -49,7 +49,8 @@ bool builder_start(struct builder *builder, const plangate_piece *piece, plangat
 static bool build(struct builder *builder)
 {
     const struct layout *layout = builder->piece->layout;
-    if (!source_load(builder) || !layout->parse(builder) || !(layout->is_outline ? build_outline(builder) : build_tree(builder)) ||
+    if (!source_load(builder) || !layout->parse(builder) ||
+        !(layout->is_outline ? build_outline(builder) : build_tree(builder)) ||
         !layout->interpret(builder) || !derive_fragments(builder) || !add_actual_rows(builder))
         return false;
     derive_correlation(builder->plan);

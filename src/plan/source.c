@@ -31,7 +31,8 @@ static size_t ascii_span(plangate_text text)
 static size_t first_undecodable(plangate_text text)
 {
     size_t offset = 0;
-    while (offset < text.size && (offset += ascii_span(text_drop(text, offset))) < text.size && text.data[offset]) {
+    while (offset < text.size && (offset += ascii_span(text_drop(text, offset))) < text.size &&
+           text.data[offset]) {
         utf8proc_int32_t code;
         utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text.data + offset,
                                                  (utf8proc_ssize_t)(text.size - offset), &code);

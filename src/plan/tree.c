@@ -159,6 +159,5 @@ bool build_tree(struct builder *builder)
         return false;
     struct node *root = find_root(builder);
     builder->plan->nodes = BUILD_ARRAY(builder, struct node *, builder->nodes.count);
-    return root && builder->plan->nodes && walk(builder, root) &&
-           check_all_reached(builder);
+    return root && builder->plan->nodes && walk(builder, root) && check_all_reached(builder);
 }

@@ -93,7 +93,8 @@ static plangate_join_type join_type_in(plangate_text words)
         plangate_text word = text_take_word(&words);
         if (text_is(word, "Anti"))
             return PLANGATE_JOIN_ANTI;
-        type = text_is(word, "Semi") || text_is(word, "EXISTS") || text_is(word, "IN") ? PLANGATE_JOIN_SEMI
+        type = text_is(word, "Semi") || text_is(word, "EXISTS") || text_is(word, "IN")
+                   ? PLANGATE_JOIN_SEMI
                : text_is(word, "Left")  ? PLANGATE_JOIN_LEFT
                : text_is(word, "Right") ? PLANGATE_JOIN_RIGHT
                : text_is(word, "Full")  ? PLANGATE_JOIN_FULL

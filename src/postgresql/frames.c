@@ -44,7 +44,8 @@ static bool take_title(plangate_text *line, bool may_be_blank)
 {
     plangate_text rest = text_trim_start(*line);
     if (!text_starts(rest, PLAN_HEADING))
-        return may_be_blank && (take_bar(line) || (*line = text_after(*line, strlen(PLAN_HEADING))).size);
+        return may_be_blank &&
+               (take_bar(line) || (*line = text_after(*line, strlen(PLAN_HEADING))).size);
     rest = text_after(rest, strlen(PLAN_HEADING));
     if (!take_bar(&rest) && text_starts(rest, ","))
         rest = text_after(rest, 1);

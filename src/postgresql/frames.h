@@ -32,7 +32,8 @@ struct frame frame_of(plangate_text line);
 static inline bool frame_is_bare(struct frame frame)
 {
     return !(frame.has_numbers | frame.has_title | frame.has_left_bar | frame.has_right_bar |
-             frame.in_field) && !frame.quote;
+             frame.in_field) &&
+           !frame.quote;
 }
 
 void unframe(struct frame frame, plangate_text line, struct cell *cell);

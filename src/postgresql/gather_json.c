@@ -79,7 +79,7 @@ void gather_json(plangate_finder *finder, struct frame frame)
             opens_field ? text_after(lines->raw, text_span(lines->raw, '"') + 1) : lines->raw;
         opens_field = false;
         struct cell cell;
-    unframe(frame, raw, &cell);
+        unframe(frame, raw, &cell);
         if (lines->number > first_line &&
             !(was_wrapped || continues_json(&nesting, lines, cell.text))) {
             lines_unread(lines);

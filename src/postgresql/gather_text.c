@@ -49,7 +49,8 @@ static void add_text(struct gathering *gathering, const struct cell *cell)
 {
     struct buffer *text = &gathering->session->text;
     /* A join may have taken a mark or blanks from the end of the line. */
-    gathering->quoting.scanned = text_head(current_line(gathering), gathering->quoting.scanned).size;
+    gathering->quoting.scanned =
+        text_head(current_line(gathering), gathering->quoting.scanned).size;
     buffer_repeat(text, ' ', cell->indent);
     add_cell_text(text, cell);
     quoting_follow(&gathering->quoting, current_line(gathering));
@@ -58,7 +59,8 @@ static void add_text(struct gathering *gathering, const struct cell *cell)
 /* `size` bytes of the new line are in the session's text already. */
 static void start_line(struct gathering *gathering, const struct lines *lines, size_t size)
 {
-    gathering->line_start = gathering->session->text.size - (gathering->session->text.failed ? 0 : size);
+    gathering->line_start =
+        gathering->session->text.size - (gathering->session->text.failed ? 0 : size);
     gathering->line_number = lines->number;
     gathering->quoting = (struct quoting){0};
     gathering->literal_break = 0;
@@ -157,7 +159,8 @@ static bool lacks_figures(const struct gathering *gathering, plangate_text line,
                           plangate_text words)
 {
     return gathering->line_is_node && gathering->has_figures &&
-           (!text_ends(line, ")") || text_starts(words, "(") || (text_has(line, '"') && is_unbalanced(line)));
+           (!text_ends(line, ")") || text_starts(words, "(") ||
+            (text_has(line, '"') && is_unbalanced(line)));
 }
 
 static enum relation relate_shallow(const struct gathering *gathering, const struct lines *lines,
@@ -256,12 +259,13 @@ static void end_line(struct gathering *gathering)
 
 /* Whether a line needs no second look: it holds nothing to unframe, leaves no literal open, and
  * cannot be the rest of the one before. Returns it without its end, or an empty text. */
-FOLDED plangate_text plain_line(const struct gathering *gathering, plangate_text words, size_t indent,
-                                bool follows_open_node)
+FOLDED plangate_text plain_line(const struct gathering *gathering, plangate_text words,
+                                size_t indent, bool follows_open_node)
 {
     bool is_node = text_starts(words, "->");
-    bool is_detail = words.size && is_letter(words.data[0]) && !follows_open_node &&
-                     (indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP || starts_summary(words));
+    bool is_detail =
+        words.size && is_letter(words.data[0]) && !follows_open_node &&
+        (indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP || starts_summary(words));
     size_t size = is_node || is_detail ? text_span_far(words, "\n'\"") : words.size;
     if (size < words.size && words.data[size] != '\n') {
         struct quoting quoting = {.scanned = size};
@@ -312,7 +316,8 @@ void gather_text(plangate_finder *finder, struct frame frame, bool has_figures, 
     struct gathering gathering = {.session = &finder->postgresql,
                                   .frame = frame,
                                   .root_indent = cell.indent,
-                                  .line_is_node = true, .has_figures = has_figures};
+                                  .line_is_node = true,
+                                  .has_figures = has_figures};
     add_line(finder, &gathering, &cell);
     bool has_row_count = false;
     bool is_bare = frame_is_bare(frame) && (frame.has_margin || !gathering.session->ruler_width);

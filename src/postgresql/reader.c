@@ -66,13 +66,15 @@ struct node *postgresql_add_node(struct postgresql_reader *reader, struct node *
                                  plangate_text label, uint32_t line)
 {
     struct builder *builder = reader->builder;
+    static const struct node_facts blank = {
+        .startup_cost = NAN, .ms_each = NAN, .workers_launched = NAN};
     struct node_facts *facts = BUILD_ARRAY(builder, struct node_facts, 1);
     plangate_role role = parent ? role_under(parent, label) : PLANGATE_ROLE_INPUT;
     struct node *node = facts ? build_child(builder, parent, role, line) : NULL;
     if (!node)
         return NULL;
-    *facts = (struct node_facts){
-        .label = label, .startup_cost = NAN, .ms_each = NAN, .workers_launched = NAN};
+    memcpy(facts, &blank, sizeof blank);
+    facts->label = label;
     node->facts = facts;
     node->described = true;
     return node;

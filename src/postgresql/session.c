@@ -340,9 +340,10 @@ static bool look_for_plan(plangate_finder *finder, struct frame frame, plangate_
     if (!has_whole_labels && text_has(words, '('))
         description = text_head(words, text_find(words, session->has_heading ? "  (" : "  (cost="));
     /* Whole figures settle it, whatever the name. */
-    enum resemblance resemblance = has_whole_labels && !session->is_typing ? BARE_NODE_NAME : postgresql_resemblance(description);
-    bool has_figures =
-        description.size < words.size && resemblance;
+    enum resemblance resemblance = has_whole_labels && !session->is_typing
+                                       ? BARE_NODE_NAME
+                                       : postgresql_resemblance(description);
+    bool has_figures = description.size < words.size && resemblance;
     bool is_certain = has_figures ||
                       (resemblance && (session->has_heading || frame.has_title || has_arrow)) ||
                       resemblance == NODE_WITH_OBJECT;
@@ -352,7 +353,9 @@ static bool look_for_plan(plangate_finder *finder, struct frame frame, plangate_
         return false;
     if (session->is_typing)
         end_statement(finder, session->statement.size);
-    gather_text(finder, frame, has_whole_labels || text_contains(words, "(co") || text_contains(words, "(actual"), is_certain || session->owing_line);
+    gather_text(finder, frame,
+                has_whole_labels || text_contains(words, "(co") || text_contains(words, "(actual"),
+                is_certain || session->owing_line);
     return true;
 }
 

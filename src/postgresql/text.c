@@ -19,11 +19,13 @@ static bool read_figures(struct outline_reader *reader, plangate_text figures)
         return build_fail(builder, scan_place(&reader->scan, figures),
                           "incomplete plan: the figures of this node are cut short" DUMP_AGAIN);
     if (fault)
-        return build_fail(builder, scan_place(&reader->scan, text_between(fault, text_end(figures))),
+        return build_fail(builder,
+                          scan_place(&reader->scan, text_between(fault, text_end(figures))),
                           "damaged plan: the figures of this node are not understood" DUMP_AGAIN);
     return isnan(reader->node->op.rows) == isnan(root->rows) ||
-           build_fail_at(builder, reader->node,
-                         "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);
+           build_fail_at(
+               builder, reader->node,
+               "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);
 }
 
 bool outline_node(struct outline_reader *reader)

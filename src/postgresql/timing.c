@@ -65,8 +65,7 @@ static void scale_to_root(const plangate_plan *plan)
     for (int pass = 0; pass < 2; pass++)
         for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
             plangate_operator *op = &plan->nodes[i]->op;
-            if (op->role == PLANGATE_ROLE_CTE &&
-                !facts_of(plan->nodes[i])->is_read)
+            if (op->role == PLANGATE_ROLE_CTE && !facts_of(plan->nodes[i])->is_read)
                 i = op->end - 1;
             else if (pass == 0)
                 sum += op->own_ms;

@@ -22,7 +22,8 @@ static plangate_result test_estimate(const plangate_case *subject, plangate_oper
         return PLANGATE_RESULT_UNKNOWN;
     bool is_bound = estimate.quality == PLANGATE_AT_LEAST && !subject->trust_bounds;
     /* Most estimates are well below their limit, which needs no long double to see. */
-    unsigned order = estimate.value < (double)number ? PLANGATE_BELOW : order_of(estimate.value, number);
+    unsigned order =
+        estimate.value < (double)number ? PLANGATE_BELOW : order_of(estimate.value, number);
     return compare(order, is_bound, comparison, false);
 }
 
