@@ -16,9 +16,13 @@ int main(void)
     plangate_route route;
     plangate_error error;
     int status = 2;
-    if (plangate_rules_parse(policy.data, policy.size, NULL, &rules, &error) != PLANGATE_OK ||
-        plangate_rules_route(rules, NULL, PLANGATE_RULE_COMP, &route, &error) != PLANGATE_OK ||
-        plangate_plan_read(dump, size, &plan, &error) != PLANGATE_OK) {
+    if (!feof(stdin)) {
+        puts("the dump is too large, or cannot be read");
+    } else if (plangate_rules_parse(policy.data, policy.size, NULL, &rules, &error) !=
+                   PLANGATE_OK ||
+               plangate_rules_route(rules, NULL, PLANGATE_RULE_COMP, &route, &error) !=
+                   PLANGATE_OK ||
+               plangate_plan_read(dump, size, &plan, &error) != PLANGATE_OK) {
         printf("line %llu: %s\n", (unsigned long long)error.line, error.message);
     } else {
         plangate_case subject = {.plan = plan};

@@ -26,11 +26,7 @@ int yylex(YYSTYPE *value, void *scanner);
 
 plan
     : ROOT { TRY(outline_node(reader)); }
-    | NODE
-        {
-            TRY(build_fail(reader->common.builder, (struct place){0},
-                           "incomplete plan: it starts below its root" DUMP_AGAIN));
-        }
+    | NODE { TRY(outline_excerpt(reader)); }
     | plan NODE { TRY(outline_node(reader)); }
     | plan label NODE { TRY(outline_node(reader)); }
     | plan DETAIL { TRY(outline_detail(reader)); }

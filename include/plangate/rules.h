@@ -146,6 +146,11 @@ typedef enum plangate_threshold {
     PLANGATE_THRESHOLD_COUNT,
 } plangate_threshold;
 
+enum {
+    PLANGATE_DEFAULT_MAX_CPU_BUSY = 100,
+    PLANGATE_DEFAULT_MAX_MEM_USAGE = 85,
+};
+
 typedef enum plangate_service_state {
     PLANGATE_SERVICE_ACTIVE,
     PLANGATE_SERVICE_HOLD,

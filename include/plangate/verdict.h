@@ -98,6 +98,10 @@ PLANGATE_API const plangate_waiver *plangate_rule_waiver(const plangate_rule *ru
                                                          const plangate_case *subject);
 PLANGATE_API bool plangate_waiver_holds(const plangate_waiver *waiver, int64_t now);
 
+/* Whether a certain outcome, with its warning, fails a gate that has this threshold. */
+PLANGATE_API bool plangate_fails(plangate_fail_on fail_on, plangate_outcome outcome,
+                                 plangate_level warning);
+
 PLANGATE_API const char *plangate_outcome_name(plangate_outcome outcome);
 PLANGATE_API const char *plangate_result_name(plangate_result result);
 

@@ -1,5 +1,5 @@
 /* Nearly every line of a plan comes through here, so the search compares the first eight bytes of
- * names as one number, and has no branch to mispredict. */
+ * names as one number. */
 #include "base/name_table.h"
 
 /* A number that sorts as the name's first eight bytes do. */
@@ -27,11 +27,11 @@ FOLDED const char *seek(const struct name_table *table, uint64_t key)
     /* Of the two overlapping runs of rows whose length is a power of two, the one that holds it. */
     const char *row = table->rows;
     row = key_at(row + step - row_size) < key ? last_row(table) + row_size - step : row;
+    /* Plans repeat their names, so a branch is guessed sooner than a conditional move is worked
+     * out. */
     while ((step /= 2) >= row_size)
-        if (key_at(row + step - row_size) < key) {
+        if (__builtin_expect_with_probability(key_at(row + step - row_size) < key, true, 0.01))
             row += step;
-            __asm__ volatile("");
-        }
     return row;
 }
 

@@ -81,9 +81,10 @@ static bool has_any_effect(const plangate_script *script)
     bool has_own_service = !script->services[script->service_count - 1]->predefined;
     return script->rules.count || has_own_service || script->state || script->services[0]->state ||
            limits[PLANGATE_EXEC_TIMEOUT] || limits[PLANGATE_WAIT_TIMEOUT] ||
-           limits[PLANGATE_MAX_ROWS_FETCHED] || limits[PLANGATE_MAX_CPU_BUSY] != 100 ||
-           limits[PLANGATE_MAX_MEM_USAGE] != 85 || script->services[0]->active_from ||
-           script->services[0]->active_to < 24 * 60 - 1;
+           limits[PLANGATE_MAX_ROWS_FETCHED] ||
+           limits[PLANGATE_MAX_CPU_BUSY] != PLANGATE_DEFAULT_MAX_CPU_BUSY ||
+           limits[PLANGATE_MAX_MEM_USAGE] != PLANGATE_DEFAULT_MAX_MEM_USAGE ||
+           script->services[0]->active_from || script->services[0]->active_to < 24 * 60 - 1;
 }
 
 static bool check_script(const struct options *options, const plangate_rules *rules)

@@ -7,7 +7,7 @@
 
 #include "base/number.h"
 #include "plan/model.h"
-#include "rules/logic.h"
+#include "plan/truth.h"
 
 /* The sizes, in rows, below which checks keep quiet. */
 #define SOME_ROWS 1e4

@@ -211,6 +211,10 @@ static void note_error(plangate_finder *finder, plangate_text line)
         transcript->error_line = finder->lines.number;
     }
     transcript->owes_plan = false;
+    /* A syntax error repeats its statement, which is no new EXPLAIN. */
+    if (text_ends(line, "at or before:") && lines_next(&finder->lines) &&
+        !text_starts(finder->lines.text, "explain"))
+        lines_unread(&finder->lines);
 }
 
 bool transcript_look(plangate_finder *finder)

@@ -4,6 +4,9 @@
 /* The compiler's own cap on a cardinality. */
 #define MOST_ROWS 1e32
 
+/* The part of an operator that may be a join, or may not. */
+#define NONE_SHOWN ((plangate_estimate){0, PLANGATE_AT_LEAST})
+
 enum combination {
     SUM,
     LARGEST,
@@ -128,6 +131,8 @@ static bool multiplies(const plangate_plan *plan, const struct node *join)
 FOLDED plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_operand operand)
 {
     const plangate_operator *root = &plan->nodes[0]->op;
+    if (plan->lacks_root)
+        return UNKNOWN_ESTIMATE;
     switch (operand) {
     case PLANGATE_EST_CARDINALITY:
         if (is_write(root->kind) && root->rows == 0) /* It returns nothing, and changes these. */
@@ -154,7 +159,7 @@ FOLDED bool is_among(enum givers givers, const plangate_plan *plan, const struct
         return op->kind == PLANGATE_KIND_SCAN || is_write(op->kind) ||
                (op->traits & PLANGATE_HIDES_WORK);
     case JOINS:
-        return op->kind == PLANGATE_KIND_JOIN || op->kind == PLANGATE_KIND_UNKNOWN;
+        return op->kind == PLANGATE_KIND_JOIN || may_be_join(plan, node);
     case TOPS:
         return node->opens || fragment_under(plan, node);
     default:
@@ -190,18 +195,21 @@ FOLDED bool part_of(const plangate_plan *plan, const struct node *node, plangate
     case PLANGATE_EST_SCAN_OUTPUT_ROWS:
         return gives(part, op->total_rows, is_scan);
     case PLANGATE_NUM_JOINS:
-        if (op->kind == PLANGATE_KIND_UNKNOWN) /* With two children it may be one. */
-            return gives(part, estimate_of(0, PLANGATE_AT_LEAST),
-                         plan_child(plan, node->position, PLANGATE_ROLE_INNER));
-        return is_join && gives(part, exactly(joins_in(plan, node)), true);
+        return gives(part, is_join ? exactly(joins_in(plan, node)) : NONE_SHOWN, true);
     case PLANGATE_CROSS_PRODUCT:
-        return gives(part, estimate_of((op->traits & PLANGATE_PRODUCT) != 0, PLANGATE_APPROXIMATE),
-                     is_join);
+        return gives(part,
+                     is_join
+                         ? estimate_of((op->traits & PLANGATE_PRODUCT) != 0, PLANGATE_APPROXIMATE)
+                         : NONE_SHOWN,
+                     true);
     case PLANGATE_EST_CROSS_PRODUCT_ROWS:
         if ((op->traits & PLANGATE_PRODUCT) && multiplies(plan, node))
             return gives(part, op->total_rows, true);
-        return gives(part, estimate_of(0, worse_quality(plan->row_quality, PLANGATE_APPROXIMATE)),
-                     is_join);
+        return gives(part,
+                     is_join
+                         ? estimate_of(0, worse_quality(plan->row_quality, PLANGATE_APPROXIMATE))
+                         : NONE_SHOWN,
+                     true);
     case PLANGATE_EST_PEAK_ROWS:
         return gives(part, op->total_rows, true);
     case PLANGATE_EST_EXCHANGED_ROWS:

@@ -54,6 +54,8 @@ static void derive_requests(const plangate_plan *plan, struct node *node, const 
     double runs = runs_per_request(plan, node, parent);
     op->requests = capped(parent->op.requests * runs);
     node->request_quality = parent->request_quality;
+    if (may_be_join(plan, parent) && node->position > parent->position + 1)
+        node->request_quality = PLANGATE_AT_LEAST; /* It may be probed for each outer row. */
     if (runs != 1)
         node->request_quality = worse_quality(node->request_quality, PLANGATE_APPROXIMATE);
 }

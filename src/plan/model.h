@@ -104,7 +104,9 @@ struct plangate_plan {
     plangate_estimate memory_kb; /* Where it is unknown, the operators' own figures are added up. */
     plangate_estimate missing_statistics;
     double elapsed_ms;  /* If it ran. */
-    bool is_incomplete; /* Operators are missing from it. */
+    bool is_incomplete; /* Operators are missing from it, or are not understood. */
+    bool lacks_root;
+    const char *remedy; /* For that. */
     bool hides_broadcasts;
     bool adds_up_memory;
 
@@ -125,6 +127,15 @@ static inline struct node *plan_child(const plangate_plan *plan, uint32_t parent
         if (plan->nodes[child]->op.role == role)
             return plan->nodes[child];
     return NULL;
+}
+
+/* Whether it is of an unknown type, and has two inputs or more. */
+static inline bool may_be_join(const plangate_plan *plan, const struct node *node)
+{
+    if (node->op.kind != PLANGATE_KIND_UNKNOWN || node->op.end == node->position + 1)
+        return false;
+    uint32_t second = plan->nodes[node->position + 1]->op.end;
+    return second < node->op.end && plan->nodes[second]->op.role < PLANGATE_ROLE_SUBPLAN;
 }
 
 static inline bool is_write(plangate_kind kind)

@@ -30,7 +30,7 @@ const plangate_fragment *plangate_plan_fragment(const plangate_plan *plan, uint3
 
 const char *plangate_plan_remedy(const plangate_plan *plan, plangate_operand operand)
 {
-    const char *remedy = plan->dialect->remedies[operand];
+    const char *remedy = plan->remedy ? plan->remedy : plan->dialect->remedies[operand];
     return remedy ? remedy : plan->dialect->usual_remedy;
 }
 

@@ -119,7 +119,7 @@ static void derive_reads(const struct postgresql_reader *reader, struct node *no
             input ? estimate_of(input->op.rows * input->copies / node->copies, PLANGATE_EXACT)
                   : estimate_of(op->rows, PLANGATE_AT_LEAST);
     } else if (op->kind != PLANGATE_KIND_SCAN) {
-        op->traits |= op->kind == PLANGATE_KIND_UNKNOWN && !input ? PLANGATE_HIDES_WORK : 0;
+        return;
     } else if ((op->traits & PLANGATE_FETCHES) && input) {
         node->reads = estimate_of(fmax(op->rows, input->op.rows * input->copies / node->copies),
                                   PLANGATE_APPROXIMATE);

@@ -1,6 +1,5 @@
 /* What a node's own line says, short of its figures. */
 #include "base/number.h"
-#include "plan/sql.h"
 #include "postgresql/reader.h"
 
 struct parts {
@@ -132,15 +131,6 @@ static bool is_built_in(plangate_text function)
     return false;
 }
 
-/* The quotes are gone by now, so a dot may be part of the name. */
-static bool is_name_of(plangate_text name, plangate_text table)
-{
-    if (name.size >= table.size)
-        return text_same(name, table);
-    size_t start = table.size - name.size;
-    return table.data[start - 1] == '.' && text_same(name, text_after(table, start));
-}
-
 void postgresql_set_object(struct node *node, plangate_text object, plangate_text alias)
 {
     plangate_operator *op = &node->op;
@@ -219,41 +209,4 @@ bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
         return builder->status == PLANGATE_OK;
     node->op.traits |= node->op.table.size && !is_write(node->op.kind) ? 0 : PLANGATE_HIDES_WORK;
     return build_remote(builder, node);
-}
-
-/* Drops all up to the next point outside quotes, and returns the name that stands before it. */
-static plangate_text take_qualifier(plangate_text *sql)
-{
-    for (size_t size; (size = text_span_any(*sql, ".'\"")) < sql->size;) {
-        size_t start = size;
-        while (start && is_name_char(sql->data[start - 1]))
-            start--;
-        bool is_type = start && sql->data[start - 1] == ':';
-        struct sql_word word = {SQL_NAME, {sql->data + start, size - start}};
-        bool is_plain = sql->data[size] == '.';
-        *sql = text_after(*sql, is_plain ? size : start);
-        if (!is_plain)
-            word = sql_take(sql);
-        if (text_take(sql, ".") && word.kind == SQL_NAME && word.text.size &&
-            !is_digit(word.text.data[0]) && !is_type)
-            return is_plain ? word.text : text_bare_name(word.text);
-    }
-    return NO_TEXT;
-}
-
-/* A scan names its own columns bare, or under its own name; any other qualifier is an outer
- * table's, unless it is the schema of a table or a function. */
-bool postgresql_uses_outer_values(const struct node *node, plangate_text condition)
-{
-    const plangate_operator *op = &node->op;
-    if (!op->table.size && !op->alias.size && !op->index.size)
-        return text_is(node->base_name, "memoize");
-    plangate_text own = op->alias.size ? op->alias : op->table;
-    for (plangate_text name; (name = take_qualifier(&condition)).size;) {
-        plangate_text rest = condition;
-        if (!is_name_of(name, own) && text_take_identifier(&rest).size && !text_starts(rest, "(") &&
-            !text_starts(rest, "."))
-            return true;
-    }
-    return false;
 }

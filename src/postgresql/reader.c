@@ -168,9 +168,10 @@ bool postgresql_interpret(struct builder *builder)
     bool has_exchanges = false;
     if (isnan(plan->nodes[0]->op.rows))
         plan->row_quality = PLANGATE_UNKNOWN;
+    postgresql_check_start(reader);
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
-        if (!postgresql_check_inputs(reader, node))
+        if (!postgresql_check_node(reader, node))
             return false;
         if (node->op.role >= PLANGATE_ROLE_SUBPLAN)
             read_slice_label(node);

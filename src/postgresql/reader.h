@@ -49,6 +49,16 @@ static inline struct node *first_input(const plangate_plan *plan, const struct n
     return facts_of(node)->inputs ? plan->nodes[node->position + 1] : NULL;
 }
 
+/* Whether it is the table's name, with its schema or without. The quotes are gone by now, so a dot
+ * may be part of the name. */
+static inline bool is_name_of(plangate_text name, plangate_text table)
+{
+    if (name.size >= table.size)
+        return text_same(name, table);
+    size_t start = table.size - name.size;
+    return table.data[start - 1] == '.' && text_same(name, text_after(table, start));
+}
+
 struct postgresql_reader {
     struct scan scan;
     struct builder *builder;
@@ -87,10 +97,12 @@ enum resemblance {
 };
 enum resemblance postgresql_resemblance(plangate_text line);
 
+/* correlation.c */
 bool postgresql_uses_outer_values(const struct node *node, plangate_text condition);
 
 /* wholeness.c */
-bool postgresql_check_inputs(const struct postgresql_reader *reader, struct node *node);
+void postgresql_check_start(struct postgresql_reader *reader);
+bool postgresql_check_node(const struct postgresql_reader *reader, struct node *node);
 bool postgresql_may_have_lost_filter(const struct postgresql_reader *reader,
                                      const struct node *node);
 void postgresql_check_end(const struct postgresql_reader *reader);

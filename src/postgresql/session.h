@@ -38,6 +38,34 @@ bool is_row_count(plangate_text line);
  * entry. */
 bool is_session_line(plangate_text line);
 
+/* Notes that a plan must follow the current line. */
+void session_owe_plan(plangate_finder *finder);
+
+/* Forgets the statement and all else that stands above the next plan. */
+void session_forget(struct session *session);
+
+/* statements.c */
+
+/* Drops "shop=# ", "shop-> ", "shop(# " or "# ". Sets whether the line starts a statement. */
+bool session_take_prompt(plangate_text *line, bool *is_first);
+
+/* Returns whether the line was psql's. */
+bool session_look_at_statement(plangate_finder *finder, plangate_text line);
+
+/* Keeps the statement that is explained, which has ended after `size` bytes. */
+void session_end_statement(plangate_finder *finder, size_t size);
+
+/* The server's message, if the line is an error. */
+plangate_text session_error_in(plangate_text line);
+void session_report_error(plangate_finder *finder, plangate_text message);
+
+/* log.c: each returns whether the line was the log's. */
+
+bool session_look_at_log(plangate_finder *finder, plangate_text line);
+bool session_look_at_query_text(plangate_finder *finder, const struct cell *cell);
+
+/* gathered.c */
+
 /* Starts a new line of the plan being gathered, for the finder's current line. */
 void session_start_line(plangate_finder *finder);
 
@@ -51,7 +79,8 @@ void session_check_size(plangate_finder *finder);
 void session_add_plan(plangate_finder *finder, const struct layout *layout, bool is_closed);
 void session_add_fault(plangate_finder *finder, uint64_t line, const char *message);
 
-/* Each takes a plan that starts at the current line, or returns having taken little. */
+/* gather_text.c and gather_json.c: each takes a plan that starts at the current line, or returns
+ * having taken little. */
 void gather_text(plangate_finder *finder, struct frame frame, bool has_figures, bool is_certain);
 void gather_json(plangate_finder *finder, struct frame frame);
 

@@ -36,6 +36,11 @@ bool outline_node(struct outline_reader *reader)
     if (reader->in_summary)
         return build_fail(builder, place,
                           "damaged plan: this node comes after the plan's summary" DUMP_AGAIN);
+    if (builder->plan->lacks_root && owner &&
+        reader->indent < owner->indent + POSTGRESQL_LEAST_STEP)
+        return build_fail(
+            builder, (struct place){0},
+            "incomplete plan: it starts below its root, with several branches" DUMP_AGAIN);
     bool is_labelled = owner && reader->indent > owner->label_indent;
     struct node *node = reader->node =
         postgresql_add_node(&reader->common, owner ? owner->node : NULL,
@@ -53,6 +58,12 @@ bool outline_node(struct outline_reader *reader)
            read_figures(reader, text_drop(reader->line, size)) &&
            (size < reader->line.size || node->op.kind != PLANGATE_KIND_UNKNOWN ||
             build_fail_at(builder, node, "this line is not understood as a node" DUMP_AGAIN));
+}
+
+bool outline_excerpt(struct outline_reader *reader)
+{
+    reader->common.builder->plan->lacks_root = true;
+    return outline_node(reader);
 }
 
 void outline_label(struct outline_reader *reader)

@@ -29,6 +29,7 @@ struct outline_reader {
 bool postgresql_text_run(struct outline_reader *reader);
 
 /* Each takes the latest token's line; the grammar never looks ahead. */
+bool outline_excerpt(struct outline_reader *reader); /* A first node that has an arrow. */
 bool outline_node(struct outline_reader *reader);
 void outline_label(struct outline_reader *reader);
 bool outline_detail(struct outline_reader *reader);

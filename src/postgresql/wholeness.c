@@ -1,12 +1,44 @@
 /* The text format has no end mark, so a plan that was cut shows it only by what does not add up. */
 #include "postgresql/reader.h"
 
+#include <stdio.h>
+
 #define LOWER_BOUNDS " and its estimates are lower bounds"
 
 static void mark_incomplete(plangate_plan *plan, const char *remark)
 {
     plan->is_incomplete = true;
     plan->summary.remark = remark;
+    plan->remedy = "the plan is cut off, filtered or edited: dump it again, whole";
+}
+
+/* A new version or a fork may have it. It may be a join or an exchange, or read any rows. */
+static bool mark_unknown(struct builder *builder, struct node *node)
+{
+    const size_t longest = 64;
+    plangate_plan *plan = builder->plan;
+    if (node->op.end == node->position + 1)
+        node->op.traits |= PLANGATE_HIDES_WORK;
+    if (plan->is_incomplete)
+        return true;
+    char remark[256];
+    (void)snprintf(
+        remark, sizeof remark,
+        "the node \"%.*s\" at line %llu is not understood, so the estimates are lower bounds",
+        TEXT_ARGS(text_head(node->op.name, longest)), (unsigned long long)node->op.line);
+    plan->is_incomplete = true;
+    plan->remedy = plan->summary.remark =
+        build_checked(builder, arena_string(builder->arena, text_of_string(remark)));
+    return plan->remedy;
+}
+
+void postgresql_check_start(struct postgresql_reader *reader)
+{
+    plangate_plan *plan = reader->builder->plan;
+    plan->lacks_root |= text_is(plan->nodes[0]->base_name, "hash"); /* It only ever feeds a join. */
+    if (plan->lacks_root)
+        mark_incomplete(plan,
+                        "the text starts below the root, so the plan is incomplete" LOWER_BOUNDS);
 }
 
 static const struct node *last_node(const struct builder *builder)
@@ -16,15 +48,17 @@ static const struct node *last_node(const struct builder *builder)
 
 /* Some published plans have had nodes cut out of the middle. What is left is kept, as a lower
  * bound. */
-bool postgresql_check_inputs(const struct postgresql_reader *reader, struct node *node)
+bool postgresql_check_node(const struct postgresql_reader *reader, struct node *node)
 {
     struct builder *builder = reader->builder;
     const struct node_facts *facts = node->facts;
+    if (node->op.kind == PLANGATE_KIND_UNKNOWN)
+        return mark_unknown(builder, node);
     bool lost_branches = node->op.kind == PLANGATE_KIND_UNION && !facts->inputs &&
                          !plangate_operator_token(&node->op, "Subplans Removed");
     if (facts->inputs >= facts->least_inputs && !lost_branches)
         return true;
-    if (!reader->has_trailer && node->op.cost != 0)
+    if (!reader->has_trailer && node->op.cost != 0 && !builder->plan->lacks_root)
         return build_fail_at(builder, node, "incomplete plan: %.*s lacks an input" DUMP_AGAIN,
                              TEXT_ARGS(node->op.name));
     node->op.traits |= PLANGATE_HIDES_WORK;
@@ -67,6 +101,23 @@ static bool lacks_subplan(const struct node *last)
                       text_contains(filter->value, "(hashed SubPlan "));
 }
 
+/* A scan that is the last node would have its InitPlans printed after it. Their cost is in its
+ * start-up, and they alone give a value to $0. */
+static bool lacks_init_plan(const plangate_plan *plan, const struct node *last)
+{
+    bool names_one = false;
+    for (uint32_t i = 0; i < last->op.token_count; i++) {
+        plangate_text value = last->op.tokens[i].value;
+        names_one |= text_contains(value, " $0)") || text_contains(value, "(InitPlan ");
+    }
+    double startup = facts_of(last)->startup_cost;
+    bool pays_for_one = last->op.access == PLANGATE_ACCESS_FULL && startup > 100 &&
+                        !(last->op.traits & PLANGATE_DISABLED);
+    for (uint32_t i = 0; names_one && i < plan->summary.operator_count; i++)
+        names_one = plan->nodes[i]->op.role != PLANGATE_ROLE_INITPLAN;
+    return names_one || pays_for_one;
+}
+
 /* A Result or a Partition Selector may have an input or none. Without one it costs little. */
 static bool lacks_optional_input(const struct node *last)
 {
@@ -88,6 +139,8 @@ void postgresql_check_end(const struct postgresql_reader *reader)
         return;
     if (lacks_subplan(node))
         mark_incomplete(plan, "a filter lacks its SubPlan, so the plan seems cut off" LOWER_BOUNDS);
+    if (lacks_init_plan(plan, node))
+        mark_incomplete(plan, "a node lacks its InitPlan, so the plan seems cut off" LOWER_BOUNDS);
     for (uint32_t i = node->position; i != PLANGATE_NONE; i = plan->nodes[i]->op.parent)
         if (lacks_branches(reader->builder, plan->nodes[i]))
             mark_incomplete(

@@ -11,12 +11,9 @@ enum {
 
 static bool fails(const plangate_record *record, plangate_fail_on fail_on)
 {
-    if (was_stopped(record) || record->cancel_failed)
-        return true;
-    if (fail_on == PLANGATE_FAIL_ON_REJECT)
-        return false;
-    return record->was_held ||
-           (fail_on != PLANGATE_FAIL_ON_HOLD && (int)record->warning >= (int)fail_on);
+    return was_stopped(record) || record->cancel_failed ||
+           plangate_fails(fail_on, record->was_held ? PLANGATE_HOLD : PLANGATE_ADMIT,
+                          record->warning);
 }
 
 static void count(struct ledger *ledger, const struct outcome *outcome)

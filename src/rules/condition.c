@@ -159,9 +159,9 @@ bool condition_client(struct script *script, struct word attribute, plangate_tex
         size_t longest;
         bool is_ascii;
     } limits[PLANGATE_ATTRIBUTE_COUNT] = {
-        [PLANGATE_SESSION] = {24, true}, [PLANGATE_LOGIN] = {17, true},
-        [PLANGATE_APPL] = {30, false},   [PLANGATE_DSN] = {32, false},
-        [PLANGATE_FILE] = {1024, false},
+        [PLANGATE_SESSION] = {24, true},         [PLANGATE_LOGIN] = {17, true},
+        [PLANGATE_APPL] = {30, false},           [PLANGATE_DSN] = {32, false},
+        [PLANGATE_FILE] = {LONGEST_GLOB, false},
     };
     if (text_starts(value, "="))
         return script_fail(script, text_head(value, 1),

@@ -78,14 +78,15 @@ static bool has_new_culprit(const plangate_condition *condition, const plangate_
 }
 
 /* For a condition that is true of both plans. */
-static bool has_worsened(const plangate_condition *condition, const plangate_case *subject)
+static bool may_have_worsened(const plangate_condition *condition, const plangate_case *subject)
 {
     const plangate_plan *before = subject->baseline;
-    if (condition->test == PLANGATE_TEST_ESTIMATE)
-        return trend_of(before, subject->plan, condition->operand, subject->tolerance) ==
-               (condition->comparison & PLANGATE_BELOW && !(condition->comparison & PLANGATE_ABOVE)
-                    ? TREND_DOWN
-                    : TREND_UP);
+    if (condition->test == PLANGATE_TEST_ESTIMATE) {
+        enum trend trend = trend_of(before, subject->plan, condition->operand, subject->tolerance);
+        bool wants_less =
+            !(condition->comparison & PLANGATE_BELOW) || (condition->comparison & PLANGATE_ABOVE);
+        return trend == TREND_UNKNOWN || trend == (wants_less ? TREND_UP : TREND_DOWN);
+    }
     if (condition->test == PLANGATE_TEST_KNOWN || condition->test == PLANGATE_TEST_DIALECT)
         return false;
     /* A flag has no size of its own. */
@@ -100,7 +101,7 @@ static bool is_old_debt(const plangate_rule *rule, const plangate_case *subject)
         const plangate_condition *condition = &rule->conditions[i];
         if (plangate_condition_test(condition, subject) == PLANGATE_RESULT_TRUE &&
             (plangate_condition_test(condition, &earlier) != PLANGATE_RESULT_TRUE ||
-             has_worsened(condition, subject)))
+             may_have_worsened(condition, subject)))
             return false;
     }
     return true;

@@ -1,7 +1,7 @@
 #include "rules/flags.h"
 
 #include "findings/check.h"
-#include "rules/logic.h"
+#include "plan/truth.h"
 
 enum {
     LONGEST_NAME = 1024 /* bytes; the rest is not compared */

@@ -79,7 +79,7 @@ static plangate_outcome outcome_of(plangate_action action)
     return action == PLANGATE_ACTION_HOLD ? PLANGATE_HOLD : PLANGATE_ADMIT;
 }
 
-static bool fails(plangate_fail_on fail_on, plangate_outcome outcome, plangate_level warning)
+bool plangate_fails(plangate_fail_on fail_on, plangate_outcome outcome, plangate_level warning)
 {
     if (fail_on == PLANGATE_FAIL_ON_REJECT)
         return outcome == PLANGATE_REJECT;
@@ -134,8 +134,8 @@ void plangate_judge(const plangate_route *route, const plangate_case *subject,
     verdict->may_outlive_cancel = subject->plan &&
                                   subject->plan->summary.cancelling >= PLANGATE_MAYBE_CANCELLABLE &&
                                   cancels(route->service);
-    verdict->fails = fails(subject->fail_on, verdict->outcome, verdict->warning);
-    if (!verdict->fails && fails(subject->fail_on, verdict->worst, verdict->worst_warning))
+    verdict->fails = plangate_fails(subject->fail_on, verdict->outcome, verdict->warning);
+    if (!verdict->fails && plangate_fails(subject->fail_on, verdict->worst, verdict->worst_warning))
         verdict->outcome = PLANGATE_UNDECIDED;
 }
 

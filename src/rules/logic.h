@@ -1,29 +1,8 @@
-/* Three-valued logic, which compilation and execution rules share. */
+/* Comparisons and the test of a rule, which compilation and execution rules share. */
 #ifndef RULES_LOGIC_H
 #define RULES_LOGIC_H
 
-#include <plangate/verdict.h>
-
-static inline plangate_result result_of(bool truth)
-{
-    return truth ? PLANGATE_RESULT_TRUE : PLANGATE_RESULT_FALSE;
-}
-
-/* With false < unknown < true, AND is the least and OR the greatest. */
-static inline plangate_result result_and(plangate_result a, plangate_result b)
-{
-    return a < b ? a : b;
-}
-
-static inline plangate_result result_or(plangate_result a, plangate_result b)
-{
-    return a > b ? a : b;
-}
-
-static inline plangate_result result_not(plangate_result result)
-{
-    return (plangate_result)(PLANGATE_RESULT_TRUE - result);
-}
+#include "plan/truth.h"
 
 /* long double keeps 64-bit constants exact. */
 static inline unsigned order_of(long double left, long double right)

@@ -67,7 +67,8 @@ static bool check_encoding(struct script *script)
         utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)p, end - p, &code);
         if (size <= 0 || !code)
             return script_fail(script, (plangate_text){p, 1},
-                               "the script is not UTF-8 text\nsave it as UTF-8");
+                               "the script is not UTF-8 text\nsave it as UTF-8, or name its "
+                               "encoding, as in --rules-encoding UTF-16");
         p += size;
     }
     return true;

@@ -24,7 +24,8 @@ static struct service *enter_service(plangate_rules *rules, const char *name)
 bool services_predefine(plangate_rules *rules)
 {
     rules->view = (plangate_script){
-        .thresholds = {[PLANGATE_MAX_CPU_BUSY] = 100, [PLANGATE_MAX_MEM_USAGE] = 85},
+        .thresholds = {[PLANGATE_MAX_CPU_BUSY] = PLANGATE_DEFAULT_MAX_CPU_BUSY,
+                       [PLANGATE_MAX_MEM_USAGE] = PLANGATE_DEFAULT_MAX_MEM_USAGE},
         .statistics_seconds = 5,
         .rule_seconds = 60,
         .rule_delay_minutes = 5,

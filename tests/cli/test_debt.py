@@ -4,7 +4,7 @@ import itertools
 import unittest
 
 from harness import CORPUS, Case, report, run
-from random_plans import Op, finish, listing, scan
+from random_plans import Op, finish, listing, scan, session
 
 RULES = """ADD RULE COMP BIG (EST_USED_ROWS > 1000000, WARN-HIGH, REJECT);
 ADD RULE COMP SCANS (FULL_SCAN "*", HOLD);
@@ -36,6 +36,11 @@ class Baseline(Case):
         self.assert_run(self.check(dump(5e6), dump(9e6)), 0, "1 violation in the baseline")
         self.assert_run(self.check(dump(5e6), dump(11e6)), 1, "in the baseline, 5,000,000 rows")
         self.assert_run(self.check(dump(5e6), dump(9e6), "--ratio", "1.5"), 1)
+
+    def test_a_lower_bound_does_not_excuse_an_exact_figure(self):
+        old = session(finish(scan("ORDERS", 5e6)), "Q1", "select Q1 from orders;")
+        self.assert_run(self.check(old, old), 3, "1 violation in the baseline")
+        self.assert_run(self.check(old, dump(5e9)), 1, "BIG", "in the baseline, at least")
 
     def test_a_violation_that_the_baseline_lacks_fails(self):
         self.assert_run(self.check(dump(9e5), dump(1.1e6)), 1, "BIG")

@@ -5,10 +5,11 @@ import unittest
 
 from harness import CORPUS, Case, report, run
 
-# Excerpts, which start below their root or stop short of an input.
-REFUSED = {"from-text_18.txt", "worker-actual-rows_0.txt", "plan-service_11.txt"}
-# Their authors have cut nodes out of the middle.
+# Excerpts, and plans whose authors have cut nodes out of the middle.
 INCOMPLETE = {
+    "from-text_18.txt",
+    "worker-actual-rows_0.txt",
+    "plan-service_11.txt",
     "1-parse-error-line-break_2.txt",
     "16-quote-last-line_0.txt",
     "16-quote-last-line_1.txt",
@@ -23,7 +24,8 @@ ARROW = re.compile(r"^[^A-Za-z\n]*(?:QUERY PLAN \|)?[ \t]*->  ?[A-Z]", re.M)
 def count_nodes(path):
     """A root for each plan, and an arrow for every other node."""
     text = path.read_text().replace("\\n", "\n")
-    return max(1, text.count(" plan:")) + len(ARROW.findall(text))
+    roots = 0 if text.lstrip().startswith("->") else max(1, text.count(" plan:"))
+    return roots + len(ARROW.findall(text))
 
 
 @unittest.skipUnless(CORPUS, "no corpus was given")
@@ -31,7 +33,7 @@ class Corpus(Case):
     def test_every_plan_keeps_its_nodes(self):
         paths = [*CORPUS.glob("postgresql/*/*"), *CORPUS.glob("greenplum/*/*")]
         self.assertGreaterEqual(len(paths), 190)
-        for path in (path for path in paths if path.name not in REFUSED):
+        for path in paths:
             with self.subTest(path.name):
                 shown = report("show", path)
                 self.assertEqual(shown["errors"], [])
@@ -42,10 +44,10 @@ class Corpus(Case):
                 self.assertEqual(has_remark, path.name in INCOMPLETE)
 
     def test_no_partial_plan_is_admitted(self):
-        for name in REFUSED | INCOMPLETE:
+        for name in INCOMPLETE:
             with self.subTest(name):
                 result = run("check", CORPUS / "postgresql/pev2" / name)
-                self.assert_run(result, 2 if name in REFUSED else 3, "0 admitted")
+                self.assert_run(result, 3, "0 admitted")
 
     def test_psqls_styles_agree(self):
         plans = report("show", CORPUS / "postgresql/psql-styles")["plans"]

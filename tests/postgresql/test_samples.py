@@ -163,7 +163,7 @@ class Damage(Case):
         for old, new, message in [
             ("rows=250000", "rows=many", "figures"),
             ("rows=250000", "rows=250.000", "figures"),
-            ("rows=250000 width=12)", "rows=250000 width=12) or so", "unexpected text"),
+            ("rows=250000 width=12)", "rows=250000 width=12) or so", "figures"),
             ("  (cost=0.00..6900.00 rows=250000 width=12)", "", "costs"),
             ("->  Parallel Seq", "    Parallel Seq", 'does not start with "->"'),
             ("Parallel Seq Scan on orders o", "", "no name"),
@@ -171,10 +171,16 @@ class Damage(Case):
             with self.subTest(new):
                 self.assert_error(PARALLEL.replace(old, new), 9, message)
 
-    def test_a_new_kind_of_node_is_kept_and_may_hide_work(self):
-        (plan,) = plans_of(node(0, "Limit", 9) + node(1, "Vector Scan on t", 9))
-        self.assertEqual(column(plan, "kind"), ["limit", "unknown"])
-        self.assertIn(estimate(plan, "SCAN_SIZE")[1], ("at_least", "unknown"))
+    def test_a_new_kind_of_node_is_shown_and_never_admitted(self):
+        leaf = node(0, "Limit", 9) + node(1, "Vector Scan on t", 9)
+        above = node(0, "Vectorize", 9) + node(1, "Seq Scan on t", 9)
+        as_json = PARALLEL_JSON.replace('"Hash Join"', '"Vector Join"')
+        for text, name in ((leaf, "vector scan"), (above, "vectorize"), (as_json, "vector join")):
+            with self.subTest(name):
+                (plan,) = plans_of(text)
+                self.assertEqual(column(plan, "kind").count("unknown"), 1)
+                self.assertIn(name, plan["remark"])
+                self.assert_run(run("check", "-", stdin=text), 3, "is not understood")
 
     def test_a_plan_cut_at_any_line_never_passes_as_a_smaller_one(self):
         rules = self.write("rules.wms", "add rule comp wide (est_accessed_rows > 612000, reject);")
@@ -191,11 +197,22 @@ class Damage(Case):
         for text in (
             node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < (SubPlan 1))"),
             node(0, "Append", 20, 200) + node(1, "Seq Scan on a", 10),
+            node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < $0)"),
+            node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < (InitPlan 1).col1)"),
+            "Seq Scan on a  (cost=9000.00..9020.00 rows=20 width=4)\n",
         ):
             self.assert_run(run("check", "-", stdin=text), 3)
 
-    def test_an_excerpt_is_an_error(self):
-        self.assert_error(node(1, "Seq Scan on t", 9), 1, "starts below its root")
+    def test_an_excerpt_is_shown_and_never_admitted(self):
+        for text in (node(1, "Seq Scan on t", 9), node(0, "Hash", 9)):
+            (plan,) = plans_of(text)
+            self.assertEqual(estimate(plan, "EST_PEAK_ROWS"), (9, "at_least"))
+            self.assertEqual(estimate(plan, "EST_CARDINALITY"), (None, "unknown"))
+            self.assertEqual(estimate(plan, "EST_COST"), (None, "unknown"))
+            self.assert_run(run("check", "-", stdin=text), 3, "dump it again")
+
+    def test_an_excerpt_of_two_branches_is_an_error(self):
+        self.assert_error(node(1, "Seq Scan on t", 9) * 2, 1, "starts below its root")
 
     def test_a_gap_in_the_middle_leaves_lower_bounds(self):
         (plan,) = plans_of(re.sub(".*Parallel Seq Scan.*\n", "", PARALLEL))

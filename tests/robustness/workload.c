@@ -145,7 +145,10 @@ static plangate_status compare(const struct site *site, const plangate_plan *pla
     uint64_t shape = 0;
     plangate_diff *diff = NULL;
     plangate_status status = plangate_plan_shape(plan, &shape);
-    *digest ^= shape;
+    bool overlap = false;
+    if (status == PLANGATE_OK)
+        status = plangate_plan_overlap(site->baseline, plan, &overlap);
+    *digest ^= shape + overlap;
     if (status == PLANGATE_OK)
         status = plangate_plan_compare(site->baseline, plan, NULL, &diff);
     for (uint32_t i = 0; diff && i < diff->change_count; i++)

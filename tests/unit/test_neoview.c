@@ -70,6 +70,9 @@ static void gives_the_worked_answers(void **state)
 
 #define HEAD "LC   RC   OP   OPERATOR              OPT       DESCRIPTION           CARD\n"
 #define NESTED HEAD "3 . 4 root 8.00E+000\n1 2 3 nested_join 8.00E+000\n"
+#define ZIPPER                                                                                 \
+    HEAD "3 . 4 root 1.00E+000\n1 2 3 zipper 1.00E+000\n. . 2 values 7.00E+000\n. . 1 values " \
+         "5.00E+000\n"
 #define LIMITED HEAD "3 . 4 root 1.00E+001\n2 . 3 firstn 1.00E+001\n"
 
 static const struct estimate_case {
@@ -93,10 +96,9 @@ static const struct estimate_case {
     {"an unknown leaf may read rows",
      NESTED ". . 2 new_thing 1.00E+000\n. . 1 file_scan_unique A 8.00E+000\n",
      PLANGATE_EST_USED_ROWS, ">=8"},
-    {"an unknown operator may be a join",
-     HEAD "3 . 4 root 1.00E+000\n1 2 3 zipper 1.00E+000\n. . 2 values 1.00E+000\n. . 1 values "
-          "1.00E+000\n",
-     PLANGATE_NUM_JOINS, ">=0"},
+    {"an unknown operator may be a join", ZIPPER, PLANGATE_NUM_JOINS, ">=0"},
+    {"or a cross product", ZIPPER, PLANGATE_EST_CROSS_PRODUCT_ROWS, ">=0"},
+    {"or probe its second input", ZIPPER, PLANGATE_EST_PEAK_ROWS, ">=7"},
     {"a limit cuts what a scan passes up",
      LIMITED "1 . 2 expr 5.00E+009\n. . 1 file_scan A 5.00E+009\n", PLANGATE_EST_PEAK_ROWS, "~10"},
     {"but not what WMS counts", LIMITED "1 . 2 expr 5.00E+009\n. . 1 file_scan A 5.00E+009\n",
