@@ -9,6 +9,7 @@
 struct gate {
     const struct options *options;
     const plangate_rules *rules;
+    const plangate_script *script;
     plangate_route route; /* Unless connection rules choose one for each file. */
     atomic_bool *waivers_used;
 };
@@ -22,7 +23,7 @@ struct notes {
 static const plangate_route *route_for(const struct gate *gate, struct notes *notes,
                                        const char *file)
 {
-    if (!plangate_rules_script(gate->rules)->association_count)
+    if (!gate->script->association_count)
         return &gate->route;
     if (!text_same(buffer_text(&notes->file), text_of_string(file))) {
         plangate_client client = gate->options->client;
@@ -42,7 +43,8 @@ static void count_verdict(const struct gate *gate, struct totals *totals, const 
     totals->outcomes[verdict->outcome]++;
     totals->warned += verdict->outcome == PLANGATE_ADMIT && verdict->warning != PLANGATE_WARN_NONE;
     totals->failed += verdict->fails;
-    for (uint32_t i = 0; i < rules->count; i++) {
+    bool has_excuses = entry->subject->baseline || gate->script->waiver_count;
+    for (uint32_t i = 0; has_excuses && i < rules->count; i++) {
         totals->baselined += verdict->results[i] == PLANGATE_RESULT_BASELINED;
         if (verdict->results[i] != PLANGATE_RESULT_WAIVED)
             continue;
@@ -103,7 +105,7 @@ static void check_against_baseline(const struct gate *gate, struct press *press,
 
 static void review_waivers(const struct gate *gate, struct sheet *sheet)
 {
-    const plangate_script *script = plangate_rules_script(gate->rules);
+    const plangate_script *script = gate->script;
     for (uint32_t i = 0; i < script->waiver_count; i++) {
         const plangate_waiver *waiver = script->waivers[i];
         plangate_error warning;
@@ -136,7 +138,7 @@ static enum exit_status check_with(struct gate *gate)
         return EXIT_TROUBLE;
     }
     struct press press;
-    if (!press_open(&press, options, plangate_rules_script(gate->rules)))
+    if (!press_open(&press, options, gate->script))
         return EXIT_TROUBLE;
     struct sheet sheet;
     sheet_start(&sheet, &press);
@@ -163,6 +165,7 @@ enum exit_status run_check(const struct options *options)
         return EXIT_TROUBLE;
     struct gate gate = {.options = options,
                         .rules = rules,
+                        .script = plangate_rules_script(rules),
                         .waivers_used = calloc(plangate_rules_script(rules)->waiver_count + 1,
                                                sizeof(atomic_bool))};
     enum exit_status status =

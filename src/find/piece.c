@@ -42,14 +42,6 @@ plangate_status piece_fault(const plangate_piece *piece, plangate_error *error)
     return error_set(error, PLANGATE_BAD_INPUT, piece->line, "%.*s", TEXT_ARGS(piece->text));
 }
 
-uint64_t piece_line_number(const plangate_piece *piece, uint32_t index)
-{
-    if (!piece->line_count)
-        return piece->line + index;
-    return piece->line +
-           piece->line_offsets[index < piece->line_count ? index : piece->line_count - 1];
-}
-
 void plangate_piece_free(plangate_piece *piece)
 {
     if (piece)

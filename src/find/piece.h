@@ -42,6 +42,12 @@ plangate_piece *piece_copy(const plangate_piece *piece);
 plangate_status piece_fault(const plangate_piece *piece, plangate_error *error);
 
 /* The file's number for the line that `index` others precede in the text. */
-uint64_t piece_line_number(const plangate_piece *piece, uint32_t index);
+static inline uint64_t piece_line_number(const plangate_piece *piece, uint32_t index)
+{
+    if (!piece->line_count)
+        return piece->line + index;
+    return piece->line +
+           piece->line_offsets[index < piece->line_count ? index : piece->line_count - 1];
+}
 
 #endif

@@ -12,7 +12,7 @@ static bool is_section_title(plangate_text line, const char *title)
 
 static bool is_operator_heading(plangate_text line)
 {
-    text_take_word(&line);
+    line = text_trim_gap(text_drop(line, text_span_any(line, " \t")));
     if (!text_starts(line, "=="))
         return false;
     text_take_word(&line);

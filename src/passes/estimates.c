@@ -260,13 +260,13 @@ FOLDED void add_parts(struct tally *tallies, enum givers givers, const plangate_
 
 FOLDED plangate_estimate settle(struct tally tally)
 {
-    if (tally.qualities == 1U << PLANGATE_UNKNOWN)
-        return UNKNOWN_ESTIMATE;
-    plangate_quality quality = tally.qualities >= 1U << PLANGATE_AT_LEAST ? PLANGATE_AT_LEAST
-                               : tally.qualities >= 1U << PLANGATE_APPROXIMATE
-                                   ? PLANGATE_APPROXIMATE
-                                   : PLANGATE_EXACT;
-    return estimate_of(tally.value, quality);
+    if (tally.qualities < 1U << PLANGATE_AT_LEAST)
+        return (plangate_estimate){tally.value, tally.qualities & 1U << PLANGATE_APPROXIMATE
+                                                    ? PLANGATE_APPROXIMATE
+                                                    : PLANGATE_EXACT};
+    return tally.qualities == 1U << PLANGATE_UNKNOWN
+               ? UNKNOWN_ESTIMATE
+               : (plangate_estimate){tally.value, PLANGATE_AT_LEAST};
 }
 
 void derive_estimates(plangate_plan *plan)

@@ -101,7 +101,6 @@ static bool infer_fragments(struct builder *builder)
         return false;
     memset(slices, 0, (last_slice + 1) * sizeof *slices);
     subtrees[0].first_id = plan->dialect->first_fragment_id + last_slice;
-    open_fragment(plan, plan->nodes[0], MASTER_ID, PLANGATE_FRAGMENT_MASTER);
     for (uint32_t i = 0; i < count; i++) {
         struct node *node = plan->nodes[i];
         uint32_t id = subtrees[i].first_id;
@@ -239,8 +238,14 @@ bool derive_fragments(struct builder *builder)
     plan->fragments = BUILD_ARRAY(builder, plangate_fragment, count + 1);
     if (!plan->fragments)
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        if (plan->nodes[i]->claim.id == PLANGATE_NONE)
-            return infer_fragments(builder);
-    return follow_claims(builder);
+    bool all_claim = true;
+    bool any_opens = false;
+    for (uint32_t i = 0; i < count; i++) {
+        all_claim &= plan->nodes[i]->claim.id != PLANGATE_NONE;
+        any_opens |= plan->nodes[i]->opens || plan->nodes[i]->slice;
+    }
+    if (all_claim)
+        return follow_claims(builder);
+    open_fragment(plan, plan->nodes[0], MASTER_ID, PLANGATE_FRAGMENT_MASTER);
+    return !any_opens || infer_fragments(builder);
 }

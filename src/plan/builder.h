@@ -70,8 +70,17 @@ struct node *build_node(struct builder *builder, uint32_t id, uint32_t line);
 bool build_edge(struct builder *builder, struct node *parent, uint32_t child, plangate_role role);
 
 /* Adds an operator to an outline. `parent` is NULL for the root. */
-struct node *build_child(struct builder *builder, const struct node *parent, plangate_role role,
-                         uint32_t line);
+static inline struct node *build_child(struct builder *builder, const struct node *parent,
+                                       plangate_role role, uint32_t line)
+{
+    /* Until the outline is built, ids and parents are places in the builder's list. */
+    struct node *node = build_node(builder, builder->nodes.count, line);
+    if (node && parent) {
+        node->op.parent = parent->op.id;
+        node->op.role = role;
+    }
+    return node;
+}
 
 /* Fails past the limit. A detail takes far more memory than the few bytes of text that make one. */
 bool build_check_details(struct builder *builder, size_t count);

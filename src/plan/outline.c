@@ -12,18 +12,6 @@ static bool is_subplan(const struct node *node)
     return node->op.role >= PLANGATE_ROLE_SUBPLAN;
 }
 
-struct node *build_child(struct builder *builder, const struct node *parent, plangate_role role,
-                         uint32_t line)
-{
-    /* Until the outline is built, ids and parents are places in the builder's list. */
-    struct node *node = build_node(builder, builder->nodes.count, line);
-    if (node && parent) {
-        node->op.parent = parent->op.id;
-        node->op.role = role;
-    }
-    return node;
-}
-
 static void measure(struct node *const *nodes, struct subtree *subtrees, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)

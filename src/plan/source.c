@@ -30,7 +30,7 @@ static size_t ascii_span(plangate_text text)
 
 static size_t first_undecodable(plangate_text text)
 {
-    size_t offset = 0;
+    size_t offset = text_is_plain(text) ? text.size : 0;
     while (offset < text.size && (offset += ascii_span(text_drop(text, offset))) < text.size &&
            text.data[offset]) {
         utf8proc_int32_t code;
@@ -48,7 +48,7 @@ static bool check_encoding(struct builder *builder)
 {
     const plangate_piece *piece = builder->piece;
     plangate_text statement = piece->origin.statement;
-    if (first_undecodable(statement) < statement.size)
+    if (statement.size && first_undecodable(statement) < statement.size)
         return build_fail(builder, (struct place){0},
                           "the statement of this plan is not UTF-8 text" NAME_THE_ENCODING);
     size_t offset = first_undecodable(piece->text);

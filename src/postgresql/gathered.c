@@ -47,8 +47,13 @@ void session_add_plan(plangate_finder *finder, const struct layout *layout, bool
                             .text = buffer_text(&session->text),
                             .line = session->first_line,
                             .line_offsets = (const void *)session->line_offsets.data,
-                            .line_count = (uint32_t)(session->line_offsets.size / sizeof(uint32_t)),
-                            .origin = session->run};
+                            .line_count =
+                                (uint32_t)(session->line_offsets.size / sizeof(uint32_t))};
+    if (session->run.has_run) {
+        piece.origin.has_run = true;
+        piece.origin.elapsed_ms = session->run.elapsed_ms;
+        piece.origin.ended_at = session->run.ended_at;
+    }
     piece.origin.statement = text_trim(buffer_text(&session->statement));
     piece.origin.is_closed = is_closed;
     /* Under a heading without a ruler, as in CSV, no row count need follow. */

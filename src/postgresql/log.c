@@ -17,7 +17,9 @@ static void start_log_entry(plangate_finder *finder, plangate_text line, size_t 
     plangate_text figure = text_after(line, duration + strlen("duration: "));
     session->is_log = true;
     session->in_field = duration && line.data[duration - 1] == '"';
-    session->run = (struct origin){.has_run = true, .elapsed_ms = number_take(&figure)};
+    session->run.has_run = true;
+    session->run.elapsed_ms = number_take(&figure);
+    session->run.ended_at = 0;
     for (plangate_text prefix = text_head(line, duration); prefix.size;
          prefix = text_after(prefix, 1))
         if (is_digit(prefix.data[0]) &&

@@ -10,7 +10,7 @@ static bool is_unbalanced(plangate_text line)
 {
     int depth = 0;
     char quote = 0;
-    for (size_t i = 0; i < line.size; i++) {
+    for (size_t i = 0; (i += text_span_any(text_after(line, i), "()'\"")) < line.size; i++) {
         char c = line.data[i];
         if (quote || c == '\'' || c == '"')
             quote = (char)(!quote ? c : quote == c ? 0 : quote);

@@ -35,7 +35,7 @@ void session_forget(struct session *session)
     session->is_typing = session->has_heading = session->in_query_text = session->in_field =
         session->ran_other = false;
     session->ruler_width = session->owing_line = 0;
-    session->run = (struct origin){0};
+    session->run.has_run = false;
 }
 
 void postgresql_finish(plangate_finder *finder)

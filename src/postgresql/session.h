@@ -19,7 +19,11 @@ struct session {
     size_t ruler_width; /* In columns; 0 without a ruler of one line. */
     bool in_query_text;
     bool in_field;
-    struct origin run; /* From auto_explain's "duration:". */
+    struct {
+        int64_t ended_at;
+        double elapsed_ms;
+        bool has_run;
+    } run; /* From auto_explain's "duration:". */
 
     /* The plan being gathered. */
     struct buffer text;

@@ -110,7 +110,8 @@ static bool is_old_debt(const plangate_rule *rule, const plangate_case *subject)
 plangate_result excuse(const plangate_rule *rule, const plangate_case *subject,
                        plangate_result result)
 {
-    const plangate_waiver *waiver = plangate_rule_waiver(rule, subject);
+    const plangate_waiver *waiver =
+        ((const struct rule *)rule)->waivers ? plangate_rule_waiver(rule, subject) : NULL;
     if (waiver && plangate_waiver_holds(waiver, subject->now))
         return PLANGATE_RESULT_WAIVED;
     /* SQL_CMD is no violation, and the walk must still end at it. */

@@ -14,7 +14,7 @@ plangate_estimate case_estimate(const plangate_case *subject, plangate_operand o
     return subject->plan ? subject->plan->estimates[operand] : UNKNOWN_ESTIMATE;
 }
 
-static plangate_result test_estimate(const plangate_case *subject, plangate_operand operand,
+FOLDED plangate_result test_estimate(const plangate_case *subject, plangate_operand operand,
                                      unsigned comparison, uint64_t number)
 {
     plangate_estimate estimate = case_estimate(subject, operand);
@@ -43,20 +43,25 @@ static plangate_result test_plan(const plangate_condition *condition, const plan
     return result;
 }
 
-static plangate_result test_condition(const plangate_condition *condition, const void *context)
+static plangate_result test_flag(const plangate_condition *condition, const plangate_case *subject)
 {
-    const plangate_case *subject = context;
     plangate_result result = PLANGATE_RESULT_UNKNOWN;
-    if (condition->test == PLANGATE_TEST_ESTIMATE)
-        result =
-            test_estimate(subject, condition->operand, condition->comparison, condition->number);
-    else if (condition->test == PLANGATE_TEST_FLAG)
+    if (condition->test == PLANGATE_TEST_FLAG)
         result = test_estimate(subject, condition->operand, PLANGATE_ABOVE, 0);
     else if (condition->test == PLANGATE_TEST_KNOWN)
         result = result_of(case_estimate(subject, condition->operand).quality != PLANGATE_UNKNOWN);
     else if (subject->plan && condition->test < PLANGATE_TEST_COUNTER)
         result = test_plan(condition, subject->plan);
     return condition->negated ? result_not(result) : result;
+}
+
+static inline plangate_result test_condition(const plangate_condition *condition,
+                                             const void *subject)
+{
+    return condition->test == PLANGATE_TEST_ESTIMATE
+               ? test_estimate(subject, condition->operand, condition->comparison,
+                               condition->number)
+               : test_flag(condition, subject);
 }
 
 plangate_result plangate_condition_test(const plangate_condition *condition,
@@ -120,15 +125,18 @@ void plangate_judge(const plangate_route *route, const plangate_case *subject,
     memset(verdict, 0, offsetof(plangate_verdict, results));
     verdict->route = *route;
     verdict->warning = verdict->worst_warning = route->warning;
-    for (uint32_t i = 0; i < rules->count; i++) {
-        plangate_result result = verdict->stopped_by
-                                     ? PLANGATE_RESULT_SKIPPED
-                                     : test_rule(rules->items[i], test_condition, subject, NULL);
-        if (result == PLANGATE_RESULT_TRUE || result == PLANGATE_RESULT_UNKNOWN)
-            result = excuse(rules->items[i], subject, result);
-        verdict->results[i] = (uint8_t)result;
-        record(verdict, rules->items[i], result);
+    uint32_t tested = 0;
+    while (tested < rules->count && !verdict->stopped_by) {
+        const plangate_rule *rule = rules->items[tested];
+        plangate_result result = test_rule(rule, test_condition, subject, NULL);
+        if (result != PLANGATE_RESULT_FALSE) {
+            result = excuse(rule, subject, result);
+            record(verdict, rule, result);
+        }
+        verdict->results[tested++] = (uint8_t)result;
     }
+    if (tested < rules->count)
+        memset(verdict->results + tested, PLANGATE_RESULT_SKIPPED, rules->count - tested);
     if (route->fell_through && !rules->count)
         verdict->worst = PLANGATE_REJECT; /* Nobody has said what should happen to this query. */
     verdict->may_outlive_cancel = subject->plan &&

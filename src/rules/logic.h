@@ -2,6 +2,7 @@
 #ifndef RULES_LOGIC_H
 #define RULES_LOGIC_H
 
+#include "base/bytes.h"
 #include "plan/truth.h"
 
 /* long double keeps 64-bit constants exact. */
@@ -17,6 +18,8 @@ static inline unsigned order_of(long double left, long double right)
 static inline plangate_result compare(unsigned order, bool left_is_bound, unsigned comparison,
                                       bool right_is_bound)
 {
+    if (!left_is_bound && !right_is_bound)
+        return result_of(order & comparison);
     unsigned orders = order;
     if (left_is_bound && order != PLANGATE_ABOVE)
         orders |= PLANGATE_EQUAL | PLANGATE_ABOVE;
@@ -31,13 +34,12 @@ typedef plangate_result condition_test(const plangate_condition *condition, cons
 
 /* Tests the conditions in written order, until one settles the rule. If `reason` is not NULL, it
  * gets WMS's words for why the rule is true. */
-static inline plangate_result test_rule(const plangate_rule *rule, condition_test *test,
-                                        const void *subject, const char **reason)
+FOLDED plangate_result test_rule(const plangate_rule *rule, condition_test *test,
+                                 const void *subject, const char **reason)
 {
-    plangate_result settled = result_of(rule->any);
-    plangate_result result = result_not(settled);
-    uint32_t tested = 0;
-    while (tested < rule->condition_count && result != settled) {
+    plangate_result result = test(&rule->conditions[0], subject);
+    uint32_t tested = 1;
+    while (tested < rule->condition_count && result != result_of(rule->any)) {
         plangate_result next = test(&rule->conditions[tested++], subject);
         result = rule->any ? result_or(result, next) : result_and(result, next);
     }
