@@ -33,6 +33,12 @@ static inline plangate_text after_gap(plangate_text text)
 
 %%
 
+%{
+    /* flex takes a long way to the same answer, and most plans are short. */
+    if (yyg->yy_c_buf_p == scan_end(&yyextra->scan))
+        yyterminate();
+%}
+
 " "             yyextra->next_indent++;
 <*>"->"         GIVE(after_gap(REST_OF_LINE), NODE);
 .|\n            GIVE(LINE_FROM_MATCH, ROOT);

@@ -23,9 +23,19 @@ support = declare_dependency(
   dependencies: [cmocka, library_dependencies, threads],
 )
 
-foreach name : ['aggregation', 'base', 'damage', 'governor', 'lifecycle', 'neoview', 'scripts', 'verdicts']
+unit_suites = {'text_portable': ['text', '-DBYTES_WITHOUT_SSE2']}
+foreach name : [
+  'aggregation', 'base', 'damage', 'governor', 'lifecycle', 'neoview', 'scripts', 'text', 'verdicts',
+]
+  unit_suites += {name: [name, []]}
+endforeach
+foreach name, suite : unit_suites
   test(name,
-    executable('test_' + name, 'unit/test_' + name + '.c', dependencies: support, build_by_default: false),
+    executable('test_' + name, 'unit/test_' + suite[0] + '.c',
+      c_args: suite[1],
+      dependencies: support,
+      build_by_default: false,
+    ),
     env: test_environment,
     suite: 'unit',
     timeout: 600,

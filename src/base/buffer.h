@@ -12,7 +12,7 @@ struct buffer {
     bool failed;
 };
 
-bool buffer_grow(struct buffer *buffer, size_t extra);
+bool buffer_grow(struct buffer *buffer, size_t extra) __attribute__((cold));
 
 /* Makes room for `extra` bytes after the text. Returns where they go, or NULL. */
 static inline char *buffer_reserve(struct buffer *buffer, size_t extra)

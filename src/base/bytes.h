@@ -10,6 +10,8 @@
  * itself, the compiler runs out of budget and measures the literal at run time. */
 #define FOLDED __attribute__((always_inline)) static inline
 
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
 #define EACH_BYTE(value) ((uint8_t)(value) * (UINT64_MAX / 0xFF))
 
 /* A constant number of bytes, up to eight. The first is the least significant. */
@@ -47,7 +49,7 @@ typedef uint64_t chunk_words __attribute__((vector_size(sizeof(chunk))));
 FOLDED chunk chunk_of(const char *bytes, size_t size)
 {
     chunk whole;
-    if (__builtin_expect(size >= sizeof whole, 1)) {
+    if (size >= sizeof whole) {
         memcpy(&whole, bytes, sizeof whole);
         return whole;
     }
@@ -58,7 +60,7 @@ FOLDED chunk chunk_of(const char *bytes, size_t size)
 /* A bit for each byte that a comparison has found true. */
 FOLDED unsigned chunk_bits(chunk truths)
 {
-#ifdef __SSE2__
+#if defined(__SSE2__) && !defined(BYTES_WITHOUT_SSE2)
     return (unsigned)__builtin_ia32_pmovmskb128((char __attribute__((vector_size(16))))truths);
 #else
     const uint64_t gather = 0x0102040810204080;

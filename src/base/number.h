@@ -52,7 +52,7 @@ FOLDED bool plain_number_take(plangate_text *text, bool may_have_fraction, doubl
         p = add_fraction(p, end, &digits, &places);
     plangate_text figure = text_between(text->data, p);
     *text = text_between(p, end);
-    if (figure.size > DIGITS_THAT_FIT)
+    if (RARELY(figure.size > DIGITS_THAT_FIT))
         *value = number_parse(figure);
     else
         *value = (double)(int64_t)digits / powers_of_ten[places];

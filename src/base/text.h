@@ -175,12 +175,12 @@ size_t text_size_without_spaces(plangate_text text) __attribute__((pure));
 
 FOLDED plangate_text text_trim_start(plangate_text text)
 {
-    return text.size && (uint8_t)text.data[0] <= ' ' ? text_skip_spaces(text) : text;
+    return RARELY(text.size && (uint8_t)text.data[0] <= ' ') ? text_skip_spaces(text) : text;
 }
 
 FOLDED plangate_text text_trim_end(plangate_text text)
 {
-    if (text.size && (uint8_t)text.data[text.size - 1] <= ' ')
+    if (RARELY(text.size && (uint8_t)text.data[text.size - 1] <= ' '))
         text.size = text_size_without_spaces(text);
     return text;
 }

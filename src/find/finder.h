@@ -38,7 +38,7 @@ void finder_add_nested(plangate_finder *finder, plangate_text text);
 
 /* Queues an error. What follows a newline in the message is the hint. */
 void finder_add_fault(plangate_finder *finder, uint64_t line, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((cold, format(printf, 3, 4)));
 
 /* Ends the search for lack of memory, unless `succeeded`, which it returns. */
 bool finder_check_memory(plangate_finder *finder, bool succeeded);

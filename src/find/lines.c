@@ -89,7 +89,7 @@ static void read_more(struct lines *lines)
 static const char *clean_new_lines(struct lines *lines)
 {
     char *start = lines->window.data + lines->next;
-    plangate_text fresh = lines_ahead(lines);
+    plangate_text fresh = lines_ahead(lines, false);
     size_t whole = (size_t)(text_last(fresh, "\n") + 1 - start);
     size_t kept = noise_remove(start, whole);
     memmove(start + kept, start + whole, fresh.size - whole);

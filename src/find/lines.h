@@ -45,10 +45,11 @@ const char *lines_refill(struct lines *lines);
 
 bool is_conflict_marker(plangate_text line);
 
-/* What has been read past the current line. It may end in part of a line. */
-static inline plangate_text lines_ahead(const struct lines *lines)
+/* What has been read, from the current line on or from the next. It may end in part of a line. */
+static inline plangate_text lines_ahead(const struct lines *lines, bool with_current)
 {
-    return text_after(buffer_text(&lines->window), lines->next);
+    return text_after(buffer_text(&lines->window),
+                      lines->next - (with_current ? lines->raw.size + 1 : 0));
 }
 
 /* Moves to the next line that is not blank. False at the end of the input, or on a fault. */
@@ -63,7 +64,7 @@ static inline bool lines_next(struct lines *lines)
         lines->previous_line = lines->number;
     }
     do {
-        plangate_text rest = lines_ahead(lines);
+        plangate_text rest = lines_ahead(lines, false);
         const char *end = rest.size ? rest.data : NULL;
         if (end && *end != '\n')
             end = memchr(rest.data, '\n', rest.size);
@@ -89,7 +90,6 @@ static inline void lines_advance(struct lines *lines, plangate_text line, uint32
     lines->text = text_trim(line);
     lines->next = (size_t)(line.data - lines->window.data) + line.size + 1;
     lines->number += count;
-    lines->previous_line = 0;
 }
 
 /* Makes lines_next give the current line once more. */

@@ -47,11 +47,11 @@ struct place {
 
 /* Record a fault and return false. What follows a newline in the message is the hint. */
 bool build_fail(struct builder *builder, struct place place, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((cold, format(printf, 3, 4)));
 bool build_fail_at(struct builder *builder, const struct node *node, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((cold, format(printf, 3, 4)));
 
-bool build_no_memory(struct builder *builder);
+bool build_no_memory(struct builder *builder) __attribute__((cold));
 
 /* Passes on what the arena returned, recording a NULL. */
 static inline void *build_checked(struct builder *builder, void *memory)

@@ -12,6 +12,7 @@ static inline struct place scan_place(const struct scan *scan, plangate_text spa
 }
 
 /* `complaint` is bison's, about the scanner's latest token. */
-void build_syntax_error(struct builder *builder, const struct scan *scan, const char *complaint);
+void build_syntax_error(struct builder *builder, const struct scan *scan, const char *complaint)
+    __attribute__((cold));
 
 #endif

@@ -192,8 +192,8 @@ bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
         node_take_facts(node, parts.row);
         facts->least_inputs = parts.row->inputs;
     }
-    node->base_name = node->op.name;
-    if (parts.name.size != node->op.name.size)
+    node->base_name = parts.row ? name_text(&parts.row->name) : NO_TEXT;
+    if (parts.name.size != node->base_name.size)
         node->op.name = build_lower_case(builder, parts.name);
     if (parts.row && parts.join_words.size)
         node->op.join_type = join_type_in(parts.join_words);

@@ -20,7 +20,7 @@ size_t figures_start(plangate_text line)
 /* A line that was broken may have lost a blank, or gained some. */
 FOLDED bool take_label(plangate_text *text, const char *label)
 {
-    if (!text_starts(*text, label)) {
+    if (RARELY(!text_starts(*text, label))) {
         *text = text_trim_start(*text);
         return text_take(text, label + (label[0] == ' '));
     }

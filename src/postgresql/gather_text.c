@@ -70,79 +70,90 @@ static void end_line(struct gathering *gathering)
         gathering->cut_literal_line = gathering->line_number;
 }
 
-/* Whether a line needs no second look: it holds nothing to unframe, leaves no literal open, and
- * cannot be the rest of the one before. Returns it without its end, or an empty text. */
-FOLDED plangate_text plain_line(const struct gathering *gathering, plangate_text words,
-                                size_t indent, bool follows_open_node)
+/* Returns the line that `words` starts, unless it leaves a literal open or has not been read whole.
+ */
+FOLDED plangate_text closed_line(plangate_text words, bool is_node)
 {
-    bool is_node = text_starts(words, "->");
-    bool is_detail =
-        words.size && is_letter(words.data[0]) && !follows_open_node &&
-        (indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP || starts_summary(words));
-    size_t size = is_node || is_detail ? text_span_far(words, "\n'\"") : words.size;
+    size_t size = text_span_far(words, "\n'\"");
     if (size < words.size && words.data[size] != '\n') {
         struct quoting quoting = {.scanned = size};
-        size += text_span(text_after(words, size), '\n');
+        size += text_span(text_drop(words, size), '\n');
         quoting_follow(&quoting, text_head(words, size));
         size = is_node || quoting_in_literal(&quoting) ? words.size : size;
     }
     return size < words.size ? (plangate_text){words.data, size} : NO_TEXT;
 }
 
-/* Most plans are plain lines from the root on, and a run of those is copied at once. Returns
- * whether a node was among them. */
-static bool add_plain_lines(plangate_finder *finder, struct gathering *gathering)
+FOLDED bool starts_detail(const struct gathering *gathering, plangate_text words, size_t indent)
+{
+    return words.size && is_letter(words.data[0]) &&
+           (indent >= gathering->root_indent + POSTGRESQL_LEAST_STEP || starts_summary(words));
+}
+
+/* Most lines have no frame, and plainly are a node or a detail of their own, so a run of them is
+ * copied at once. It starts at the next line, or at the current one if that is the root. */
+static void add_plain_lines(plangate_finder *finder, struct gathering *gathering, bool from_root)
 {
     struct lines *lines = &finder->lines;
-    plangate_text ahead = lines_ahead(lines);
+    plangate_text ahead = lines_ahead(lines, from_root);
     plangate_text rest = ahead;
     plangate_text last = NO_TEXT;
+    bool is_open = !from_root && gathering_lacks_figures(
+                                     gathering, text_trim_end(current_line(gathering)), NO_TEXT);
     uint32_t count = 0;
-    bool has_node = false;
-    bool is_open =
-        gathering_lacks_figures(gathering, text_trim_end(current_line(gathering)), NO_TEXT);
-    for (;; count++) {
+    for (bool is_root = from_root;; count++, is_root = false) {
         plangate_text words = text_skip_far(rest, " ");
         size_t indent = rest.size - words.size;
-        words = plain_line(gathering, words, indent, is_open);
+        bool is_node = is_root ? words.data == lines->text.data : text_starts(words, "->");
+        if (!is_node && (is_root || is_open || !starts_detail(gathering, words, indent)))
+            break;
+        words = closed_line(words, is_node);
         if (!words.size)
             break;
         last = (plangate_text){rest.data, indent + words.size};
-        rest = (plangate_text){text_end(last) + 1, rest.size - last.size - 1};
+        rest = text_drop(rest, last.size + 1);
         note_width(gathering, &(struct cell){.text = words, .indent = indent});
-        has_node |= gathering->line_is_node = words.data[0] == '-';
-        is_open = gathering->line_is_node && !text_ends(words, ")");
+        gathering->line_is_node = is_node;
+        gathering->node_count += is_node;
+        is_open = is_node && !text_ends(words, ")");
     }
     if (!count)
-        return false;
+        return;
     end_line(gathering);
-    session_add_lines(finder, text_between(ahead.data, text_end(last)), count);
+    session_add_lines(finder, text_between(ahead.data, text_end(last)), lines->number + !from_root,
+                      count);
     if (!lines->fault)
-        lines_advance(lines, last, count);
+        lines_advance(lines, last, count - from_root);
     start_line(gathering, lines, last.size);
-    return has_node;
+}
+
+static void add_root(plangate_finder *finder, struct gathering *gathering, struct cell *cell)
+{
+    unframe(gathering->frame, finder->lines.raw, cell);
+    gathering->root_indent = cell->indent;
+    gathering->line_is_node = true;
+    gathering->node_count = 1;
+    add_line(finder, gathering, cell);
 }
 
 void gather_text(plangate_finder *finder, struct frame frame, bool has_figures, bool is_certain)
 {
     struct lines *lines = &finder->lines;
-    struct cell cell;
-    unframe(frame, lines->raw, &cell);
     struct gathering gathering = {.session = &finder->postgresql,
                                   .frame = frame,
-                                  .root_indent = cell.indent,
-                                  .line_is_node = true,
+                                  .root_indent = (size_t)(lines->text.data - lines->raw.data),
                                   .has_figures = has_figures};
-    add_line(finder, &gathering, &cell);
-    bool has_row_count = false;
+    /* Without a margin, only the width of a line shows that psql has wrapped it. */
     bool is_bare = frame_is_bare(frame) && (frame.has_margin || !gathering.session->ruler_width);
-    while (!cell.ends_field && !lines->fault) {
-        bool takes_runs = is_bare && !quoting_in_literal(&gathering.quoting);
-        if (takes_runs)
-            is_certain |= add_plain_lines(finder, &gathering);
-        if (!lines_next(lines))
-            break;
-        has_row_count = takes_runs && is_row_count(lines->raw);
+    struct cell cell = {0};
+    if (is_bare)
+        add_plain_lines(finder, &gathering, true);
+    if (!gathering.node_count)
+        add_root(finder, &gathering, &cell);
+    bool has_row_count = false;
+    while (!cell.ends_field && !lines->fault && lines_next(lines)) {
+        has_row_count =
+            is_bare && !quoting_in_literal(&gathering.quoting) && is_row_count(lines->raw);
         if (has_row_count)
             break;
         unframe(frame, lines->raw, &cell);
@@ -155,14 +166,17 @@ void gather_text(plangate_finder *finder, struct frame frame, bool has_figures, 
         if (relation == NEW_LINE) {
             end_line(&gathering);
             gathering.line_is_node = text_starts(cell.text, "->");
-            is_certain |= gathering.line_is_node;
+            gathering.node_count += gathering.line_is_node;
             add_line(finder, &gathering, &cell);
         } else if (relation != IGNORED) {
             join_line(&gathering, cell, relation);
             session_check_size(finder);
         }
+        if (is_bare && !quoting_in_literal(&gathering.quoting) && !lines->fault)
+            add_plain_lines(finder, &gathering, false);
     }
     end_line(&gathering);
+    is_certain |= gathering.node_count > 1;
     if (is_certain && gathering.cut_literal_line)
         session_add_fault(finder, gathering.cut_literal_line,
                           "damaged plan: a literal in this line does not end" DUMP_AGAIN);

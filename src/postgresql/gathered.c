@@ -24,9 +24,9 @@ void session_start_line(plangate_finder *finder)
     session_check_size(finder);
 }
 
-void session_add_lines(plangate_finder *finder, plangate_text text, uint32_t count)
+void session_add_lines(plangate_finder *finder, plangate_text text, uint64_t first, uint32_t count)
 {
-    start_lines(&finder->postgresql, finder->lines.number + 1, count);
+    start_lines(&finder->postgresql, first, count);
     buffer_add_text(&finder->postgresql.text, text);
     session_check_size(finder);
 }

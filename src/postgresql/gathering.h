@@ -12,6 +12,7 @@ struct gathering {
     size_t last_width; /* Of the latest line in the file, in bytes. */
     size_t widest;
     size_t root_indent;
+    size_t node_count;
     bool line_is_node;
     bool has_figures;
     uint64_t line_number;

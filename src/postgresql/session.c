@@ -166,6 +166,17 @@ static bool take_heading(plangate_finder *finder)
     return true;
 }
 
+static bool look_at_other_line(plangate_finder *finder, plangate_text line)
+{
+    struct session *session = &finder->postgresql;
+    session->has_heading = false;
+    session->ruler_width = 0;
+    if (!session_error_in(line).size)
+        return session_look_at_statement(finder, line);
+    session_report_error(finder, session_error_in(line));
+    return true;
+}
+
 bool postgresql_look(plangate_finder *finder)
 {
     struct session *session = &finder->postgresql;
@@ -175,6 +186,8 @@ bool postgresql_look(plangate_finder *finder)
     if (cannot_matter(session, line) || session_look_at_log(finder, line) ||
         look_at_frame_line(session, line))
         return false;
+    if (text_starts(line, "EXPLAIN ") && !session->in_query_text)
+        return look_at_other_line(finder, line);
     struct frame frame = current_frame(finder);
     struct cell cell;
     unframe(frame, finder->lines.raw, &cell);
@@ -184,12 +197,7 @@ bool postgresql_look(plangate_finder *finder)
     if (look_for_plan(finder, frame, words) || refuse_format(finder, words) ||
         session_look_at_query_text(finder, &cell))
         return true;
-    session->has_heading = false;
-    session->ruler_width = 0;
-    if (!session_error_in(line).size)
-        return session_look_at_statement(finder, line);
-    session_report_error(finder, session_error_in(line));
-    return true;
+    return look_at_other_line(finder, line);
 }
 
 void postgresql_free(plangate_finder *finder)

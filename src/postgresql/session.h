@@ -73,8 +73,8 @@ bool session_look_at_query_text(plangate_finder *finder, const struct cell *cell
 /* Starts a new line of the plan being gathered, for the finder's current line. */
 void session_start_line(plangate_finder *finder);
 
-/* Adds the `count` lines after the finder's current one, which are `text`. */
-void session_add_lines(plangate_finder *finder, plangate_text text, uint32_t count);
+/* Adds `count` lines that start at the file's line `first`. */
+void session_add_lines(plangate_finder *finder, plangate_text text, uint64_t first, uint32_t count);
 
 /* Stops the reading once that plan is past the limit. */
 void session_check_size(plangate_finder *finder);

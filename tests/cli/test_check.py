@@ -80,6 +80,13 @@ class Verdicts(Case):
 
 
 class Inputs(Case):
+    def test_a_syntax_error_that_repeats_its_explain_is_one_error(self):
+        text = (
+            ">>explain;\n*** ERROR[15001] A syntax error occurred at or before:\nexplain;\n   ^\n"
+        )
+        errors = report("check", "-", stdin=text)["errors"]
+        self.assertEqual([error["line"] for error in errors], [2])
+
     def test_a_bad_plan_costs_only_itself(self):
         good = sample("neoview/sqlmx2_f.txt")
         text = (

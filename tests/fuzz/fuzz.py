@@ -1,4 +1,4 @@
-"""Runs the fuzz targets side by side, or reruns their seeds and the cases kept in cases/."""
+"""Runs the fuzz targets, or reruns their seeds and the cases kept in cases/."""
 
 import argparse
 import os
@@ -84,7 +84,8 @@ def main() -> int:
         parser.error(f"no such target: {', '.join(unknown)}")
     if options.rerun:
         return not all([rerun(options.build, name) for name in names])
-    with ThreadPoolExecutor(len(names)) as pool:
+    # A core each, so that the seconds are all the target's own.
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return not all(
             list(pool.map(lambda name: fuzz(options.build, name, options.seconds), names))
         )

@@ -1,7 +1,7 @@
 # With -Dfuzz=true the targets link libFuzzer. Otherwise they only rerun the seeds and kept cases.
 fuzz_driver = declare_dependency(
   link_with: static_library('fuzz_driver', 'target.c', get_option('fuzz') ? [] : 'rerun.c',
-    include_directories: public_headers,
+    include_directories: private_headers,
     build_by_default: false,
   ),
   link_args: get_option('fuzz') ? '-fsanitize=fuzzer' : [],

@@ -1,5 +1,7 @@
 #include "target.h"
 
+#include "find/piece.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -64,20 +66,53 @@ void require_sound(const plangate_plan *plan)
     }
 }
 
+/* Less than a line at a time, so that the finder never sees a run of lines ahead. */
+static ptrdiff_t read_a_little(void *source, char *buffer, size_t capacity)
+{
+    const size_t little = 23;
+    plangate_text *unread = source;
+    plangate_text part = text_head(*unread, capacity < little ? capacity : little);
+    if (part.size)
+        memcpy(buffer, part.data, part.size);
+    *unread = text_after(*unread, part.size);
+    return (ptrdiff_t)part.size;
+}
+
+static void require_same_next(plangate_finder *finder, const plangate_piece *piece)
+{
+    plangate_piece *twin;
+    REQUIRE(plangate_finder_next(finder, &twin) == PLANGATE_OK);
+    REQUIRE(twin->layout == piece->layout && twin->line == piece->line);
+    REQUIRE(text_same(twin->text, piece->text));
+    REQUIRE(text_same(twin->origin.statement, piece->origin.statement));
+    REQUIRE(twin->origin.is_closed == piece->origin.is_closed);
+    REQUIRE(twin->line_count == piece->line_count);
+    for (uint32_t i = 0; i < piece->line_count; i++)
+        REQUIRE(piece_line_number(twin, i) == piece_line_number(piece, i));
+    plangate_piece_free(twin);
+}
+
 void for_each_piece(plangate_text text, plangate_quarry quarry,
                     void (*read)(const plangate_piece *piece))
 {
+    plangate_text unread = text;
     plangate_finder *finder = plangate_finder_from_text(text.data, text.size);
-    REQUIRE(finder);
+    plangate_finder *slow_finder = plangate_finder_new(read_a_little, &unread);
+    REQUIRE(finder && slow_finder);
     plangate_finder_seek(finder, quarry);
+    plangate_finder_seek(slow_finder, quarry);
     plangate_piece *piece;
     plangate_status status;
     size_t count = 0;
     for (; (status = plangate_finder_next(finder, &piece)) == PLANGATE_OK; count++) {
+        /* What a lone CR means depends on whether the first read holds a newline. */
+        if (!text_has(text, '\r'))
+            require_same_next(slow_finder, piece);
         read(piece);
         plangate_piece_free(piece);
     }
     REQUIRE(status == PLANGATE_END);
     REQUIRE(count); /* Input without a plan is an error, and never silence. */
     plangate_finder_free(finder);
+    plangate_finder_free(slow_finder);
 }

@@ -24,7 +24,7 @@ void touch(plangate_text text);
 /* Checks what plan.h promises of a plan. */
 void require_sound(const plangate_plan *plan);
 
-/* Calls `read` for each piece of the text. */
+/* Calls `read` for each piece of the text, which must not depend on the size of the reads. */
 void for_each_piece(plangate_text text, plangate_quarry quarry,
                     void (*read)(const plangate_piece *piece));
 
