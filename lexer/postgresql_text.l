@@ -14,18 +14,18 @@ static inline plangate_text after_gap(plangate_text text)
 }
 
 /* Goes on at the first word of the next line. */
-#define GIVE(rest_of_line, token)                                                       \
-    do {                                                                                \
-        plangate_text rest = rest_of_line;                                              \
-        const char *next = rest.data + rest.size + 1;                                   \
-        const char *words = text_skip_far(text_between(next, scan_end(&yyextra->scan)), " ").data; \
-        yyextra->line = text_trim_end(rest);                                            \
-        yyextra->indent = yyextra->next_indent; \
-        yyextra->next_indent = (size_t)(words - next);                                       \
-        scan_count_line(&yyextra->scan);                                                \
-        SKIP_TO(words);                                                                 \
-        BEGIN(BELOW_ROOT);                                                              \
-        return token;                                                                   \
+#define GIVE(rest_of_line, token)                                                               \
+    do {                                                                                        \
+        plangate_text rest = rest_of_line;                                                      \
+        plangate_text next = text_between(rest.data + rest.size + 1, scan_end(&yyextra->scan)); \
+        plangate_text words = text_skip_far(next, " ");                                         \
+        yyextra->line = text_trim_end(rest);                                                    \
+        yyextra->indent = yyextra->next_indent;                                                 \
+        yyextra->next_indent = next.size - words.size;                                          \
+        scan_count_line(&yyextra->scan);                                                        \
+        SKIP_TO(words.data);                                                                    \
+        BEGIN(BELOW_ROOT);                                                                      \
+        return token;                                                                           \
     } while (0)
 %}
 

@@ -236,7 +236,11 @@ FOLDED bool part_of(const plangate_plan *plan, const struct node *node, plangate
 
 struct tally {
     double value;
-    unsigned qualities; /* A bit for each quality among the parts. */
+    unsigned qualities; /* A bit for each quality among the parts, and LACKS_PARTS. */
+};
+
+enum {
+    LACKS_PARTS = 2 << PLANGATE_UNKNOWN
 };
 
 FOLDED void add_parts(struct tally *tallies, enum givers givers, const plangate_plan *plan,
@@ -264,7 +268,7 @@ FOLDED plangate_estimate settle(struct tally tally)
         return (plangate_estimate){tally.value, tally.qualities & 1U << PLANGATE_APPROXIMATE
                                                     ? PLANGATE_APPROXIMATE
                                                     : PLANGATE_EXACT};
-    return tally.qualities == 1U << PLANGATE_UNKNOWN
+    return (tally.qualities | LACKS_PARTS) == (1U << PLANGATE_UNKNOWN | LACKS_PARTS)
                ? UNKNOWN_ESTIMATE
                : (plangate_estimate){tally.value, PLANGATE_AT_LEAST};
 }
@@ -276,7 +280,7 @@ void derive_estimates(plangate_plan *plan)
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
         bool lacks_parts = plan->is_incomplete && operand != PLANGATE_EST_CARDINALITY &&
                            operand != PLANGATE_EST_COST;
-        tallies[operand] = (struct tally){0, lacks_parts ? 1U << PLANGATE_UNKNOWN : 0};
+        tallies[operand] = (struct tally){0, lacks_parts ? LACKS_PARTS : 0};
     }
     for (uint32_t i = 0; i < plan->summary.operator_count && isnan(plan->memory_kb.value); i++)
         plan->adds_up_memory |= !isnan(plan->nodes[i]->op.memory_kb);

@@ -15,17 +15,16 @@ static void mark_incomplete(plangate_plan *plan, const char *remark)
 /* A new version or a fork may have it. It may be a join or an exchange, or read any rows. */
 static bool mark_unknown(struct builder *builder, struct node *node)
 {
-    const size_t longest = 64;
     plangate_plan *plan = builder->plan;
     if (node->op.end == node->position + 1)
         node->op.traits |= PLANGATE_HIDES_WORK;
     if (plan->is_incomplete)
         return true;
-    char remark[256];
-    (void)snprintf(
-        remark, sizeof remark,
-        "the node \"%.*s\" at line %llu is not understood, so the estimates are lower bounds",
-        TEXT_ARGS(text_head(node->op.name, longest)), (unsigned long long)node->op.line);
+    char remark[128];
+    (void)snprintf(remark, sizeof remark,
+                   "the node in line %llu is of a type that is not understood, so the estimates "
+                   "are lower bounds",
+                   (unsigned long long)node->op.line);
     plan->is_incomplete = true;
     plan->remedy = plan->summary.remark =
         build_checked(builder, arena_string(builder->arena, text_of_string(remark)));

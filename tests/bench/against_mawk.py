@@ -1,30 +1,53 @@
-"""Times `plangate check` beside a one-line mawk script on the same generated dumps."""
+"""Times `plangate check` beside a one-line mawk script on the same dumps."""
 
 import random
+import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from dumps import WRITERS, Writer, plans, transcript
+from dumps import WRITERS, plans, transcript
 from timing import PLANGATE, best_times
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "postgresql"))
+from queries import STATEMENTS, is_query  # noqa: E402
+from server import Server  # noqa: E402
 
 MAWK = [
     "mawk",
     "/[Ss]can|ROWS_OUT/ { rows += $NF } /[Jj]oin|JOIN/ { joins++ } END { print rows, joins }",
 ]
 SIZE = 100_000_000
+LIVE_OPTIONS = {
+    "live EXPLAIN": "COSTS",
+    "live ANALYZE": "ANALYZE, BUFFERS",
+    "live JSON": "FORMAT JSON",
+}
 
 
-def write_dump(path: Path, writer: Writer) -> None:
-    block = "".join(plans(writer, 2000))
-    path.write_text(block * (SIZE // len(block) + 1))
+def explain_all(options: str) -> str:
+    return "".join(
+        f"BEGIN; EXPLAIN ({options}) {sql}; ROLLBACK;\n" if is_query(sql) else f"{sql};\n"
+        for sql in STATEMENTS
+    )
+
+
+def blocks() -> Iterator[tuple[str, str]]:
+    """Random plans in each layout, and then what a real server says of the tests' queries."""
+    for name, writer in WRITERS.items():
+        yield name, "".join(plans(writer, 2000))
+    with Server() as server:
+        server.load_shop()
+        live = {name: server.psql(explain_all(options)) for name, options in LIVE_OPTIONS.items()}
+    yield from live.items()
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         dump = Path(folder) / "dump.txt"
         print(f"{'100 MB of':20}{'mawk':>10}{'--jobs 1':>10}{'--jobs 2':>10}")
-        for name, writer in WRITERS.items():
-            write_dump(dump, writer)
+        for name, block in blocks():
+            dump.write_text(block * (SIZE // len(block) + 1))
             mawk, one, two = best_times(
                 [[*MAWK, dump], *([PLANGATE, "check", "-j", jobs, dump] for jobs in (1, 2))], 5
             )

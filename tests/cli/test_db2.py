@@ -7,7 +7,7 @@ import unittest
 import db2_reports
 import random_plans
 from db2_reports import Db2Op, exfmt, federated, ship
-from harness import CORPUS, ROOT, TESTDATA, Case, plans_of, report, run, sample, tree, values
+from harness import CORPUS, TESTDATA, Case, plans_of, report, run, sample, tree, values
 
 FEDERATED = TESTDATA / "db2/federated_exfmt.txt"
 PARTITIONED = sample("db2/partitioned_exfmt.txt")
@@ -341,17 +341,6 @@ class Cancelling(Case):
                 self.replay(event, "--server", "EAST=ORACLE"),
                 ([(None, None, 0, False, True), normal], 0),
             )
-
-
-class Neutrality(Case):
-    def test_no_pass_rule_or_report_asks_for_the_engine(self):
-        for folder in ("passes", "findings", "compare", "rules", "governor", "report", "replay"):
-            for path in (ROOT / "src" / folder).glob("*.[ch]"):
-                self.assertNotRegex(
-                    path.read_text(),
-                    r'"(db2|neoview|postgresql)[/"]|\b(db2|neoview|postgresql)_',
-                    path,
-                )
 
 
 @unittest.skipUnless(CORPUS, "no corpus was given")

@@ -99,6 +99,9 @@ class Server:
         assert self.process.poll() is None, "the server has not started"
         return not subprocess.run([self.programs / "pg_isready", "-q"], env=self.env).returncode
 
+    def load_shop(self):
+        self.psql((HERE / "schema.sql").read_text(), f"--set=folder={self.folder}")
+
     def psql(self, script, *options, may_fail=False):
         """What psql prints, errors included."""
         stop = [] if may_fail else ["--set=ON_ERROR_STOP=1"]
@@ -122,5 +125,5 @@ class Server:
 def start_shop():
     """A server with the tables of schema.sql, which lasts as long as the calling module's tests."""
     server = unittest.enterModuleContext(Server())
-    server.psql((HERE / "schema.sql").read_text(), f"--set=folder={server.folder}")
+    server.load_shop()
     return server

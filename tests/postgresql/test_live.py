@@ -6,7 +6,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from harness import ROOT, Case, plans_of, report, run, tree, values
-from server import HERE, start_shop, wait_until
+from queries import STATEMENTS, is_query
+from server import start_shop, wait_until
 
 STYLES = {
     "aligned": [],
@@ -34,17 +35,11 @@ STYLES = {
 }
 # JSON has more fields than text has lines, and words its lists otherwise.
 CONDITIONS = ("Filter", "Index Cond", "Hash Cond", "Join Filter", "Recheck Cond", "Remote SQL")
-SCRIPT = re.sub(r"^-- .*\n", "", (HERE / "queries.sql").read_text(), flags=re.M)
-STATEMENTS = [statement.strip() for statement in SCRIPT.split(";\n")[:-1]]
 
 
 def setUpModule():
     global server
     server = start_shop()
-
-
-def is_query(statement):
-    return not statement.startswith(("SET", "RESET", "PREPARE"))
 
 
 def only_reads(statement):

@@ -178,9 +178,11 @@ class Damage(Case):
         for text, name in ((leaf, "vector scan"), (above, "vectorize"), (as_json, "vector join")):
             with self.subTest(name):
                 (plan,) = plans_of(text)
-                self.assertEqual(column(plan, "kind").count("unknown"), 1)
-                self.assertIn(name, plan["remark"])
-                self.assert_run(run("check", "-", stdin=text), 3, "is not understood")
+                (unknown,) = [op for op in plan["operators"] if op["kind"] == "unknown"]
+                self.assertEqual(unknown["name"], name)
+                self.assertIn(f"line {unknown['line']} ", plan["remark"])
+                self.assert_run(run("check", "-", stdin=text), 3, "not understood")
+                self.assert_run(run("check", "-", "--trust-bounds", stdin=text), 0)
 
     def test_a_plan_cut_at_any_line_never_passes_as_a_smaller_one(self):
         rules = self.write("rules.wms", "add rule comp wide (est_accessed_rows > 612000, reject);")

@@ -35,7 +35,7 @@ test('hosts',
 
 harness_environment = test_environment
 harness_environment.set('PYTHONPATH', meson.current_source_dir() / '..' / 'cli')
-foreach name : ['cut_off', 'descriptions', 'endings', 'jobs', 'limits', 'variants']
+foreach name : ['cut_off', 'descriptions', 'endings', 'jobs', 'layers', 'limits', 'variants']
   test(name, python,
     args: ['-m', 'unittest', 'test_' + name],
     workdir: meson.current_source_dir(),
