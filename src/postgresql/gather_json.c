@@ -1,4 +1,4 @@
-/* Where a PostgreSQL plan in JSON ends. */
+/* Where a PostgreSQL plan in JSON starts and ends. */
 #include "find/finder.h"
 #include "postgresql/reader.h"
 
@@ -12,10 +12,16 @@ struct nesting {
 static size_t follow(struct nesting *nesting, plangate_text text)
 {
     for (size_t i = 0; i < text.size; i++) {
+        if (nesting->is_escaped) {
+            nesting->is_escaped = false;
+            continue;
+        }
+        i += text_span_any(text_drop(text, i), "\"{}\\");
+        if (i == text.size)
+            break;
         char c = text.data[i];
-        bool was_escaped = nesting->is_escaped;
-        nesting->is_escaped = nesting->in_string && c == '\\' && !was_escaped;
-        nesting->in_string ^= c == '"' && !was_escaped;
+        nesting->is_escaped = nesting->in_string && c == '\\';
+        nesting->in_string ^= c == '"';
         nesting->depth += nesting->in_string ? 0 : (c == '{') - (c == '}');
         if (!nesting->depth)
             return i + 1;
@@ -23,10 +29,37 @@ static size_t follow(struct nesting *nesting, plangate_text text)
     return text.size;
 }
 
+/* After the opening quote. A tool that the plan has passed through may have put any of them first.
+ */
+static bool starts_top_key(plangate_text text)
+{
+    static const char *const keys[] = {
+        "Plan",     "Query Text",    "Query Parameters", "Query Identifier",
+        "Planning", "Planning Time", "Execution Time",   "JIT",
+        "Settings", "Triggers",      "Serialization"};
+    plangate_text key = text_take_until(&text, '"');
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (text_is(key, keys[i]))
+            return true;
+    return false;
+}
+
+bool starts_json(plangate_text words)
+{
+    text_take(&words, "\"");
+    if (!text_take(&words, "[") && !text_starts(words, "{"))
+        return false;
+    text_take(&words, "{");
+    take_newline_mark(&words);
+    while (text_take(&words, "\""))
+        continue;
+    return !words.size || starts_top_key(words);
+}
+
 static bool is_plan_json(plangate_text text)
 {
     text_take(&text, "{");
-    return !text.size || text_starts(text, "\"Plan\"") || text_starts(text, "\"Query Text\"");
+    return !text.size || (text_take(&text, "\"") && starts_top_key(text));
 }
 
 /* A list holds a plan for each statement that rules made of one. Returns whether it goes on. */

@@ -71,18 +71,6 @@ static bool refuse_format(plangate_finder *finder, plangate_text words)
     return true;
 }
 
-static bool starts_json(plangate_text words)
-{
-    text_take(&words, "\"");
-    if (!text_take(&words, "[") && !text_starts(words, "{"))
-        return false;
-    text_take(&words, "{");
-    take_newline_mark(&words);
-    while (text_take(&words, "\""))
-        continue;
-    return !words.size || text_starts(words, "Plan\"") || text_starts(words, "Query Text\"");
-}
-
 static bool is_in_literal(const struct session *session)
 {
     return (session->is_typing || session->in_query_text) &&

@@ -83,6 +83,8 @@ void session_check_size(plangate_finder *finder);
 void session_add_plan(plangate_finder *finder, const struct layout *layout, bool is_closed);
 void session_add_fault(plangate_finder *finder, uint64_t line, const char *message);
 
+bool starts_json(plangate_text words);
+
 /* gather_text.c and gather_json.c: each takes a plan that starts at the current line, or returns
  * having taken little. */
 void gather_text(plangate_finder *finder, struct frame frame, bool has_figures, bool is_certain);

@@ -1,5 +1,6 @@
 """Model-written plans, whose figures are worked out here by the planner's arithmetic."""
 
+import json
 import re
 
 from harness import TESTDATA, Case, plans_of, report, run, sample, tree, values
@@ -170,6 +171,20 @@ class Damage(Case):
         ]:
             with self.subTest(new):
                 self.assert_error(PARALLEL.replace(old, new), 9, message)
+
+    def test_json_reads_alike_with_its_keys_in_any_order(self):
+        def reverse(pairs):
+            return dict(reversed(pairs))
+
+        text = sample("postgresql/parallel_analyze.json")
+        (plan,) = plans_of(text)
+        for reordered in (
+            json.dumps(json.loads(text), sort_keys=True, indent=2),
+            json.dumps(json.loads(text, object_pairs_hook=reverse)),
+        ):
+            (same,) = plans_of(reordered)
+            self.assertEqual(same["estimates"], plan["estimates"])
+            self.assertEqual(column(same, "actual_rows"), column(plan, "actual_rows"))
 
     def test_a_new_kind_of_node_is_shown_and_never_admitted(self):
         leaf = node(0, "Limit", 9) + node(1, "Vector Scan on t", 9)
