@@ -42,6 +42,12 @@ FOLDED uint64_t word_case_bits(uint64_t word)
     return (letters & EACH_BYTE(0x80)) >> 2;
 }
 
+/* Its position. `bits` is not 0. */
+FOLDED unsigned highest_bit(unsigned bits)
+{
+    return 31 ^ (unsigned)__builtin_clz(bits);
+}
+
 typedef signed char chunk __attribute__((vector_size(16)));
 typedef uint64_t chunk_words __attribute__((vector_size(sizeof(chunk))));
 

@@ -117,10 +117,10 @@ FOLDED const char *text_last(plangate_text text, const char *set)
         const char *start = text.data + text.size - sizeof(chunk);
         unsigned found = chunk_find(chunk_of(start, sizeof(chunk)), set);
         if (found)
-            return start + (31 ^ __builtin_clz(found));
+            return start + highest_bit(found);
     }
     unsigned found = chunk_find(chunk_of(text.data, text.size), set);
-    return found ? text.data + (31 ^ __builtin_clz(found)) : NULL;
+    return found ? text.data + highest_bit(found) : NULL;
 }
 
 static inline bool text_has(plangate_text text, char c)

@@ -19,13 +19,25 @@ bool is_formatted_heading(plangate_text line)
            (text_is(line, "CARD") || text_is(line, "CARDINALITY"));
 }
 
-/* Takes a number or a dot, and the blanks after it. */
+/* Numbers past 9,999 are printed as stars. */
+#define STARRED (PLANGATE_NONE - 1)
+
+FOLDED bool take_stars(plangate_text *row, uint32_t *id)
+{
+    *id = STARRED;
+    if (!text_starts(*row, "****"))
+        return false;
+    *row = text_drop(*row, strlen("****"));
+    return true;
+}
+
+/* Takes a number, a dot or stars, and the blanks after it. */
 FOLDED bool take_link(plangate_text *row, uint32_t *id)
 {
     *id = PLANGATE_NONE;
     if (text_starts(*row, "."))
         *row = text_drop(*row, 1);
-    else if (!count_take(row, id))
+    else if (!count_take(row, id) && !take_stars(row, id))
         return false;
     size_t size = row->size;
     *row = text_skip(*row, " \t");
@@ -39,31 +51,10 @@ FOLDED bool take_links(plangate_text *row, struct links *links)
            take_link(row, &links->id) && row->size && is_letter(row->data[0]);
 }
 
-/* Numbers past 9,999 are printed as stars. */
-static bool has_starred_links(plangate_text row)
-{
-    return text_starts(text_skip(row, " .0123456789"), "****");
-}
-
 bool is_formatted_row(plangate_text line)
 {
     struct links links;
-    plangate_text rest = line;
-    if (take_links(&rest, &links))
-        return true;
-    rest = text_skip(line, " .0123456789*");
-    return has_starred_links(line) && rest.size && is_letter(rest.data[0]);
-}
-
-static bool fail_on_links(struct neoview_reader *reader, plangate_text row)
-{
-    if (has_starred_links(row))
-        return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
-                          "an 'f' table cannot number more than 9,999 operators\n"
-                          "dump the plan with EXPLAIN OPTIONS 'n'");
-    return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
-                      "incomplete or damaged plan: the row does not start with three numbers and "
-                      "an operator's name" DUMP_AGAIN);
+    return take_links(&line, &links);
 }
 
 /* Flags have one or two letters. So may a table's name, which stands further right. */
@@ -122,7 +113,14 @@ bool formatted_row(struct neoview_reader *reader)
     struct links links;
     plangate_text details = row;
     if (!take_links(&details, &links) || links.id == PLANGATE_NONE)
-        return fail_on_links(reader, row);
+        return build_fail(
+            reader->builder, scan_place(&reader->scan, NO_TEXT),
+            "incomplete or damaged plan: the row does not start with three numbers and "
+            "an operator's name" DUMP_AGAIN);
+    if (links.left == STARRED || links.right == STARRED || links.id == STARRED)
+        return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
+                          "an 'f' table cannot number more than 9,999 operators\n"
+                          "dump the plan with EXPLAIN OPTIONS 'n'");
     plangate_text name = {details.data, text_span_any(details, " ")};
     const char *blank = text_last(row, " ");
     plangate_text rows =

@@ -239,9 +239,8 @@ struct tally {
     unsigned qualities; /* A bit for each quality among the parts, and LACKS_PARTS. */
 };
 
-enum {
-    LACKS_PARTS = 2 << PLANGATE_UNKNOWN
-};
+/* The plan is incomplete, so the parts that it has make a lower bound. */
+#define LACKS_PARTS (1U << (PLANGATE_UNKNOWN + 1))
 
 FOLDED void add_parts(struct tally *tallies, enum givers givers, const plangate_plan *plan,
                       const struct node *node)
@@ -268,9 +267,8 @@ FOLDED plangate_estimate settle(struct tally tally)
         return (plangate_estimate){tally.value, tally.qualities & 1U << PLANGATE_APPROXIMATE
                                                     ? PLANGATE_APPROXIMATE
                                                     : PLANGATE_EXACT};
-    return (tally.qualities | LACKS_PARTS) == (1U << PLANGATE_UNKNOWN | LACKS_PARTS)
-               ? UNKNOWN_ESTIMATE
-               : (plangate_estimate){tally.value, PLANGATE_AT_LEAST};
+    bool all_unknown = (tally.qualities & ~LACKS_PARTS) == 1U << PLANGATE_UNKNOWN;
+    return all_unknown ? UNKNOWN_ESTIMATE : (plangate_estimate){tally.value, PLANGATE_AT_LEAST};
 }
 
 void derive_estimates(plangate_plan *plan)

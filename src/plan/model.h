@@ -105,8 +105,8 @@ struct plangate_plan {
     plangate_estimate missing_statistics;
     double elapsed_ms;  /* If it ran. */
     bool is_incomplete; /* Operators are missing from it, or are not understood. */
+    const char *remedy; /* What to do about that. */
     bool lacks_root;
-    const char *remedy; /* For that. */
     bool hides_broadcasts;
     bool adds_up_memory;
 

@@ -10,10 +10,10 @@ struct id_index {
 static struct node **slot_of(const struct id_index *index, uint32_t id)
 {
     uint32_t mask = (1U << index->bits) - 1;
-    /* Ids mostly count from 1, and then have a slot each. */
-    uint32_t slot = (id + ((id >> index->bits) * 0x9E3779B1U >> (32 - index->bits))) & mask;
+    /* Ids mostly count from 1, and then have a slot each. An odd step reaches every slot. */
+    uint32_t slot = id & mask;
     while (index->slots[slot] && index->slots[slot]->op.id != id)
-        slot = (slot + 1) & mask;
+        slot = (slot + ((id * 0x9E3779B1U) >> (32 - index->bits) | 1)) & mask;
     return &index->slots[slot];
 }
 

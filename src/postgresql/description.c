@@ -6,7 +6,7 @@ struct parts {
     plangate_text name; /* With the words that qualify it. */
     plangate_text rest;
     const struct operator_row *row;
-    plangate_text join_words;
+    plangate_join_type join_type;
     bool is_parallel;
     bool is_stage;
 };
@@ -47,26 +47,49 @@ static plangate_text take_name(struct parts *parts, plangate_text line)
     return text_between(base < end ? base : end, end);
 }
 
-/* Greenplum has "Hash Left Anti Semi (Not-In) Join". */
-static plangate_text join_named(struct parts *parts, plangate_text base)
+/* "Right Anti Join", or Greenplum's "EXISTS Join" and "Left Anti Semi". False for other words. */
+static bool read_join_type(plangate_text words, plangate_join_type *type)
+{
+    while (words.size && !text_is(words, "Join")) {
+        plangate_text word = text_take_word(&words);
+        if (text_is(word, "Anti") || *type == PLANGATE_JOIN_ANTI)
+            *type = PLANGATE_JOIN_ANTI;
+        else if (text_is(word, "Semi") || text_is(word, "EXISTS") || text_is(word, "IN"))
+            *type = PLANGATE_JOIN_SEMI;
+        else if (text_is(word, "Left"))
+            *type = PLANGATE_JOIN_LEFT;
+        else if (text_is(word, "Right"))
+            *type = PLANGATE_JOIN_RIGHT;
+        else if (text_is(word, "Full"))
+            *type = PLANGATE_JOIN_FULL;
+        else
+            return false;
+    }
+    return true;
+}
+
+/* A join's name in the table, without its type. Greenplum has "Hash Left Anti Semi (Not-In) Join".
+ */
+static plangate_text without_join_type(struct parts *parts, plangate_text base)
 {
     if (!text_ends(base, " Join") && !text_starts(parts->rest, "(Not-In)"))
         return base;
-    parts->join_words = base;
-    return text_take_keyword(&parts->join_words, "Hash")          ? TEXT("hash join")
-           : text_take_keyword(&parts->join_words, "Merge")       ? TEXT("merge join")
-           : text_take_keyword(&parts->join_words, "Nested Loop") ? TEXT("nested loop")
-                                                                  : base;
+    plangate_text words = base;
+    plangate_text join = text_take_keyword(&words, "Hash")          ? TEXT("hash join")
+                         : text_take_keyword(&words, "Merge")       ? TEXT("merge join")
+                         : text_take_keyword(&words, "Nested Loop") ? TEXT("nested loop")
+                                                                    : base;
+    return read_join_type(words, &parts->join_type) ? join : base;
 }
 
 static void split(struct parts *parts, plangate_text line)
 {
-    parts->join_words = NO_TEXT;
+    parts->join_type = PLANGATE_JOIN_INNER;
     parts->is_parallel = parts->is_stage = false;
     plangate_text base = take_name(parts, line);
     if (text_starts(base, "SetOp") || text_starts(base, "HashSetOp"))
         base = text_take_word(&base);
-    parts->row = name_table_find(&postgresql_nodes, join_named(parts, base));
+    parts->row = name_table_find(&postgresql_nodes, without_join_type(parts, base));
 }
 
 enum resemblance postgresql_resemblance(plangate_text line)
@@ -82,24 +105,6 @@ enum resemblance postgresql_resemblance(plangate_text line)
                    (is_write(parts.row->kind) && text_starts(parts.rest, "on "))
                ? BARE_NODE_NAME
                : NO_NODE;
-}
-
-/* "Right Anti Join", or Greenplum's "EXISTS Join" and "Left Anti Semi Join". */
-static plangate_join_type join_type_in(plangate_text words)
-{
-    plangate_join_type type = PLANGATE_JOIN_INNER;
-    while (words.size && !text_is(words, "Join")) {
-        plangate_text word = text_take_word(&words);
-        if (text_is(word, "Anti"))
-            return PLANGATE_JOIN_ANTI;
-        type = text_is(word, "Semi") || text_is(word, "EXISTS") || text_is(word, "IN")
-                   ? PLANGATE_JOIN_SEMI
-               : text_is(word, "Left")  ? PLANGATE_JOIN_LEFT
-               : text_is(word, "Right") ? PLANGATE_JOIN_RIGHT
-               : text_is(word, "Full")  ? PLANGATE_JOIN_FULL
-                                        : type;
-    }
-    return type;
 }
 
 /* Takes a dotted name, and drops its quotes in place. */
@@ -191,12 +196,11 @@ bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
     if (parts.row) {
         node_take_facts(node, parts.row);
         facts->least_inputs = parts.row->inputs;
+        node->op.join_type = parts.join_type;
     }
     node->base_name = parts.row ? name_text(&parts.row->name) : NO_TEXT;
     if (parts.name.size != node->base_name.size)
         node->op.name = build_lower_case(builder, parts.name);
-    if (parts.row && parts.join_words.size)
-        node->op.join_type = join_type_in(parts.join_words);
     node->op.traits |= parts.is_stage ? PLANGATE_PARTIAL : 0;
     facts->is_parallel = parts.is_parallel;
     if (text_is(node->base_name, "gather merge"))

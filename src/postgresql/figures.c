@@ -17,6 +17,15 @@ size_t figures_start(plangate_text line)
     return start;
 }
 
+bool figures_are_certain(plangate_text figures)
+{
+    double cost;
+    if (text_take(&figures, "(cost="))
+        return plain_number_take(&figures, true, &cost) && text_starts(figures, "..");
+    return text_starts(figures, "(actual time=") || text_starts(figures, "(actual rows=") ||
+           text_starts(figures, "(never executed)");
+}
+
 /* A line that was broken may have lost a blank, or gained some. */
 FOLDED bool take_label(plangate_text *text, const char *label)
 {

@@ -11,9 +11,9 @@ static size_t bar_at_start(plangate_text text)
 
 static size_t bar_at_end(plangate_text text)
 {
-    return text_ends(text, "|")                                                    ? 1
-           : bar_at_start(text_after(text, text.size < 3 ? 0 : text.size - 3)) & 2 ? strlen("│")
-                                                                                   : 0;
+    if (text_ends(text, "|"))
+        return 1;
+    return text_ends(text, "│") || text_ends(text, "║") ? strlen("│") : 0;
 }
 
 static bool take_bar(plangate_text *line)

@@ -88,9 +88,9 @@ static bool look_for_plan(plangate_finder *finder, struct frame frame, plangate_
     if (!words.size || !is_letter(words.data[0]) || (has_arrow && is_in_literal(session)))
         return false;
     plangate_text description = text_head(words, figures_start(words));
-    bool has_whole_labels = description.size < words.size;
+    bool has_whole_labels = figures_are_certain(text_drop(words, description.size));
     /* A wrap may fall inside "(cost" or "(actual", which leaves the two blanks before them. */
-    if (!has_whole_labels && text_has(words, '('))
+    if (description.size == words.size && text_has(words, '('))
         description = text_head(words, text_find(words, session->has_heading ? "  (" : "  (cost="));
     /* Whole figures settle it, whatever the name. */
     enum resemblance resemblance = has_whole_labels && !session->is_typing

@@ -75,8 +75,9 @@ void outline_label(struct outline_reader *reader)
 
 static bool has_costs(plangate_text line)
 {
-    return line.size > strlen("(cost=0..0 rows=0 width=0)") && text_ends(line, ")") &&
-           (is_digit(line.data[line.size - 2]) || text_ends(line, "executed)")) &&
+    plangate_text inside = line;
+    return text_take_end(&inside, ")") && inside.size &&
+           (is_digit(inside.data[inside.size - 1]) || text_ends(inside, "executed")) &&
            text_starts(text_drop(line, figures_start(line)), "(cost=") && !text_has(line, '\'');
 }
 

@@ -1,9 +1,16 @@
 /* The text format has no end mark, so a plan that was cut shows it only by what does not add up. */
+#include "plan/sql.h"
 #include "postgresql/reader.h"
 
 #include <stdio.h>
 
 #define LOWER_BOUNDS " and its estimates are lower bounds"
+
+enum {
+    SMALL_COST = 100,
+    MOST_SOUGHT = 32, /* Parameters, each among all labels. */
+    LONGEST_LABEL = 1024,
+};
 
 static void mark_incomplete(plangate_plan *plan, const char *remark)
 {
@@ -100,27 +107,55 @@ static bool lacks_subplan(const struct node *last)
                       text_contains(filter->value, "(hashed SubPlan "));
 }
 
-/* A scan that is the last node would have its InitPlans printed after it. Their cost is in its
- * start-up, and they alone give a value to $0. */
+/* Drops all up to the next "$2" or "InitPlan 2" outside literals, and returns that. */
+static plangate_text take_parameter(plangate_text *sql)
+{
+    while (sql->size) {
+        plangate_text word = sql_take(sql).text;
+        if (text_is(word, "InitPlan") && text_take(sql, " ") && sql->size)
+            return text_between(word.data, text_end(sql_take(sql).text));
+        if (word.size > 1 && word.data[0] == '$' && is_digit(word.data[1]))
+            return word;
+    }
+    return NO_TEXT;
+}
+
+/* Whether a label, such as "InitPlan 1 (returns $0,$1)", has the parameter. */
+static bool is_set(const plangate_plan *plan, plangate_text parameter)
+{
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        plangate_text label = text_head(facts_of(plan->nodes[i])->label, LONGEST_LABEL);
+        for (plangate_text name; (name = take_parameter(&label)).size;)
+            if (text_same(name, parameter))
+                return true;
+    }
+    return false;
+}
+
+/* The last node's InitPlans are printed after it. From $1 on, a parameter may also be the client's,
+ * and then adds nothing to the start-up cost. */
 static bool lacks_init_plan(const plangate_plan *plan, const struct node *last)
 {
-    bool names_one = false;
+    unsigned sought = 0;
     for (uint32_t i = 0; i < last->op.token_count; i++) {
         plangate_text value = last->op.tokens[i].value;
-        names_one |= text_contains(value, " $0)") || text_contains(value, "(InitPlan ");
+        if (!text_has(value, '$') && !text_contains(value, "(InitPlan "))
+            continue;
+        for (plangate_text name; sought < MOST_SOUGHT && (name = take_parameter(&value)).size;) {
+            bool may_be_clients = name.data[0] == '$' && !text_is(name, "$0") &&
+                                  !(facts_of(last)->startup_cost > SMALL_COST);
+            sought += !may_be_clients;
+            if (!may_be_clients && !is_set(plan, name))
+                return true;
+        }
     }
-    double startup = facts_of(last)->startup_cost;
-    bool pays_for_one = last->op.access == PLANGATE_ACCESS_FULL && startup > 100 &&
-                        !(last->op.traits & PLANGATE_DISABLED);
-    for (uint32_t i = 0; names_one && i < plan->summary.operator_count; i++)
-        names_one = plan->nodes[i]->op.role != PLANGATE_ROLE_INITPLAN;
-    return names_one || pays_for_one;
+    return false;
 }
 
 /* A Result or a Partition Selector may have an input or none. Without one it costs little. */
 static bool lacks_optional_input(const struct node *last)
 {
-    return last->op.cost > 100 &&
+    return last->op.cost > SMALL_COST &&
            (text_is(last->op.name, "result") || text_is(last->op.name, "partition selector"));
 }
 

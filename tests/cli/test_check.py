@@ -87,6 +87,10 @@ class Inputs(Case):
         errors = report("check", "-", stdin=text)["errors"]
         self.assertEqual([error["line"] for error in errors], [2])
 
+    def test_a_banner_of_stars_is_no_row_of_the_table_above(self):
+        table = "1 . 2 root 1.00E+000\n. . 1 values 1.00E+000\n"
+        self.assert_run(run("check", "-", stdin=table + "******** END OF REPORT ********\n"), 0)
+
     def test_a_bad_plan_costs_only_itself(self):
         good = sample("neoview/sqlmx2_f.txt")
         text = (

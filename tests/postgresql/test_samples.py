@@ -172,6 +172,10 @@ class Damage(Case):
             with self.subTest(new):
                 self.assert_error(PARALLEL.replace(old, new), 9, message)
 
+    def test_a_node_that_has_lost_its_arrow_and_gained_a_blank_is_an_error(self):
+        lost = detail(0, "Seq Scan on u  (cost=0.00..9.00 rows=9 width=4 )")
+        self.assert_error(node(0, "Result", 1) + lost, 2, 'does not start with "->"')
+
     def test_json_reads_alike_with_its_keys_in_any_order(self):
         def reverse(pairs):
             return dict(reversed(pairs))
@@ -190,7 +194,13 @@ class Damage(Case):
         leaf = node(0, "Limit", 9) + node(1, "Vector Scan on t", 9)
         above = node(0, "Vectorize", 9) + node(1, "Seq Scan on t", 9)
         as_json = PARALLEL_JSON.replace('"Hash Join"', '"Vector Join"')
-        for text, name in ((leaf, "vector scan"), (above, "vectorize"), (as_json, "vector join")):
+        odd_join = PARALLEL.replace("Hash Join", "Hash Odd Join")
+        for text, name in (
+            (leaf, "vector scan"),
+            (above, "vectorize"),
+            (as_json, "vector join"),
+            (odd_join, "hash odd join"),
+        ):
             with self.subTest(name):
                 (plan,) = plans_of(text)
                 (unknown,) = [op for op in plan["operators"] if op["kind"] == "unknown"]
@@ -216,9 +226,38 @@ class Damage(Case):
             node(0, "Append", 20, 200) + node(1, "Seq Scan on a", 10),
             node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < $0)"),
             node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < (InitPlan 1).col1)"),
-            "Seq Scan on a  (cost=9000.00..9020.00 rows=20 width=4)\n",
+            node(0, "Seq Scan on a", 20, 9020, 9000) + detail(0, "Filter: (x = ANY ($1))"),
+            node(0, "Seq Scan on a", 20)
+            + detail(0, "Filter: ((x < (InitPlan 1).col1) AND (y < (InitPlan 10).col1))")
+            + detail(0, "InitPlan 10")
+            + node(1, "Seq Scan on b", 1)
+            + detail(1, "Filter: (x < (InitPlan 1).col1)"),
         ):
             self.assert_run(run("check", "-", stdin=text), 3)
+
+    def test_a_whole_plan_needs_no_trailer(self):
+        for text in (
+            node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x = 'Free (costs $0)'::text)"),
+            node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x = $1)"),
+            node(0, "Seq Scan on a", 20, 9020, 9000),
+            node(0, "Limit", 20)
+            + detail(0, "InitPlan 1 (returns $0)")
+            + node(1, "Seq Scan on b", 1).replace("->", "  ->")
+            + node(1, "Seq Scan on a", 20)
+            + detail(1, "Filter: (x = $0)"),
+        ):
+            self.assert_run(run("check", "-", stdin=text), 0)
+
+    def test_sql_that_looks_like_figures_is_no_node(self):
+        for sql in ("SELECT sum(actual_cost) FROM t", "SELECT 1 WHERE (cost=5)", "SELECT (never)"):
+            for above in (
+                f"db=# EXPLAIN {sql};",
+                f"LOG:  duration: 1 ms  plan:\nQuery Text: {sql}",
+            ):
+                with self.subTest(above):
+                    (plan,) = plans_of(f"{above}\n{node(0, 'Seq Scan on t', 9)}")
+                    self.assertEqual(column(plan, "name"), ["seq scan"])
+                    self.assertIn(sql, plan["statement"])
 
     def test_an_excerpt_is_shown_and_never_admitted(self):
         for text in (node(1, "Seq Scan on t", 9), node(0, "Hash", 9)):
