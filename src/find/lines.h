@@ -72,7 +72,7 @@ static inline bool lines_next(struct lines *lines)
             lines->raw = lines->text = NO_TEXT;
             return false;
         }
-        lines->raw = text_between(lines->window.data + lines->next, end);
+        lines->raw = text_between(lines_ahead(lines, false).data, end);
         lines->next += lines->raw.size + 1;
         lines->number++;
         lines->text = text_trim(lines->raw);

@@ -75,10 +75,8 @@ void outline_label(struct outline_reader *reader)
 
 static bool has_costs(plangate_text line)
 {
-    plangate_text inside = line;
-    return text_take_end(&inside, ")") && inside.size &&
-           (is_digit(inside.data[inside.size - 1]) || text_ends(inside, "executed")) &&
-           text_starts(text_drop(line, figures_start(line)), "(cost=") && !text_has(line, '\'');
+    return text_ends(line, ")") && text_starts(text_drop(line, figures_start(line)), "(cost=") &&
+           !text_has(line, '\'');
 }
 
 bool outline_detail(struct outline_reader *reader)

@@ -132,19 +132,17 @@ static bool is_set(const plangate_plan *plan, plangate_text parameter)
     return false;
 }
 
-/* The last node's InitPlans are printed after it. From $1 on, a parameter may also be the client's,
- * and then adds nothing to the start-up cost. */
-static bool lacks_init_plan(const plangate_plan *plan, const struct node *last)
+/* From $1 on, a parameter may also be the client's, and then adds nothing to the start-up cost. */
+static bool lacks_init_plan(const plangate_plan *plan, const struct node *node, unsigned *sought)
 {
-    unsigned sought = 0;
-    for (uint32_t i = 0; i < last->op.token_count; i++) {
-        plangate_text value = last->op.tokens[i].value;
+    for (uint32_t i = 0; i < node->op.token_count; i++) {
+        plangate_text value = node->op.tokens[i].value;
         if (!text_has(value, '$') && !text_contains(value, "(InitPlan "))
             continue;
-        for (plangate_text name; sought < MOST_SOUGHT && (name = take_parameter(&value)).size;) {
+        for (plangate_text name; *sought < MOST_SOUGHT && (name = take_parameter(&value)).size;) {
             bool may_be_clients = name.data[0] == '$' && !text_is(name, "$0") &&
-                                  !(facts_of(last)->startup_cost > SMALL_COST);
-            sought += !may_be_clients;
+                                  !(facts_of(node)->startup_cost > SMALL_COST);
+            *sought += !may_be_clients;
             if (!may_be_clients && !is_set(plan, name))
                 return true;
         }
@@ -173,11 +171,15 @@ void postgresql_check_end(const struct postgresql_reader *reader)
         return;
     if (lacks_subplan(node))
         mark_incomplete(plan, "a filter lacks its SubPlan, so the plan seems cut off" LOWER_BOUNDS);
-    if (lacks_init_plan(plan, node))
-        mark_incomplete(plan, "a node lacks its InitPlan, so the plan seems cut off" LOWER_BOUNDS);
-    for (uint32_t i = node->position; i != PLANGATE_NONE; i = plan->nodes[i]->op.parent)
+    unsigned sought = 0;
+    for (uint32_t i = node->position; i != PLANGATE_NONE; i = plan->nodes[i]->op.parent) {
+        /* InitPlans are printed before inputs, so only a node without any can end with them. */
+        if (!facts_of(plan->nodes[i])->inputs && lacks_init_plan(plan, plan->nodes[i], &sought))
+            mark_incomplete(plan,
+                            "a node lacks its InitPlan, so the plan seems cut off" LOWER_BOUNDS);
         if (lacks_branches(reader->builder, plan->nodes[i]))
             mark_incomplete(
                 plan,
                 "an Append costs more than its branches, so the plan seems cut off" LOWER_BOUNDS);
+    }
 }

@@ -230,8 +230,7 @@ class Damage(Case):
             node(0, "Seq Scan on a", 20)
             + detail(0, "Filter: ((x < (InitPlan 1).col1) AND (y < (InitPlan 10).col1))")
             + detail(0, "InitPlan 10")
-            + node(1, "Seq Scan on b", 1)
-            + detail(1, "Filter: (x < (InitPlan 1).col1)"),
+            + node(1, "Seq Scan on b", 1).replace("->", "  ->"),
         ):
             self.assert_run(run("check", "-", stdin=text), 3)
 
