@@ -16,6 +16,10 @@ plangate_text text_skip_spaces(plangate_text text)
 
 size_t text_size_without_spaces(plangate_text text)
 {
+    /* Rows of results are padded to the width of their columns, which may be thousands. */
+    while (text.size >= BLOCK_SIZE && text.data[text.size - BLOCK_SIZE] == ' ' &&
+           block_find(text_end(text) - BLOCK_SIZE, " ") == UINT64_MAX)
+        text.size -= BLOCK_SIZE;
     for (; text.size >= sizeof(chunk); text.size -= sizeof(chunk)) {
         chunk last = chunk_of(text_end(text) - sizeof(chunk), sizeof(chunk));
         unsigned others = ~chunk_find(last, SPACES) << 16;

@@ -9,6 +9,10 @@ enum {
 
 bool is_conflict_marker(plangate_text line)
 {
+    const size_t size = strlen("=======");
+    line = text_trim_start(line);
+    if (line.size < size || line.data[size - 1] != line.data[0])
+        return false;
     plangate_text marker = text_take_word(&line);
     return text_is(marker, "<<<<<<<") || text_is(marker, ">>>>>>>") || text_is(marker, "|||||||") ||
            (text_is(marker, "=======") && !line.size);

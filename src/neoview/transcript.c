@@ -35,7 +35,7 @@ bool is_client_line(plangate_text line)
 /* Finds the name in "... FROM TABLE(EXPLAIN(NULL, 'Q1'))". */
 static void read_function_call(struct transcript *transcript, plangate_text sql)
 {
-    plangate_text call = text_after(sql, text_find(sql, "explain"));
+    plangate_text call = text_has(sql, '(') ? text_after(sql, text_find(sql, "explain")) : NO_TEXT;
     while (text_take(&call, "explain") && !text_take(&call, "("))
         call = text_after(call, text_find(call, "explain"));
     if (!call.size)

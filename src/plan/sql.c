@@ -90,10 +90,16 @@ struct sql_word sql_take(plangate_text *sql)
 plangate_text sql_take_statement(plangate_text *sql)
 {
     plangate_text all = *sql;
-    if (text_span(all, ';') + 1 >= all.size)
-        *sql = text_after(all, all.size);
-    while (sql->size && !text_is(sql_take(sql).text, ";"))
-        continue;
+    /* Only quotes and comments can hide a semicolon, so the words between them are skipped. */
+    for (bool ended = false; !ended && sql->size;) {
+        size_t sign = text_span_any(*sql, ";'\"$-/");
+        size_t start = sign;
+        while (start && (is_name_char(sql->data[start - 1]) || sql->data[start - 1] == '.'))
+            start--; /* A name may go on, or be the prefix of a literal. */
+        const char *past = sql->data + sign;
+        for (*sql = text_drop(*sql, start); sql->size && sql->data <= past;)
+            ended = text_is(sql_take(sql).text, ";");
+    }
     return text_head(all, all.size - sql->size);
 }
 

@@ -207,7 +207,7 @@ void close_wrap(struct buffer *line, struct cell *rest)
 
 size_t count_columns(plangate_text text)
 {
-    size_t count = text.size - text_skip(text, "-").size; /* Mostly it is a ruler. */
+    size_t count = text.size - text_skip(text, "- ").size; /* Mostly it is a ruler. */
     for (text = text_after(text, count); text.size;)
         count += take_width(&text);
     return count;

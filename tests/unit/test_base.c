@@ -6,6 +6,7 @@
 #include "db2/reader.h"
 #include "neoview/columns.h"
 #include "neoview/reader.h"
+#include "plan/sql.h"
 
 static const struct number_case {
     const char *text;
@@ -131,9 +132,27 @@ static void keys_follow_the_statement(void **state)
     assert_int_equal(key_of(c->first) == key_of(c->second), c->same);
 }
 
+/* Each is a whole statement, whose last semicolon is the first that counts. */
+static const char *const statements[] = {
+    "select 1;",           "select ';' || \";\";", "select 'it''s;';", "select E'\\';';",
+    "select $x$;$x$;",     "select a$b$, c;",      "select q1.$rid$;", "select 1 -- ;\n;",
+    "select /* ; */ 1/2;", "select 1e-5-1;",
+};
+
+static void takes_statement(void **state)
+{
+    const char *first = *(const char *const *)*state;
+    char *both;
+    assert_true(asprintf(&both, "%s select '$b$;';", first) > 0);
+    plangate_text sql = text_of_string(both);
+    assert_text(sql_take_statement(&sql), first);
+    assert_text(sql_take_statement(&sql), " select '$b$;';");
+    free(both);
+}
+
 int main(void)
 {
     return RUN_TABLE(numbers, parses_number) + RUN_TABLE(figures, formats_number) +
            RUN_TABLE(tables, finds_every_row) + RUN_TABLE(masks, masks_literals) +
-           RUN_TABLE(keys, keys_follow_the_statement);
+           RUN_TABLE(keys, keys_follow_the_statement) + RUN_TABLE(statements, takes_statement);
 }
