@@ -96,6 +96,13 @@ plangate_text text_take_identifier(plangate_text *text)
     return identifier;
 }
 
+plangate_text text_unquote(plangate_text text)
+{
+    bool quoted = text.size >= 2 && (text.data[0] == '"' || text.data[0] == '\'') &&
+                  text.data[text.size - 1] == text.data[0];
+    return quoted ? (plangate_text){text.data + 1, text.size - 2} : text;
+}
+
 plangate_text text_bare_name(plangate_text name)
 {
     bool quoted = false;

@@ -320,6 +320,9 @@ static inline bool text_contains(plangate_text text, const char *needle)
  */
 plangate_text text_take_identifier(plangate_text *text);
 
+/* Without the single or double quotes around it, if it has a pair. */
+plangate_text text_unquote(plangate_text text);
+
 /* The last part of a dotted name, without its quotes. */
 plangate_text text_bare_name(plangate_text name);
 

@@ -7,10 +7,7 @@
 
 static plangate_text unquoted(plangate_text text)
 {
-    text = text_trim(text);
-    bool is_quoted = text.size >= 2 && (text.data[0] == '"' || text.data[0] == '\'') &&
-                     text.data[text.size - 1] == text.data[0];
-    return is_quoted ? text_trim((plangate_text){text.data + 1, text.size - 2}) : text;
+    return text_trim(text_unquote(text_trim(text)));
 }
 
 static plangate_text take_sql_word(plangate_text *sql)

@@ -84,7 +84,7 @@ bool condition_flag(struct script *script, plangate_test test, struct word keywo
 
 static bool find_check(struct script *script, plangate_text string, const plangate_check **check)
 {
-    plangate_text id = script_unquote(string);
+    plangate_text id = text_unquote(string);
     struct nearest nearest = nearest_to(id);
     for (size_t i = 0; (*check = plangate_check_at(i)); i++) {
         if (text_is(id, (*check)->id))

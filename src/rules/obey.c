@@ -163,7 +163,7 @@ bool script_obey(struct script *script, plangate_text operand)
         name = text_trim(text_between(name.data, open));
     }
     if (name.size > 2 && text_starts(name, "\"") && text_ends(name, "\""))
-        name = script_unquote(name);
+        name = text_unquote(name);
     return name.size ? obey_matches(&request, name)
                      : script_fail(script, request.place, "OBEY needs a file name");
 }

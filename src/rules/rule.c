@@ -39,7 +39,7 @@ static struct rule *find(const plangate_rules *rules, const char *name)
 
 struct rule *rule_named(struct script *script, plangate_text name)
 {
-    const char *folded = script_name(script, script_unquote(name));
+    const char *folded = script_name(script, text_unquote(name));
     struct rule *rule = folded ? find(script->run->rules, folded) : NULL;
     if (rule || !folded)
         return rule;
@@ -56,7 +56,7 @@ struct rule *rule_named(struct script *script, plangate_text name)
 
 static bool refuse_reserved(struct script *script, plangate_text name)
 {
-    return !text_starts(script_unquote(name), "HPS_") ||
+    return !text_starts(text_unquote(name), "HPS_") ||
            script_fail(script, name,
                        "names that start with HPS_ are reserved for the system's rules");
 }
@@ -65,7 +65,7 @@ bool rule_begin(struct script *script, bool replaces, plangate_rule_type type, p
 {
     struct rule_draft *draft = &script->draft;
     *draft = (struct rule_draft){
-        .view = {.name = script_name(script, script_unquote(name)),
+        .view = {.name = script_name(script, text_unquote(name)),
                  .type = type,
                  .level = type == PLANGATE_RULE_CONN ? PLANGATE_WARN_NONE : PLANGATE_WARN_LOW,
                  .file = script->path,

@@ -129,10 +129,7 @@ bool script_extension(struct script *script, plangate_text place);
 /* A name, folded to upper case unless it is quoted; NULL on failure. */
 const char *script_name(struct script *script, plangate_text name);
 
-/* What stands between quotes, or a bare word as it is. */
-plangate_text script_unquote(plangate_text string);
-
-/* A kept copy of that, if it has no more than `most` characters; otherwise NULL. */
+/* A kept copy without its quotes, if it has no more than `most` characters; otherwise NULL. */
 const char *script_string(struct script *script, plangate_text string, size_t most,
                           const char *what);
 const char *script_sql(struct script *script, plangate_text string);

@@ -19,7 +19,7 @@ bool waiver_add(struct script *script, plangate_text name, plangate_text glob, p
     if (!timestamp_take(&(plangate_text){date.data, date.size}, &last_day))
         return script_fail(script, date,
                            "there is no such day\nwrite the year, the month and the day");
-    if (!text_trim(script_unquote(comment)).size)
+    if (!text_trim(text_unquote(comment)).size)
         return script_fail(
             script, comment.size ? comment : name,
             "a waiver must say why it is given\nput COMMENT \"the reason\" after the date");

@@ -51,12 +51,6 @@ bool read_sql_text(struct script *script, const char *quote, plangate_text *stri
         "this SQL text does not end\nits last statement needs a ';' just inside the closing quote");
 }
 
-plangate_text script_unquote(plangate_text string)
-{
-    bool quoted = text_starts(string, "\"") || text_starts(string, "'");
-    return quoted ? (plangate_text){string.data + 1, string.size - 2} : string;
-}
-
 static size_t count_characters(plangate_text text)
 {
     size_t count = 0;
@@ -68,7 +62,7 @@ static size_t count_characters(plangate_text text)
 const char *script_string(struct script *script, plangate_text string, size_t most,
                           const char *what)
 {
-    plangate_text text = script_unquote(string);
+    plangate_text text = text_unquote(string);
     if (count_characters(text) <= most)
         return script_keep(script, text);
     script_fail(script, string, "%s has %zu characters; the limit is %zu", what,
@@ -78,7 +72,7 @@ const char *script_string(struct script *script, plangate_text string, size_t mo
 
 const char *script_name(struct script *script, plangate_text name)
 {
-    if (!script_unquote(name).size) {
+    if (!text_unquote(name).size) {
         script_fail(script, name, "a name cannot be empty");
         return NULL;
     }
@@ -95,7 +89,7 @@ const char *script_comment(struct script *script, plangate_text string)
 
 const char *script_sql(struct script *script, plangate_text string)
 {
-    plangate_text sql = script_unquote(string);
+    plangate_text sql = text_unquote(string);
     if (sql.size <= LONGEST_SQL)
         return script_keep(script, sql);
     script_fail(script, string, "this SQL text has %zu bytes; the limit is %d", sql.size,
