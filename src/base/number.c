@@ -60,16 +60,14 @@ FOLDED const char *read_mantissa(const char *start, const char *end, struct deci
 
 FOLDED const char *read_exponent(const char *p, const char *end, struct decimal *decimal)
 {
-    const ptrdiff_t most_digits = 9;
     if (end - p < 2 || !same_letter(*p, 'e'))
         return p;
-    const char *start = p + 1 + (p[1] == '+' || p[1] == '-');
-    uint64_t exponent = 0;
-    const char *after = add_digits(start, end, &exponent);
-    if (after == start || after - start > most_digits)
+    plangate_text rest = text_between(p + 1 + (p[1] == '+' || p[1] == '-'), end);
+    uint32_t exponent;
+    if (!count_take(&rest, &exponent))
         return p;
     decimal->exponent += p[1] == '-' ? -(int)exponent : (int)exponent;
-    return after;
+    return rest.data;
 }
 
 double number_take(plangate_text *text)

@@ -129,13 +129,19 @@ static inline struct node *plan_child(const plangate_plan *plan, uint32_t parent
     return NULL;
 }
 
+/* A SubPlan, an InitPlan or a CTE, as opposed to an input. */
+static inline bool is_subplan(const struct node *node)
+{
+    return node->op.role >= PLANGATE_ROLE_SUBPLAN;
+}
+
 /* Whether it is of an unknown type, and has two inputs or more. */
 static inline bool may_be_join(const plangate_plan *plan, const struct node *node)
 {
     if (node->op.kind != PLANGATE_KIND_UNKNOWN || node->op.end == node->position + 1)
         return false;
     uint32_t second = plan->nodes[node->position + 1]->op.end;
-    return second < node->op.end && plan->nodes[second]->op.role < PLANGATE_ROLE_SUBPLAN;
+    return second < node->op.end && !is_subplan(plan->nodes[second]);
 }
 
 static inline bool is_write(plangate_kind kind)

@@ -7,11 +7,6 @@ struct subtree {
     uint32_t next[2];    /* The positions for its next input and its next subplan. */
 };
 
-static bool is_subplan(const struct node *node)
-{
-    return node->op.role >= PLANGATE_ROLE_SUBPLAN;
-}
-
 static void measure(struct node *const *nodes, struct subtree *subtrees, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)

@@ -187,7 +187,7 @@ bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
                          plangate_text description)
 {
     struct builder *builder = reader->builder;
-    struct node_facts *facts = node->facts;
+    struct node_facts *facts = facts_of(node);
     struct parts parts;
     split(&parts, description);
     if (!parts.name.size)

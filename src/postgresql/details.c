@@ -154,7 +154,7 @@ static void read_condition(struct node *node, enum meaning meaning, plangate_tex
 static void read_figure(struct node *node, enum meaning meaning, double figure)
 {
     plangate_operator *op = &node->op;
-    struct node_facts *facts = node->facts;
+    struct node_facts *facts = facts_of(node);
     if (meaning == MEANS_REMOVED)
         add_to(&op->removed_rows, figure * op->actual_requests);
     else if (meaning == MEANS_WORKERS_PLANNED && figure >= 0 && figure < 1e6)
@@ -175,7 +175,7 @@ static void read_fact(struct postgresql_reader *reader, struct node *node, enum 
                       plangate_text key, plangate_text value)
 {
     plangate_operator *op = &node->op;
-    struct node_facts *facts = node->facts;
+    struct node_facts *facts = facts_of(node);
     switch (meaning) {
     case MEANS_NOTHING:
         break;

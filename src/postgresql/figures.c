@@ -45,7 +45,7 @@ FOLDED bool take_figure(plangate_text *text, const char *label, double *figure)
 /* Estimated rows are whole, so a point among them is a wrap mark that was not recognised. */
 FOLDED bool take_estimates(plangate_text *text, struct node *node)
 {
-    struct node_facts *facts = node->facts;
+    struct node_facts *facts = facts_of(node);
     double width;
     return plain_number_take(text, true, &facts->startup_cost) &&
            take_figure(text, "..", &node->op.cost) && take_label(text, " rows=") &&

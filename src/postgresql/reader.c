@@ -113,7 +113,7 @@ static bool link_readers(struct builder *builder)
             in_scope.count--;
         uint32_t subplans = in_scope.count;
         FOR_EACH_CHILD (child, plan, i) {
-            if (plan->nodes[child]->op.role >= PLANGATE_ROLE_SUBPLAN && ++subplans > MOST_SUBPLANS)
+            if (is_subplan(plan->nodes[child]) && ++subplans > MOST_SUBPLANS)
                 return build_fail_at(builder, node,
                                      "this node has more subplans and CTEs than the limit of %d",
                                      MOST_SUBPLANS);
@@ -173,9 +173,9 @@ bool postgresql_interpret(struct builder *builder)
         struct node *node = plan->nodes[i];
         if (!postgresql_check_node(reader, node))
             return false;
-        if (node->op.role >= PLANGATE_ROLE_SUBPLAN)
+        if (is_subplan(node))
             read_slice_label(node);
-        has_subplans |= node->op.role >= PLANGATE_ROLE_SUBPLAN || reads_a_cte(node);
+        has_subplans |= is_subplan(node) || reads_a_cte(node);
         has_exchanges |= node->op.kind == PLANGATE_KIND_EXCHANGE;
         if (node->remote)
             judge_cancelling(builder, node);

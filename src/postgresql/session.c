@@ -57,14 +57,12 @@ void session_owe_plan(plangate_finder *finder)
 static bool refuse_format(plangate_finder *finder, plangate_text words)
 {
     text_take(&words, "\"");
-    if (!text_starts(words, "- Plan:") && !text_starts(words, "Plan:") &&
-        !text_starts(words, "<explain "))
-        return false;
-    take_newline_mark(&words);
-    words = text_trim(words);
-    bool is_yaml =
-        text_is(words, "- Plan:") || (finder->postgresql.run.has_run && text_is(words, "Plan:"));
-    if (!is_yaml && !text_starts(words, "<explain "))
+    bool is_xml = text_starts(words, "<explain ");
+    bool is_yaml = text_take(&words, "- Plan:") ||
+                   (finder->postgresql.run.has_run && text_take(&words, "Plan:"));
+    if (is_yaml)
+        take_newline_mark(&words);
+    if (!is_xml && (!is_yaml || words.size))
         return false;
     finder_add_fault(
         finder, finder->lines.number,

@@ -4,7 +4,7 @@
 /* Workers run side by side, so their loops do not add up to elapsed time. */
 static void derive_inclusive_time(const plangate_plan *plan, struct node *node)
 {
-    struct node_facts *facts = node->facts;
+    struct node_facts *facts = facts_of(node);
     const struct node *parent = node->position ? plan->nodes[node->op.parent] : NULL;
     facts->concurrency = parent ? facts_of(parent)->concurrency : 1;
     if (parent && parent->op.kind == PLANGATE_KIND_EXCHANGE && node->op.role == PLANGATE_ROLE_INPUT)
@@ -50,7 +50,7 @@ static void charge_ctes(const plangate_plan *plan)
         const struct node *cte = op->ref_count ? plan->nodes[op->refs[0]] : NULL;
         if (!cte || (i >= cte->position && i < cte->op.end))
             continue;
-        struct node_facts *facts = cte->facts;
+        struct node_facts *facts = facts_of(cte);
         facts->unpaid_ms = take_from(op, facts->unpaid_ms);
         facts->is_read = true;
     }

@@ -57,7 +57,7 @@ static const struct node *last_node(const struct builder *builder)
 bool postgresql_check_node(const struct postgresql_reader *reader, struct node *node)
 {
     struct builder *builder = reader->builder;
-    const struct node_facts *facts = node->facts;
+    const struct node_facts *facts = facts_of(node);
     if (node->op.kind == PLANGATE_KIND_UNKNOWN)
         return mark_unknown(builder, node);
     bool lost_branches = node->op.kind == PLANGATE_KIND_UNION && !facts->inputs &&
