@@ -52,10 +52,10 @@ static bool read_join_type(plangate_text words, plangate_join_type *type)
 {
     while (words.size && !text_is(words, "Join")) {
         plangate_text word = text_take_word(&words);
-        if (text_is(word, "Anti") || *type == PLANGATE_JOIN_ANTI)
+        if (text_is(word, "Anti"))
             *type = PLANGATE_JOIN_ANTI;
         else if (text_is(word, "Semi") || text_is(word, "EXISTS") || text_is(word, "IN"))
-            *type = PLANGATE_JOIN_SEMI;
+            *type = *type == PLANGATE_JOIN_ANTI ? *type : PLANGATE_JOIN_SEMI;
         else if (text_is(word, "Left"))
             *type = PLANGATE_JOIN_LEFT;
         else if (text_is(word, "Right"))

@@ -75,8 +75,7 @@ void outline_label(struct outline_reader *reader)
 
 static bool has_costs(plangate_text line)
 {
-    return text_ends(line, ")") && text_starts(text_drop(line, figures_start(line)), "(cost=") &&
-           !text_has(line, '\'');
+    return text_ends(line, ")") && text_starts(text_drop(line, figures_start(line)), "(cost=");
 }
 
 bool outline_detail(struct outline_reader *reader)

@@ -176,6 +176,14 @@ class Damage(Case):
         lost = detail(0, "Seq Scan on u  (cost=0.00..9.00 rows=9 width=4 )")
         self.assert_error(node(0, "Result", 1) + lost, 2, 'does not start with "->"')
 
+    def test_a_node_that_has_lost_its_arrow_is_an_error_whatever_its_name(self):
+        lost = detail(0, 'Seq Scan on "it\'s"  (cost=0.00..9.00 rows=9 width=4)')
+        self.assert_error(node(0, "Result", 1) + lost, 2, 'does not start with "->"')
+
+    def test_an_unknown_word_after_anti_is_not_admitted(self):
+        text = PARALLEL.replace("Hash Join", "Hash Anti Odd Join")
+        self.assert_run(run("check", "-", stdin=text), 3, "not understood")
+
     def test_json_reads_alike_with_its_keys_in_any_order(self):
         def reverse(pairs):
             return dict(reversed(pairs))
