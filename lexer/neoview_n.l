@@ -48,7 +48,7 @@ END         " "*\n
     plangate_text rest = LINE_FROM_MATCH;
     yylval->field.key = (plangate_text){rest.data, text_span_any(rest, " ")};
     rest = text_trim_gap(text_drop(rest, yylval->field.key.size));
-    const char *numbers = text_starts(rest, "=") ? listing_heading_numbers(rest) : NULL;
+    const char *numbers = text_starts_nocase(rest, "=") ? listing_heading_numbers(rest) : NULL;
     if (!numbers) {
         yyextra->scan.token = yylval->field.key;
         NEXT_LINE(listing_value(yyextra, rest, &yylval->field.value));

@@ -10,7 +10,7 @@
 
 static inline plangate_text after_gap(plangate_text text)
 {
-    return text_trim_start(text_starts(text, "  ") ? text_drop(text, 2) : text);
+    return text_trim_start(text_starts_nocase(text, "  ") ? text_drop(text, 2) : text);
 }
 
 /* Goes on at the first word of the next line. */

@@ -7,7 +7,7 @@
 
 %{
 #include "rules/keywords.h"
-#include "rules/transcript.h"
+#include "rules/pasted_session.h"
 #include "rules/words.h"
 #include "scanner.h"
 #include "wms.tab.h"

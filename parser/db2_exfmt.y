@@ -7,7 +7,7 @@
 %parse-param {struct exfmt_reader *reader}
 
 %code requires {
-#include "db2/exfmt.h"
+#include "engines/db2/exfmt.h"
 }
 
 %code {

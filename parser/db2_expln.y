@@ -7,7 +7,7 @@
 %parse-param {struct expln_reader *reader}
 
 %code requires {
-#include "db2/expln.h"
+#include "engines/db2/expln.h"
 }
 
 %code {

@@ -7,7 +7,7 @@
 %parse-param {struct neoview_reader *reader}
 
 %code requires {
-#include "neoview/formatted.h"
+#include "engines/neoview/formatted.h"
 }
 
 %code {

@@ -7,7 +7,7 @@
 %parse-param {struct function_reader *reader}
 
 %code requires {
-#include "neoview/function.h"
+#include "engines/neoview/function.h"
 }
 
 %code {

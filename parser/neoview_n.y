@@ -7,7 +7,7 @@
 %parse-param {struct listing_reader *reader}
 
 %code requires {
-#include "neoview/listing.h"
+#include "engines/neoview/listing.h"
 }
 
 %code {

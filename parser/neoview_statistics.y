@@ -7,7 +7,7 @@
 %parse-param {struct statistics_reader *reader}
 
 %code requires {
-#include "neoview/statistics.h"
+#include "engines/neoview/statistics.h"
 }
 
 %code {

@@ -8,7 +8,7 @@
 %parse-param {struct outline_reader *reader}
 
 %code requires {
-#include "postgresql/text.h"
+#include "engines/postgresql/text.h"
 }
 
 %code {

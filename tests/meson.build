@@ -42,20 +42,7 @@ foreach name, suite : unit_suites
   )
 endforeach
 
-foreach name : [
-  'check', 'ci_formats', 'corpus_neoview', 'db2', 'debt', 'diff', 'findings', 'layouts', 'library',
-  'pictures', 'replay', 'rules', 'top',
-]
-  test(name, python,
-    args: ['-m', 'unittest', 'test_' + name],
-    workdir: meson.current_source_dir() / 'cli',
-    env: test_environment,
-    depends: [plangate, libplangate],
-    suite: 'cli',
-    timeout: 1200,
-  )
-endforeach
-
+subdir('cli')
 subdir('postgresql')
 subdir('robustness')
 

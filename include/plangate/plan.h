@@ -5,54 +5,10 @@
 #ifndef PLANGATE_PLAN_H
 #define PLANGATE_PLAN_H
 
-#include "base.h"
+#include "estimates.h"
 
 /* In place of an operator's or a fragment's position: there is none. */
 #define PLANGATE_NONE UINT32_MAX
-
-/* From best to worst. */
-typedef enum plangate_quality {
-    PLANGATE_EXACT,
-    PLANGATE_APPROXIMATE,
-    PLANGATE_AT_LEAST,
-    PLANGATE_UNKNOWN,
-} plangate_quality;
-
-typedef struct plangate_estimate {
-    double value; /* In the unit that rules use. A flag is 0 or 1. NAN when unknown. */
-    plangate_quality quality;
-} plangate_estimate;
-
-typedef enum plangate_operand {
-    PLANGATE_EST_CARDINALITY,
-    PLANGATE_EST_TOTAL_TIME,
-    PLANGATE_EST_CPU_TIME,
-    PLANGATE_EST_TOTAL_MEMORY,
-    PLANGATE_EST_ACCESSED_ROWS,
-    PLANGATE_EST_USED_ROWS,
-    PLANGATE_NUM_JOINS,
-    PLANGATE_SCAN_SIZE,
-    PLANGATE_UPDATE_STATS_WARNING,
-    PLANGATE_CROSS_PRODUCT,
-    PLANGATE_EST_COST,
-    PLANGATE_EST_SCAN_OUTPUT_ROWS,
-    PLANGATE_EST_PEAK_ROWS,
-    PLANGATE_EST_EXCHANGED_ROWS,
-    PLANGATE_EST_CROSS_PRODUCT_ROWS,
-    PLANGATE_NUM_OPERATORS,
-    PLANGATE_NUM_FRAGMENTS,
-    PLANGATE_NUM_ESPS,
-    PLANGATE_MAX_DOP,
-    PLANGATE_OPERAND_COUNT,
-} plangate_operand;
-
-typedef struct plangate_operand_info {
-    const char *name; /* As rules spell it. */
-    const char *unit; /* "cost" stands for the plan's `cost_unit`. */
-    const char *meaning;
-    bool is_flag;
-    bool in_wms; /* A real WMS accepts it in a compilation rule. */
-} plangate_operand_info;
 
 typedef enum plangate_kind {
     PLANGATE_KIND_OTHER,
@@ -72,7 +28,7 @@ typedef enum plangate_kind {
     PLANGATE_KIND_ROUTINE,
     PLANGATE_KIND_UTILITY,
     PLANGATE_KIND_CONTROL,
-    PLANGATE_KIND_UNKNOWN, /* Not in the engine's catalogue. */
+    PLANGATE_KIND_UNKNOWN, /* Not in the engine's table of operators. */
 } plangate_kind;
 
 /* What an operator is to its parent. */
@@ -206,6 +162,7 @@ typedef struct plangate_operator {
     double lossy_blocks;
     double heap_fetches;
     double missing_workers; /* Planned, and not launched. */
+    double actual_pages;    /* Found in the cache or read, its inputs included. */
 } plangate_operator;
 
 /* A part of the plan that runs in processes of its own. A parent stands before its children. */
@@ -253,6 +210,7 @@ typedef struct plangate_summary {
     plangate_cancelling cancelling;
     uint32_t cancel_reason_count;
     const char *const *cancel_reasons;
+    uint64_t executions; /* How many runs of the statement this one plan stands for; mostly 1. */
 } plangate_summary;
 
 /* Never changes once read, so threads may share it. It owns everything that it hands out. */
@@ -292,10 +250,11 @@ PLANGATE_API double plangate_token_number(const plangate_token *token);
  * same `in_literal`, false at first, for all the tokens of an operator. It may be NULL. */
 PLANGATE_API size_t plangate_mask_literals(plangate_text sql, char *out, bool *in_literal);
 
-PLANGATE_API const plangate_operand_info *plangate_operand_describe(plangate_operand operand);
+/* The same by the quoting rules of the plan's own engine. `plan` may be NULL. */
+PLANGATE_API size_t plangate_plan_mask(const plangate_plan *plan, plangate_text sql, char *out,
+                                       bool *in_literal);
 
 /* The words that reports use for these values. */
-PLANGATE_API const char *plangate_quality_name(plangate_quality quality);
 PLANGATE_API const char *plangate_kind_name(plangate_kind kind);
 PLANGATE_API const char *plangate_role_name(plangate_role role);
 PLANGATE_API const char *plangate_join_method_name(plangate_join_method method);

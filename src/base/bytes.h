@@ -8,14 +8,14 @@
 
 /* For a function that shrinks to a few instructions once its string literal is known. Left to
  * itself, the compiler runs out of budget and measures the literal at run time. */
-#define FOLDED __attribute__((always_inline)) static inline
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 #define EACH_BYTE(value) ((uint8_t)(value) * (UINT64_MAX / 0xFF))
 
 /* A constant number of bytes, up to eight. The first is the least significant. */
-FOLDED uint64_t load_word(const char *bytes, size_t size)
+ALWAYS_INLINE uint64_t load_word(const char *bytes, size_t size)
 {
     uint64_t word = 0;
     memcpy(&word, bytes, size);
@@ -23,7 +23,7 @@ FOLDED uint64_t load_word(const char *bytes, size_t size)
 }
 
 /* The first eight of any number of bytes, padded with zeros. Loads overlap, to save a loop. */
-FOLDED uint64_t word_of(const char *bytes, size_t size)
+ALWAYS_INLINE uint64_t word_of(const char *bytes, size_t size)
 {
     if (size >= 8)
         return load_word(bytes, 8);
@@ -35,7 +35,7 @@ FOLDED uint64_t word_of(const char *bytes, size_t size)
 }
 
 /* For each ASCII letter, the bit that makes it lower case. */
-FOLDED uint64_t word_case_bits(uint64_t word)
+ALWAYS_INLINE uint64_t word_case_bits(uint64_t word)
 {
     uint64_t lower = (word & EACH_BYTE(0x7F)) | EACH_BYTE(0x20);
     uint64_t letters = (lower + EACH_BYTE(0x80 - 'a')) & ~(lower + EACH_BYTE(0x7F - 'z')) & ~word;
@@ -43,7 +43,7 @@ FOLDED uint64_t word_case_bits(uint64_t word)
 }
 
 /* Its position. `bits` is not 0. */
-FOLDED unsigned highest_bit(unsigned bits)
+ALWAYS_INLINE unsigned highest_bit(unsigned bits)
 {
     return 31 ^ (unsigned)__builtin_clz(bits);
 }
@@ -52,7 +52,7 @@ typedef signed char chunk __attribute__((vector_size(16)));
 typedef uint64_t chunk_words __attribute__((vector_size(sizeof(chunk))));
 
 /* The first sixteen of any number of bytes, padded with zeros. */
-FOLDED chunk chunk_of(const char *bytes, size_t size)
+ALWAYS_INLINE chunk chunk_of(const char *bytes, size_t size)
 {
     chunk whole;
     if (size >= sizeof whole) {
@@ -64,7 +64,7 @@ FOLDED chunk chunk_of(const char *bytes, size_t size)
 }
 
 /* A bit for each byte that a comparison has found true. */
-FOLDED unsigned chunk_bits(chunk truths)
+ALWAYS_INLINE unsigned chunk_bits(chunk truths)
 {
 #if defined(__SSE2__) && !defined(BYTES_WITHOUT_SSE2)
     return (unsigned)__builtin_ia32_pmovmskb128((char __attribute__((vector_size(16))))truths);
@@ -76,7 +76,7 @@ FOLDED unsigned chunk_bits(chunk truths)
 }
 
 /* A bit for each byte that is in `set`, a short literal. */
-FOLDED unsigned chunk_find(chunk bytes, const char *set)
+ALWAYS_INLINE unsigned chunk_find(chunk bytes, const char *set)
 {
     chunk found = {0};
 #pragma GCC unroll 16
@@ -90,7 +90,7 @@ enum {
 };
 
 /* The same for a block of four whole chunks. */
-FOLDED uint64_t block_find(const char *bytes, const char *set)
+ALWAYS_INLINE uint64_t block_find(const char *bytes, const char *set)
 {
     uint64_t found = 0;
 #pragma GCC unroll 4

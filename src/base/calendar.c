@@ -13,13 +13,13 @@ static bool take_sign(plangate_text *text, const char *signs)
 
 bool duration_take(plangate_text *text, int64_t *time)
 {
-    const uint32_t most_hours = 100000;
+    const uint32_t max_hours = 100000;
     uint32_t hours;
     uint32_t minutes;
     uint32_t seconds;
     if (!count_take(text, &hours) || !take_sign(text, ":") || !count_take(text, &minutes) ||
-        !take_sign(text, ":") || !count_take(text, &seconds) || hours > most_hours ||
-        minutes > 59 || seconds > 60)
+        !take_sign(text, ":") || !count_take(text, &seconds) || hours > max_hours || minutes > 59 ||
+        seconds > 60)
         return false;
     *time = ((hours * INT64_C(60) + minutes) * 60 + seconds) * SECOND;
     if (take_sign(text, "."))

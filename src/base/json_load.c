@@ -21,7 +21,7 @@ static size_t padding_size(plangate_text text)
         plangate_text part = text_take_until(&text, '"');
         size += part.size + 1;
         longest = size > longest ? size : longest;
-        size = text_ends(part, "\\") ? size : 0;
+        size = text_ends_nocase(part, "\\") ? size : 0;
     }
     /* The buffer grows at powers of two, and must not have to for the closing quote. */
     return (longest | 15) + 5;

@@ -3,7 +3,7 @@
 #include "base/name_table.h"
 
 /* A number that sorts as the name's first eight bytes do. */
-FOLDED uint64_t key_of(plangate_text name)
+ALWAYS_INLINE uint64_t key_of(plangate_text name)
 {
     uint64_t word = word_of(name.data, name.size);
     return __builtin_bswap64(word | word_case_bits(word));
@@ -20,7 +20,7 @@ static const char *last_row(const struct name_table *table)
 }
 
 /* The first row whose key is not below `key`, or else the last row. */
-FOLDED const char *seek(const struct name_table *table, uint64_t key)
+ALWAYS_INLINE const char *seek(const struct name_table *table, uint64_t key)
 {
     const size_t row_size = table->row_size;
     size_t step = row_size << (63 - __builtin_clzll(table->count));

@@ -9,7 +9,7 @@
 /* The size of the one that the text starts with, such as a colour; otherwise 0. */
 static size_t control_sequence_size(plangate_text text)
 {
-    if (!text_starts(text, CONTROL_SEQUENCE))
+    if (!text_starts_nocase(text, CONTROL_SEQUENCE))
         return 0;
     size_t size = strlen(CONTROL_SEQUENCE);
     while (size < text.size && text.data[size] >= '0' && text.data[size] <= '?')
@@ -31,9 +31,9 @@ size_t noise_remove(char *text, size_t size)
     size_t kept = quiet_span(rest);
     for (rest = text_after(rest, kept); rest.size;) {
         size_t taken = control_sequence_size(rest);
-        if (text_starts(rest, BYTE_ORDER_MARK)) {
+        if (text_starts_nocase(rest, BYTE_ORDER_MARK)) {
             taken = strlen(BYTE_ORDER_MARK);
-        } else if (text_starts(rest, NO_BREAK_SPACE)) {
+        } else if (text_starts_nocase(rest, NO_BREAK_SPACE)) {
             taken = strlen(NO_BREAK_SPACE);
             text[kept++] = ' ';
         } else if (!taken) {

@@ -45,7 +45,7 @@ static bool starts_group(const char *p, const char *end)
     return end - p > 3 && p[0] == ',' && is_digit(p[1]) && is_digit(p[2]) && is_digit(p[3]);
 }
 
-FOLDED const char *read_mantissa(const char *start, const char *end, struct decimal *decimal)
+ALWAYS_INLINE const char *read_mantissa(const char *start, const char *end, struct decimal *decimal)
 {
     const char *p = add_digits(start, end, &decimal->digits);
     while (starts_group(p, end) && p != start)
@@ -58,7 +58,7 @@ FOLDED const char *read_mantissa(const char *start, const char *end, struct deci
     return p;
 }
 
-FOLDED const char *read_exponent(const char *p, const char *end, struct decimal *decimal)
+ALWAYS_INLINE const char *read_exponent(const char *p, const char *end, struct decimal *decimal)
 {
     if (end - p < 2 || !same_letter(*p, 'e'))
         return p;

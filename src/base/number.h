@@ -25,7 +25,7 @@ enum {
 extern const double powers_of_ten[23];
 
 /* Returns the end of the run of digits at `p`. A run that does not fit overflows. */
-FOLDED const char *add_digits(const char *p, const char *end, uint64_t *digits)
+ALWAYS_INLINE const char *add_digits(const char *p, const char *end, uint64_t *digits)
 {
     for (uint64_t digit; p < end && (digit = (uint8_t)*p - (uint64_t)'0') < 10; p++)
         *digits = *digits * 10 + digit;
@@ -33,7 +33,8 @@ FOLDED const char *add_digits(const char *p, const char *end, uint64_t *digits)
 }
 
 /* The same for a point and digits, if they are at `p`. Sets how many places that adds. */
-FOLDED const char *add_fraction(const char *p, const char *end, uint64_t *digits, int *places)
+ALWAYS_INLINE const char *add_fraction(const char *p, const char *end, uint64_t *digits,
+                                       int *places)
 {
     bool has_fraction = end - p >= 2 && p[0] == '.' && is_digit(p[1]);
     const char *after = has_fraction ? add_digits(p + 1, end, digits) : p;
@@ -42,7 +43,7 @@ FOLDED const char *add_fraction(const char *p, const char *end, uint64_t *digits
 }
 
 /* number_take for a figure without a sign, groups or an exponent. `text` is not NULL. */
-FOLDED bool plain_number_take(plangate_text *text, bool may_have_fraction, double *value)
+ALWAYS_INLINE bool plain_number_take(plangate_text *text, bool may_have_fraction, double *value)
 {
     const char *end = text->data + text->size;
     uint64_t digits = 0;

@@ -49,7 +49,7 @@ size_t text_count(plangate_text text, char c)
     return count;
 }
 
-FOLDED chunk plain_bytes(chunk bytes)
+ALWAYS_INLINE chunk plain_bytes(chunk bytes)
 {
     return (bytes >= ' ') | (bytes == '\n') | (bytes == '\t');
 }
@@ -65,7 +65,7 @@ bool text_is_plain(plangate_text text)
            !(chunk_bits(~plain_bytes(chunk_of(text.data, text.size))) & ~padding);
 }
 
-size_t text_find(plangate_text text, const char *needle)
+size_t text_find_nocase(plangate_text text, const char *needle)
 {
     plangate_text wanted = text_of_string(needle);
     /* memchr can look for a sign, which has no other case. */
@@ -76,7 +76,7 @@ size_t text_find(plangate_text text, const char *needle)
         if (sign < wanted.size)
             i += text_span(text_after(text, i + sign), needle[sign]);
         if (i + wanted.size <= text.size && (text.data[i] | 0x20) == (needle[0] | 0x20) &&
-            text_equal((plangate_text){text.data + i, wanted.size}, wanted))
+            text_equal_nocase((plangate_text){text.data + i, wanted.size}, wanted))
             return i;
     }
     return text.size;

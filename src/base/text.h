@@ -61,7 +61,7 @@ static inline plangate_text text_between(const char *start, const char *end)
     return (plangate_text){start, (size_t)(end - start)};
 }
 
-FOLDED plangate_text text_of_string(const char *string)
+ALWAYS_INLINE plangate_text text_of_string(const char *string)
 {
     return string ? (plangate_text){string, strlen(string)} : NO_TEXT;
 }
@@ -72,19 +72,19 @@ static inline const char *text_end(plangate_text text)
 }
 
 /* The first `size` bytes, or all if there are fewer. */
-FOLDED plangate_text text_head(plangate_text text, size_t size)
+ALWAYS_INLINE plangate_text text_head(plangate_text text, size_t size)
 {
     return (plangate_text){text.data, size < text.size ? size : text.size};
 }
 
 /* What follows the first `size` bytes, which it has. */
-FOLDED plangate_text text_drop(plangate_text text, size_t size)
+ALWAYS_INLINE plangate_text text_drop(plangate_text text, size_t size)
 {
     return (plangate_text){text.data + size, text.size - size};
 }
 
 /* What follows the first `size` bytes, or nothing if there are fewer. */
-FOLDED plangate_text text_after(plangate_text text, size_t size)
+ALWAYS_INLINE plangate_text text_after(plangate_text text, size_t size)
 {
     return text.size ? text_drop(text, size < text.size ? size : text.size) : text;
 }
@@ -97,7 +97,7 @@ static inline size_t text_span(plangate_text text, char c)
 }
 
 /* The same for the first byte that is in `set`, a short literal. */
-FOLDED size_t text_span_any(plangate_text text, const char *set)
+ALWAYS_INLINE size_t text_span_any(plangate_text text, const char *set)
 {
     size_t i = 0;
     for (; i + sizeof(chunk) <= text.size; i += sizeof(chunk)) {
@@ -111,7 +111,7 @@ FOLDED size_t text_span_any(plangate_text text, const char *set)
 }
 
 /* The last byte that is in `set`, or NULL. */
-FOLDED const char *text_last(plangate_text text, const char *set)
+ALWAYS_INLINE const char *text_last(plangate_text text, const char *set)
 {
     for (; text.size > sizeof(chunk); text.size -= sizeof(chunk)) {
         const char *start = text.data + text.size - sizeof(chunk);
@@ -135,7 +135,7 @@ size_t text_count(plangate_text text, char c) __attribute__((pure));
 bool text_is_plain(plangate_text text) __attribute__((pure));
 
 /* Drops a run of bytes that are in `set`. */
-FOLDED plangate_text text_skip(plangate_text text, const char *set)
+ALWAYS_INLINE plangate_text text_skip(plangate_text text, const char *set)
 {
     for (; text.size > sizeof(chunk); text = text_drop(text, sizeof(chunk))) {
         unsigned others = chunk_find(chunk_of(text.data, sizeof(chunk)), set) ^ 0xFFFF;
@@ -148,7 +148,7 @@ FOLDED plangate_text text_skip(plangate_text text, const char *set)
 
 /* The same two for lines and their indentation, whose sizes vary by several chunks. A block at a
  * time leaves the processor fewer branches to guess. */
-FOLDED size_t text_span_far(plangate_text text, const char *set)
+ALWAYS_INLINE size_t text_span_far(plangate_text text, const char *set)
 {
     size_t i = 0;
     for (; i + BLOCK_SIZE <= text.size; i += BLOCK_SIZE) {
@@ -159,7 +159,7 @@ FOLDED size_t text_span_far(plangate_text text, const char *set)
     return i + text_span_any(text_drop(text, i), set);
 }
 
-FOLDED plangate_text text_skip_far(plangate_text text, const char *set)
+ALWAYS_INLINE plangate_text text_skip_far(plangate_text text, const char *set)
 {
     for (; text.size >= BLOCK_SIZE; text = text_drop(text, BLOCK_SIZE)) {
         uint64_t others = ~block_find(text.data, set);
@@ -173,12 +173,12 @@ FOLDED plangate_text text_skip_far(plangate_text text, const char *set)
 plangate_text text_skip_spaces(plangate_text text) __attribute__((pure));
 size_t text_size_without_spaces(plangate_text text) __attribute__((pure));
 
-FOLDED plangate_text text_trim_start(plangate_text text)
+ALWAYS_INLINE plangate_text text_trim_start(plangate_text text)
 {
     return RARELY(text.size && (uint8_t)text.data[0] <= ' ') ? text_skip_spaces(text) : text;
 }
 
-FOLDED plangate_text text_trim_end(plangate_text text)
+ALWAYS_INLINE plangate_text text_trim_end(plangate_text text)
 {
     if (RARELY(text.size && (uint8_t)text.data[text.size - 1] <= ' '))
         text.size = text_size_without_spaces(text);
@@ -186,17 +186,17 @@ FOLDED plangate_text text_trim_end(plangate_text text)
 }
 
 /* The same as text_trim_start, and faster where there is mostly one blank. */
-FOLDED plangate_text text_trim_gap(plangate_text text)
+ALWAYS_INLINE plangate_text text_trim_gap(plangate_text text)
 {
     return text_trim_start(text.size && text.data[0] == ' ' ? text_drop(text, 1) : text);
 }
 
-FOLDED plangate_text text_trim(plangate_text text)
+ALWAYS_INLINE plangate_text text_trim(plangate_text text)
 {
     return text_trim_start(text_trim_end(text));
 }
 
-static inline bool text_same(plangate_text a, plangate_text b)
+static inline bool text_equal(plangate_text a, plangate_text b)
 {
     return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
 }
@@ -212,20 +212,20 @@ static inline int text_order(plangate_text a, plangate_text b)
 /* The comparisons from here on ignore letter case. */
 
 /* Where `b` is a constant, this is one comparison. */
-FOLDED bool same_letter(char a, char b)
+ALWAYS_INLINE bool same_letter(char a, char b)
 {
     return is_letter(b) ? (a | 0x20) == (b | 0x20) : a == b;
 }
 
 /* The same for a constant number of bytes, up to eight. */
-FOLDED bool same_word(const char *a, const char *b, size_t size)
+ALWAYS_INLINE bool same_word(const char *a, const char *b, size_t size)
 {
     uint64_t case_bits = word_case_bits(load_word(b, size));
     return (load_word(a, size) | case_bits) == (load_word(b, size) | case_bits);
 }
 
 /* For any number of bytes but 0. The last word overlaps the one before it. */
-FOLDED bool same_words(const char *a, const char *b, size_t size)
+ALWAYS_INLINE bool same_words(const char *a, const char *b, size_t size)
 {
     if (size < 2)
         return same_letter(*a, *b);
@@ -242,7 +242,7 @@ FOLDED bool same_words(const char *a, const char *b, size_t size)
 /* same_words, out of line. */
 bool same_letters(const char *a, const char *b, size_t size) __attribute__((pure));
 
-FOLDED bool text_equal(plangate_text a, plangate_text b)
+ALWAYS_INLINE bool text_equal_nocase(plangate_text a, plangate_text b)
 {
     if (a.size != b.size || !b.size)
         return a.size == b.size;
@@ -250,48 +250,50 @@ FOLDED bool text_equal(plangate_text a, plangate_text b)
                                         : same_letters(a.data, b.data, b.size);
 }
 
-FOLDED bool text_is(plangate_text text, const char *word)
+ALWAYS_INLINE bool text_is_nocase(plangate_text text, const char *word)
 {
-    return text_equal(text, text_of_string(word));
+    return text_equal_nocase(text, text_of_string(word));
 }
 
-FOLDED bool text_starts(plangate_text text, const char *prefix)
+ALWAYS_INLINE bool text_starts_nocase(plangate_text text, const char *prefix)
 {
     size_t size = strlen(prefix);
     return text.size >= size &&
-           text_equal((plangate_text){text.data, size}, (plangate_text){prefix, size});
+           text_equal_nocase((plangate_text){text.data, size}, (plangate_text){prefix, size});
 }
 
-FOLDED bool text_ends(plangate_text text, const char *suffix)
+ALWAYS_INLINE bool text_ends_nocase(plangate_text text, const char *suffix)
 {
     size_t size = strlen(suffix);
-    return text.size >= size && text_equal((plangate_text){text.data + text.size - size, size},
-                                           (plangate_text){suffix, size});
+    return text.size >= size &&
+           text_equal_nocase((plangate_text){text.data + text.size - size, size},
+                             (plangate_text){suffix, size});
 }
 
 /* Drops `prefix` and the blanks after it, if the text starts so. */
-FOLDED bool text_take(plangate_text *text, const char *prefix)
+ALWAYS_INLINE bool text_take_nocase(plangate_text *text, const char *prefix)
 {
-    if (!text_starts(*text, prefix))
+    if (!text_starts_nocase(*text, prefix))
         return false;
     *text = text_trim_start(text_drop(*text, strlen(prefix)));
     return true;
 }
 
 /* The same for a whole word. */
-FOLDED bool text_take_keyword(plangate_text *text, const char *keyword)
+ALWAYS_INLINE bool text_take_keyword(plangate_text *text, const char *keyword)
 {
     size_t size = strlen(keyword);
-    if (!text_starts(*text, keyword) || (text->size > size && is_name_char(text->data[size])))
+    if (!text_starts_nocase(*text, keyword) ||
+        (text->size > size && is_name_char(text->data[size])))
         return false;
     *text = text_trim_gap(text_drop(*text, size));
     return true;
 }
 
 /* Drops `suffix` and the blanks before it, if the text ends so. */
-FOLDED bool text_take_end(plangate_text *text, const char *suffix)
+ALWAYS_INLINE bool text_take_end_nocase(plangate_text *text, const char *suffix)
 {
-    if (!text_ends(*text, suffix))
+    if (!text_ends_nocase(*text, suffix))
         return false;
     *text = text_trim_end(text_head(*text, text->size - strlen(suffix)));
     return true;
@@ -309,11 +311,11 @@ static inline plangate_text text_take_until(plangate_text *text, char separator)
 }
 
 /* Where `needle` starts, or the size of the text if it is not there. */
-size_t text_find(plangate_text text, const char *needle);
+size_t text_find_nocase(plangate_text text, const char *needle);
 
-static inline bool text_contains(plangate_text text, const char *needle)
+static inline bool text_contains_nocase(plangate_text text, const char *needle)
 {
-    return text_find(text, needle) < text.size;
+    return text_find_nocase(text, needle) < text.size;
 }
 
 /* Returns the SQL identifier, plain or in double quotes, that the text starts with, and drops it.

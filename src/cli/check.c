@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/each_plan.h"
 #include "cli/pairing.h"
-#include "cli/survey.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static const plangate_route *route_for(const struct gate *gate, struct notes *no
 {
     if (!gate->script->association_count)
         return &gate->route;
-    if (!text_same(buffer_text(&notes->file), text_of_string(file))) {
+    if (!text_equal(buffer_text(&notes->file), text_of_string(file))) {
         plangate_client client = gate->options->client;
         client.attributes[PLANGATE_FILE] = file;
         /* It has succeeded without a file, and a file cannot make it fail. */
@@ -43,8 +43,8 @@ static void count_verdict(const struct gate *gate, struct totals *totals, const 
     totals->outcomes[verdict->outcome]++;
     totals->warned += verdict->outcome == PLANGATE_ADMIT && verdict->warning != PLANGATE_WARN_NONE;
     totals->failed += verdict->fails;
-    bool has_excuses = entry->subject->baseline || gate->script->waiver_count;
-    for (uint32_t i = 0; has_excuses && i < rules->count; i++) {
+    bool has_exemptions = entry->subject->baseline || gate->script->waiver_count;
+    for (uint32_t i = 0; has_exemptions && i < rules->count; i++) {
         totals->baselined += verdict->results[i] == PLANGATE_RESULT_BASELINED;
         if (verdict->results[i] != PLANGATE_RESULT_WAIVED)
             continue;
@@ -53,7 +53,7 @@ static void count_verdict(const struct gate *gate, struct totals *totals, const 
     }
 }
 
-static void judge(const struct gate *gate, struct notes *notes, struct sheet *sheet,
+static void judge(const struct gate *gate, struct notes *notes, struct report_batch *batch,
                   struct entry entry, const plangate_plan *baseline)
 {
     plangate_case subject = gate->options->gate;
@@ -65,13 +65,14 @@ static void judge(const struct gate *gate, struct notes *notes, struct sheet *sh
     plangate_judge(route_for(gate, notes, entry.file), &subject, &verdict);
     entry.subject = &subject;
     entry.verdict = &verdict;
-    count_verdict(gate, &sheet->totals, &entry);
-    SHEET_ADD(sheet, plan, &entry);
+    count_verdict(gate, &batch->totals, &entry);
+    BATCH_ADD(batch, plan, &entry);
 }
 
-static void check_plan(void *context, void *notes, struct sheet *sheet, struct surveyed *item)
+static void check_plan(void *context, void *notes, struct report_batch *batch,
+                       struct visited_plan *item)
 {
-    judge(context, notes, sheet, (struct entry){.file = item->file, .plan = item->plan}, NULL);
+    judge(context, notes, batch, (struct entry){.file = item->file, .plan = item->plan}, NULL);
 }
 
 static void free_notes(void *notes)
@@ -80,30 +81,30 @@ static void free_notes(void *notes)
 }
 
 /* Pairing needs both sides whole, so this alone does not stream. */
-static void check_against_baseline(const struct gate *gate, struct press *press,
-                                   struct sheet *sheet)
+static void check_against_baseline(const struct gate *gate, struct report_writer *writer,
+                                   struct report_batch *batch)
 {
     const struct options *options = gate->options;
     struct collection accepted = {0};
     struct collection plans = {0};
-    collect(&accepted, press, &options->baseline, 1);
-    collect(&plans, press, options->paths, options->path_count);
+    collect(&accepted, writer, &options->baseline, 1);
+    collect(&plans, writer, options->paths, options->path_count);
     if (!pair_up(&accepted, &plans))
-        press_no_memory(press);
+        writer_no_memory(writer);
     struct notes notes = {0};
-    for (const struct specimen *now = plans.first; now && !press->broken; now = now->next) {
-        const struct specimen *was = counterpart(now);
-        sheet->totals.plans++;
-        judge(gate, &notes, sheet, (struct entry){.file = now->file, .plan = now->plan},
+    for (const struct loaded_plan *now = plans.first; now && !writer->broken; now = now->next) {
+        const struct loaded_plan *was = counterpart(now);
+        batch->totals.plans++;
+        judge(gate, &notes, batch, (struct entry){.file = now->file, .plan = now->plan},
               was ? was->plan : NULL);
-        press_take(press, sheet);
+        writer_take(writer, batch);
     }
     free_notes(&notes);
     collection_free(&accepted);
     collection_free(&plans);
 }
 
-static void review_waivers(const struct gate *gate, struct sheet *sheet)
+static void review_waivers(const struct gate *gate, struct report_batch *batch)
 {
     const plangate_script *script = gate->script;
     for (uint32_t i = 0; i < script->waiver_count; i++) {
@@ -112,19 +113,19 @@ static void review_waivers(const struct gate *gate, struct sheet *sheet)
         if (gate->waivers_used[i])
             continue;
         if (plangate_waiver_holds(waiver, gate->options->gate.now)) {
-            sheet->totals.unused_waivers++;
+            batch->totals.unused_waivers++;
             error_set(&warning, PLANGATE_OK, waiver->line,
                       "the waiver of %s for \"%s\" is unused\nremove it, unless plans that were "
                       "not checked need it",
                       waiver->rule->name, waiver->glob);
         } else {
-            sheet->totals.expired_waivers++;
+            batch->totals.expired_waivers++;
             error_set(&warning, PLANGATE_OK, waiver->line,
                       "the waiver of %s for \"%s\" expired after %s\nmend the plan and remove it, "
                       "or give it a later date",
                       waiver->rule->name, waiver->glob, waiver->until);
         }
-        sheet_warning(sheet, waiver->file, &warning);
+        batch_warning(batch, waiver->file, &warning);
     }
 }
 
@@ -137,25 +138,25 @@ static enum exit_status check_with(struct gate *gate)
         complain_about(options, options->rules ? options->rules : "plangate", "error", &error);
         return EXIT_TROUBLE;
     }
-    struct press press;
-    if (!press_open(&press, options, gate->script))
+    struct report_writer writer;
+    if (!writer_open(&writer, options, gate->script))
         return EXIT_TROUBLE;
-    struct sheet sheet;
-    sheet_start(&sheet, &press);
+    struct report_batch batch;
+    batch_start(&batch, &writer);
     if (options->baseline)
-        check_against_baseline(gate, &press, &sheet);
+        check_against_baseline(gate, &writer, &batch);
     else
-        survey_run(&(struct survey){.press = &press,
-                                    .paths = options->paths,
-                                    .path_count = options->path_count,
-                                    .context = gate,
-                                    .notes_size = sizeof(struct notes),
-                                    .visit = check_plan,
-                                    .free_notes = free_notes});
-    review_waivers(gate, &sheet);
-    press_take(&press, &sheet);
-    sheet_free(&sheet);
-    return press_close(&press);
+        for_each_plan(&(struct plan_visitor){.writer = &writer,
+                                             .paths = options->paths,
+                                             .path_count = options->path_count,
+                                             .context = gate,
+                                             .notes_size = sizeof(struct notes),
+                                             .visit = check_plan,
+                                             .free_notes = free_notes});
+    review_waivers(gate, &batch);
+    writer_take(&writer, &batch);
+    batch_free(&batch);
+    return writer_close(&writer);
 }
 
 enum exit_status run_check(const struct options *options)

@@ -1,7 +1,7 @@
 /* Messages that go straight to standard error, as they belong to no report. */
 #include "base/error.h"
 #include "cli/options.h"
-#include "report/diagnostic.h"
+#include "cli/report/diagnostic.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@ bool wants_color(const struct options *options, int descriptor)
     if (options->color != COLOR_AUTO)
         return options->color == COLOR_ALWAYS;
     return !text_of_string(getenv("NO_COLOR")).size &&
-           !text_is(text_of_string(getenv("TERM")), "dumb") && isatty(descriptor);
+           !text_is_nocase(text_of_string(getenv("TERM")), "dumb") && isatty(descriptor);
 }
 
 void complain_about(const struct options *options, const char *file, const char *severity,

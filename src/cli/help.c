@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "report/terminal.h"
+#include "cli/report/terminal.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 #include "cli/options.h"
-#include "report/json_values.h"
+#include "cli/report/json_values.h"
 
 int main(int count, char **arguments)
 {

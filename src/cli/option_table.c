@@ -3,7 +3,7 @@
 #include "base/nearest.h"
 #include "base/number.h"
 #include "cli/commands.h"
-#include "cli/crew.h"
+#include "cli/worker_pool.h"
 
 #include <iconv.h>
 
@@ -61,7 +61,7 @@ static bool find_format(const struct options *options, plangate_text name,
         if (!(format->commands & 1U << options->command))
             continue;
         buffer_printf(&known, "%s%s", known.size ? ", " : "", format->name);
-        if (text_is(name, format->name))
+        if (text_is_nocase(name, format->name))
             *found = format;
     }
     if (!*found)
@@ -82,12 +82,12 @@ SETTER(add_report)
     (void)choice;
     plangate_text path = text_of_string(value);
     plangate_text name = text_take_until(&path, '=');
-    if (!path.size || text_is(path, "-"))
+    if (!path.size || text_is_nocase(path, "-"))
         return complain(
             "--report takes FORMAT=FILE, not '%s'\n--format chooses what goes to standard output",
             value);
-    if (options->report_count == MOST_REPORTS)
-        return complain("one run can write at most %d reports", MOST_REPORTS);
+    if (options->report_count == MAX_REPORTS)
+        return complain("one run can write at most %d reports", MAX_REPORTS);
     struct report_request *request = &options->reports[options->report_count++];
     request->path = path.data;
     return find_format(options, name, &request->format);
@@ -97,7 +97,7 @@ static bool find_operand(plangate_text name, plangate_operand *operand)
 {
     struct nearest nearest = nearest_to(name);
     for (*operand = 0; *operand < PLANGATE_OPERAND_COUNT; ++*operand) {
-        if (text_is(name, plangate_operand_describe(*operand)->name))
+        if (text_is_nocase(name, plangate_operand_describe(*operand)->name))
             return true;
         nearest_offer(&nearest, plangate_operand_describe(*operand)->name);
     }
@@ -156,8 +156,8 @@ SETTER(set_jobs)
 {
     (void)choice;
     return (count_parse(text_of_string(value), &options->jobs) && options->jobs &&
-            options->jobs <= MOST_THREADS) ||
-           complain("--jobs takes a number from 1 to %d, not '%s'", MOST_THREADS, value);
+            options->jobs <= MAX_THREADS) ||
+           complain("--jobs takes a number from 1 to %d, not '%s'", MAX_THREADS, value);
 }
 
 static bool is_encoding(const char *name)
@@ -250,10 +250,10 @@ static const struct option_info options[] = {
     {"by", 0, "ESTIMATE", FOR(TOP), "what to rank by (default: EST_COST if all have it, else EST_PEAK_ROWS)", set_by},
     {"limit", 0, "N", FOR(TOP), "how many groups and tables to list (default: 20 as text, else all)", set_limit},
 
-    {"table-sizes", 0, "FILE", READERS, "CSV of tables and their rows, for full scans with a filter", site_read_tables},
-    {"server", 0, "NAME=TYPE", READERS, "a Db2 federated server's type; may be repeated", site_add_server},
-    {"servers", 0, "FILE", READERS, "CREATE SERVER statements, or a listing of SYSCAT.SERVERS", site_read_servers},
-    {"asynchrony", 0, NULL, READERS, "declare that Db2's federated asynchrony is enabled", site_set_asynchrony},
+    {"table-sizes", 0, "FILE", READERS, "CSV of tables and their rows, for full scans with a filter", option_read_tables},
+    {"server", 0, "NAME=TYPE", READERS, "a Db2 federated server's type; may be repeated", option_add_server},
+    {"servers", 0, "FILE", READERS, "CREATE SERVER statements, or a listing of SYSCAT.SERVERS", option_read_servers},
+    {"asynchrony", 0, NULL, READERS, "declare that Db2's federated asynchrony is enabled", option_set_asynchrony},
 
     {"include", 0, "GLOB", READERS, "in folders, read only the files that match; may be repeated", add_include},
     {"exclude", 0, "GLOB", READERS, "in folders, leave out what matches; may be repeated", add_exclude},

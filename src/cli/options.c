@@ -8,13 +8,13 @@
 #include <time.h>
 
 enum {
-    MOST_OPTIONS = 48,
+    MAX_OPTIONS = 48,
     FIRST_LONG_CODE = 256,
 };
 
 struct getopt_tables {
-    char letters[2 * MOST_OPTIONS + 2];
-    struct option names[MOST_OPTIONS + 1];
+    char letters[2 * MAX_OPTIONS + 2];
+    struct option names[MAX_OPTIONS + 1];
 };
 
 static void fill_tables(struct getopt_tables *tables)
@@ -92,7 +92,7 @@ static bool apply(struct options *options, struct given given)
     if (!text_has(choices, '|'))
         return info->set(options, given.value, 0);
     for (unsigned choice = 0; choices.size; choice++)
-        if (text_is(text_take_until(&choices, '|'), given.value))
+        if (text_is_nocase(text_take_until(&choices, '|'), given.value))
             return info->set(options, given.value, choice);
     return complain("--%s takes %s, not '%s'", info->name, info->argument, given.value);
 }
@@ -100,10 +100,10 @@ static bool apply(struct options *options, struct given given)
 static bool check_paths(const struct options *options)
 {
     const struct command_info *command = &commands[options->command];
-    if (options->path_count >= command->least_paths && options->path_count <= command->most_paths)
+    if (options->path_count >= command->min_paths && options->path_count <= command->max_paths)
         return true;
     return complain("too %s arguments\nusage: plangate %s [OPTION...] %s",
-                    options->path_count < command->least_paths ? "few" : "many", command->name,
+                    options->path_count < command->min_paths ? "few" : "many", command->name,
                     command->operands);
 }
 

@@ -4,7 +4,7 @@
 #define CLI_OPTIONS_H
 
 #include "base/arena.h"
-#include "report/report.h"
+#include "cli/report/report.h"
 
 enum exit_status {
     EXIT_PASSED,
@@ -14,7 +14,7 @@ enum exit_status {
 };
 
 enum {
-    MOST_REPORTS = 12
+    MAX_REPORTS = 12
 };
 
 enum color_choice {
@@ -41,7 +41,7 @@ struct options {
     plangate_catalog *catalog; /* NULL if no option fills one. */
     string_list other_inputs;  /* Files that options name, which no report may replace. */
 
-    struct report_request reports[MOST_REPORTS]; /* The first is --format and --output. */
+    struct report_request reports[MAX_REPORTS]; /* The first is --format and --output. */
     size_t report_count;
     enum color_choice color;
     bool mask_literals;
@@ -66,8 +66,8 @@ struct command_info {
     const char *name;
     const char *operands;
     const char *summary;
-    size_t least_paths;
-    size_t most_paths;
+    size_t min_paths;
+    size_t max_paths;
     enum exit_status (*run)(const struct options *options);
 };
 
@@ -93,11 +93,11 @@ void options_free(struct options *options);
 
 bool options_note_input(struct options *options, const char *path);
 
-/* site.c */
-bool site_add_server(struct options *options, const char *value, unsigned choice);
-bool site_read_servers(struct options *options, const char *value, unsigned choice);
-bool site_read_tables(struct options *options, const char *value, unsigned choice);
-bool site_set_asynchrony(struct options *options, const char *value, unsigned choice);
+/* catalog_options.c */
+bool option_add_server(struct options *options, const char *value, unsigned choice);
+bool option_read_servers(struct options *options, const char *value, unsigned choice);
+bool option_read_tables(struct options *options, const char *value, unsigned choice);
+bool option_set_asynchrony(struct options *options, const char *value, unsigned choice);
 
 /* complain.c */
 

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* The temporary files that a signal or an early exit has to remove. */
-static _Atomic(const char *) unfinished[MOST_REPORTS];
+static _Atomic(const char *) unfinished[MAX_REPORTS];
 
 static void remove_unfinished(void)
 {
@@ -94,7 +94,8 @@ bool output_open(struct output *output, const char *path)
     bool exists = path && stat(path, &status) == 0;
     if (!path)
         output->stream = stdout;
-    else if (exists && (!S_ISREG(status.st_mode) || text_starts(text_of_string(path), "/dev/std")))
+    else if (exists &&
+             (!S_ISREG(status.st_mode) || text_starts_nocase(text_of_string(path), "/dev/std")))
         output->stream = fopen(path, "ae");
     else
         open_temporary(output, path, exists ? &status : NULL);

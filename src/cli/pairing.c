@@ -15,7 +15,7 @@ enum round {
 };
 
 struct lineup {
-    struct specimen **specimens;
+    struct loaded_plan **plans;
     struct keyed *keys;
     size_t count;
 };
@@ -39,34 +39,34 @@ static uint64_t key_with_details(uint64_t key, const plangate_summary *summary)
 }
 
 /* As much of it as both sides have. */
-static plangate_text path_of(const struct pairing *pairing, const struct specimen *specimen)
+static plangate_text path_of(const struct pairing *pairing, const struct loaded_plan *loaded)
 {
-    const plangate_summary *summary = plangate_plan_summary(specimen->plan);
-    plangate_text path = text_of_string(pairing->folders == 2 ? specimen->relative : NULL);
+    const plangate_summary *summary = plangate_plan_summary(loaded->plan);
+    plangate_text path = text_of_string(pairing->folders == 2 ? loaded->relative : NULL);
     /* Tables alone do not tell which of a folder's plans is meant. */
     if (pairing->folders == 1 && !summary->statement.size && !summary->name.size)
-        path = text_of_string(basename(specimen->file));
-    text_take_end(&path, ".gz");
+        path = text_of_string(basename(loaded->file));
+    text_take_end_nocase(&path, ".gz");
     return path;
 }
 
 /* 0 if the plan sits this round out. */
-static uint64_t key_in(const struct pairing *pairing, const struct specimen *specimen)
+static uint64_t key_in(const struct pairing *pairing, const struct loaded_plan *loaded)
 {
-    const plangate_summary *summary = plangate_plan_summary(specimen->plan);
-    uint64_t path = key_with_text(1, path_of(pairing, specimen));
-    uint64_t statement = key_with(path, specimen->key);
+    const plangate_summary *summary = plangate_plan_summary(loaded->plan);
+    uint64_t path = key_with_text(1, path_of(pairing, loaded));
+    uint64_t statement = key_with(path, loaded->key);
     switch (pairing->round) {
     case BY_EVERYTHING:
-        return key_with_details(key_with(statement, specimen->shape), summary);
+        return key_with_details(key_with(statement, loaded->shape), summary);
     case BY_LITERALS:
         return summary->statement.size ? key_with_text(statement, summary->statement) : 0;
     case BY_KEY_AND_SHAPE:
-        return key_with(statement, specimen->shape);
+        return key_with(statement, loaded->shape);
     case BY_KEY:
         return statement;
     case BY_STATEMENT:
-        return summary->statement.size ? specimen->key : 0;
+        return summary->statement.size ? loaded->key : 0;
     case BY_NAME:
         return summary->name.size ? key_with_text(path, summary->name) : 0;
     default:
@@ -77,12 +77,12 @@ static uint64_t key_in(const struct pairing *pairing, const struct specimen *spe
 static plangate_text verb_of(plangate_text statement)
 {
     plangate_text verb = text_take_identifier(&statement);
-    return text_is(verb, "with") ? NO_TEXT : verb;
+    return text_is_nocase(verb, "with") ? NO_TEXT : verb;
 }
 
 /* Place alone must not pair a deleted statement with a new one: that would hide a missing plan. */
-static bool may_be_related(struct pairing *pairing, const struct specimen *before,
-                           const struct specimen *after)
+static bool may_be_related(struct pairing *pairing, const struct loaded_plan *before,
+                           const struct loaded_plan *after)
 {
     const plangate_summary *was = plangate_plan_summary(before->plan);
     const plangate_summary *now = plangate_plan_summary(after->plan);
@@ -92,14 +92,14 @@ static bool may_be_related(struct pairing *pairing, const struct specimen *befor
     pairing->out_of_memory |=
         plangate_plan_overlap(before->plan, after->plan, &overlap) != PLANGATE_OK;
     plangate_text verbs[] = {verb_of(was->statement), verb_of(now->statement)};
-    return overlap && (!verbs[0].size || !verbs[1].size || text_equal(verbs[0], verbs[1]));
+    return overlap && (!verbs[0].size || !verbs[1].size || text_equal_nocase(verbs[0], verbs[1]));
 }
 
 static bool make_pair(void *context, size_t left, size_t right)
 {
     struct pairing *pairing = context;
-    struct specimen *before = pairing->before.specimens[left];
-    struct specimen *after = pairing->after.specimens[right];
+    struct loaded_plan *before = pairing->before.plans[left];
+    struct loaded_plan *after = pairing->after.plans[right];
     if (pairing->round >= BY_NAME && !may_be_related(pairing, before, after))
         return false;
     before->partner = after;
@@ -111,8 +111,8 @@ static size_t list_keys(const struct pairing *pairing, const struct lineup *line
 {
     size_t count = 0;
     for (size_t i = 0; i < lineup->count; i++) {
-        const struct specimen *specimen = lineup->specimens[i];
-        lineup->keys[count] = (struct keyed){specimen->partner ? 0 : key_in(pairing, specimen), i};
+        const struct loaded_plan *loaded = lineup->plans[i];
+        lineup->keys[count] = (struct keyed){loaded->partner ? 0 : key_in(pairing, loaded), i};
         count += lineup->keys[count].key != 0;
     }
     return count;
@@ -120,13 +120,13 @@ static size_t list_keys(const struct pairing *pairing, const struct lineup *line
 
 static bool line_up(struct lineup *lineup, const struct collection *collection, struct arena *arena)
 {
-    lineup->specimens = ARENA_ARRAY(arena, struct specimen *, collection->count);
+    lineup->plans = ARENA_ARRAY(arena, struct loaded_plan *, collection->count);
     lineup->keys = ARENA_ARRAY(arena, struct keyed, collection->count);
-    if (!lineup->specimens || !lineup->keys)
+    if (!lineup->plans || !lineup->keys)
         return false;
-    for (struct specimen *specimen = collection->first; specimen; specimen = specimen->next)
-        if (!specimen->richer)
-            lineup->specimens[lineup->count++] = specimen;
+    for (struct loaded_plan *loaded = collection->first; loaded; loaded = loaded->next)
+        if (!loaded->richer)
+            lineup->plans[lineup->count++] = loaded;
     return true;
 }
 
@@ -145,16 +145,16 @@ bool pair_up(const struct collection *before, const struct collection *after)
     return is_ready && !pairing.out_of_memory;
 }
 
-const struct specimen *counterpart(const struct specimen *specimen)
+const struct loaded_plan *counterpart(const struct loaded_plan *loaded)
 {
-    const plangate_summary *summary = plangate_plan_summary(specimen->plan);
-    const struct specimen *richest = specimen;
+    const plangate_summary *summary = plangate_plan_summary(loaded->plan);
+    const struct loaded_plan *richest = loaded;
     while (richest->richer)
         richest = richest->richer;
-    const struct specimen *best = richest->partner;
+    const struct loaded_plan *best = richest->partner;
     if (best && best->key != richest->key && summary->statement.size && !summary->name.size)
         return NULL;
-    for (const struct specimen *other = best; other && specimen != richest; other = other->poorer)
+    for (const struct loaded_plan *other = best; other && loaded != richest; other = other->poorer)
         if (strcmp(plangate_plan_summary(other->plan)->layout, summary->layout) == 0)
             best = other;
     return best;

@@ -1,10 +1,10 @@
 #include "base/error.h"
 #include "cli/commands.h"
-#include "cli/source.h"
+#include "cli/piece_reader.h"
+#include "cli/replay/histories.h"
+#include "cli/replay/trace.h"
+#include "cli/report/outcome.h"
 #include "cli/walk.h"
-#include "replay/histories.h"
-#include "replay/trace.h"
-#include "report/outcome.h"
 
 struct replay {
     const plangate_rules *rules;
@@ -15,7 +15,8 @@ struct replay {
 static struct player new_player(const struct replay *replay)
 {
     const struct player *model = &replay->of_histories;
-    return (struct player){.press = model->press, .sheet = model->sheet, .ledger = model->ledger};
+    return (struct player){
+        .writer = model->writer, .batch = model->batch, .replayed = model->replayed};
 }
 
 /* A logged plan is a whole history, so a log of any size is played as it is read. */
@@ -35,17 +36,17 @@ static void play_alone(const struct replay *replay, const char *file, plangate_s
     buffer_free(&id);
 }
 
-static void gather_snapshots(struct replay *replay, struct source *source, const char *file)
+static void collect_snapshots(struct replay *replay, struct piece_reader *source, const char *file)
 {
     struct player *player = &replay->of_histories;
     plangate_piece *piece;
     plangate_error error;
     plangate_status status;
-    while ((status = source_next(source, &piece, &error)) == PLANGATE_OK) {
+    while ((status = piece_reader_next(source, &piece, &error)) == PLANGATE_OK) {
         plangate_snapshot *snapshot;
-        if (plangate_piece_read_snapshot(piece, player->press->options->catalog, &snapshot,
+        if (plangate_piece_read_snapshot(piece, player->writer->options->catalog, &snapshot,
                                          &error) != PLANGATE_OK)
-            sheet_error(player->sheet, file, &error);
+            batch_error(player->batch, file, &error);
         else if (snapshot->id.size)
             histories_add(&replay->histories, player, file, snapshot);
         else
@@ -53,25 +54,26 @@ static void gather_snapshots(struct replay *replay, struct source *source, const
         plangate_piece_free(piece);
     }
     if (status != PLANGATE_END)
-        sheet_error(player->sheet, file, &error);
+        batch_error(player->batch, file, &error);
 }
 
 static void replay_file(struct replay *replay, const struct walked *walked)
 {
     const struct player *model = &replay->of_histories;
-    struct source source;
+    struct piece_reader source;
     plangate_error error;
     if (walked->problem)
         error_set(&error, PLANGATE_READ_FAILED, 0, "%s", walked->problem);
-    if (walked->problem || !source_open(&source, model->press->options, walked->path, &error)) {
-        sheet_error(model->sheet, walked->path, &error);
+    if (walked->problem ||
+        !piece_reader_open(&source, model->writer->options, walked->path, &error)) {
+        batch_error(model->batch, walked->path, &error);
     } else if (is_trace(input_peek(&source.input))) {
         struct player player = new_player(replay);
         if (player_start(&player, replay->rules))
             trace_play(&player, replay->rules, walked->path, &source.input);
-        source_close(&source);
+        piece_reader_close(&source);
     } else {
-        gather_snapshots(replay, &source, walked->path);
+        collect_snapshots(replay, &source, walked->path);
     }
 }
 
@@ -105,27 +107,29 @@ static bool check_script(const struct options *options, const plangate_rules *ru
 
 static enum exit_status replay_with(const struct options *options, const plangate_rules *rules)
 {
-    struct press press;
-    if (!check_script(options, rules) || !press_open(&press, options, plangate_rules_script(rules)))
+    struct report_writer writer;
+    if (!check_script(options, rules) ||
+        !writer_open(&writer, options, plangate_rules_script(rules)))
         return EXIT_TROUBLE;
-    static struct ledger ledger;
-    ledger.script = plangate_rules_script(rules);
-    press.closing.ledger = &ledger;
-    struct sheet sheet;
-    sheet_start(&sheet, &press);
-    struct replay replay = {.rules = rules,
-                            .of_histories = {.press = &press, .sheet = &sheet, .ledger = &ledger}};
+    static struct replay_totals replayed;
+    replayed.script = plangate_rules_script(rules);
+    writer.summary.replayed = &replayed;
+    struct report_batch batch;
+    batch_start(&batch, &writer);
+    struct replay replay = {
+        .rules = rules,
+        .of_histories = {.writer = &writer, .batch = &batch, .replayed = &replayed}};
     if (player_start(&replay.of_histories, rules)) {
         struct walk walk = {
             .options = options, .paths = options->paths, .path_count = options->path_count};
-        for (struct walked walked; !press.broken && walk_next(&walk, &walked);)
+        for (struct walked walked; !writer.broken && walk_next(&walk, &walked);)
             replay_file(&replay, &walked);
         walk_end(&walk);
         histories_play(&replay.histories, &replay.of_histories);
     }
-    press_take(&press, &sheet);
-    sheet_free(&sheet);
-    return press_close(&press);
+    writer_take(&writer, &batch);
+    batch_free(&batch);
+    return writer_close(&writer);
 }
 
 enum exit_status run_replay(const struct options *options)

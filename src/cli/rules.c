@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/input.h"
-#include "cli/press.h"
+#include "cli/report_writer.h"
 
 plangate_rules *load_rules(const struct options *options, const char *path)
 {
@@ -21,27 +21,27 @@ plangate_rules *load_rules(const struct options *options, const char *path)
     return rules;
 }
 
-static void warn(void *sheet, const plangate_rule *rule, const plangate_error *warning)
+static void warn(void *batch, const plangate_rule *rule, const plangate_error *warning)
 {
     (void)rule;
-    sheet_warning(sheet, "bundled policy", warning);
+    batch_warning(batch, "bundled policy", warning);
 }
 
 static enum exit_status list_rules(const struct options *options, const plangate_rules *rules)
 {
-    struct press press;
-    if (!press_open(&press, options, NULL))
+    struct report_writer writer;
+    if (!writer_open(&writer, options, NULL))
         return EXIT_TROUBLE;
-    struct sheet sheet;
-    sheet_start(&sheet, &press);
+    struct report_batch batch;
+    batch_start(&batch, &writer);
     if (!options->path_count && options->reports[0].format == &text_format)
-        buffer_add_text(&sheet.pages[0].out, plangate_bundled_policy());
+        buffer_add_text(&batch.pages[0].out, plangate_bundled_policy());
     else
-        SHEET_ADD(&sheet, rules, rules);
-    plangate_rules_review(rules, warn, &sheet);
-    press_take(&press, &sheet);
-    sheet_free(&sheet);
-    return press_close(&press);
+        BATCH_ADD(&batch, rules, rules);
+    plangate_rules_review(rules, warn, &batch);
+    writer_take(&writer, &batch);
+    batch_free(&batch);
+    return writer_close(&writer);
 }
 
 enum exit_status run_rules(const struct options *options)

@@ -2,9 +2,9 @@
 #include "base/hash.h"
 #include "base/keyed.h"
 #include "cli/commands.h"
-#include "cli/gather.h"
-#include "report/phrases.h"
-#include "report/workload.h"
+#include "cli/loading.h"
+#include "cli/report/phrases.h"
+#include "cli/report/workload.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ struct row {
     union {
         struct {
             struct group group;
-            struct specimen *worst;
+            struct loaded_plan *worst;
             const struct row *statement;
         };
         struct scanned_table table;
@@ -25,7 +25,7 @@ struct row {
 };
 
 struct census {
-    struct press *press;
+    struct report_writer *writer;
     struct row *groups;
     struct row *statements;
     struct row *tables;
@@ -87,27 +87,27 @@ static bool is_heavier(const struct options *options, const plangate_plan *plan,
     return estimates[by].value > fmax(-1, plangate_plan_summary(than)->estimates[by].value);
 }
 
-static bool join_group(struct census *census, struct row *row, const struct specimen *specimen)
+static bool join_group(struct census *census, struct row *row, const struct loaded_plan *loaded)
 {
-    const plangate_summary *summary = plangate_plan_summary(specimen->plan);
+    const plangate_summary *summary = plangate_plan_summary(loaded->plan);
     struct group *group = &row->group;
     if (!group->count) {
         /* Layouts differ in what they tell of a shape, so only plans in one layout can flip. */
         struct row *statement =
             row_for(census, &census->statements,
-                    key_with_text(specimen->key, text_of_string(summary->layout)));
+                    key_with_text(loaded->key, text_of_string(summary->layout)));
         if (!statement)
             return false;
         statement->shapes++;
         row->statement = statement;
-        *group = (struct group){.key = specimen->key, .shape = specimen->shape, .actual_ms = NAN};
+        *group = (struct group){.key = loaded->key, .shape = loaded->shape, .actual_ms = NAN};
     }
     group->count++;
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
         fold(&group->totals[operand], summary->estimates[operand], group->count, adds_up(operand));
         fold(&group->largest[operand], summary->estimates[operand], group->count, false);
     }
-    double ms = plangate_plan_operator(specimen->plan, 0)->actual_ms;
+    double ms = plangate_plan_operator(loaded->plan, 0)->actual_ms;
     if (!isnan(ms))
         group->actual_ms = fmax(0, group->actual_ms) + ms;
     census->costs_compare &= summary->estimates[PLANGATE_EST_COST].quality != PLANGATE_UNKNOWN &&
@@ -116,24 +116,22 @@ static bool join_group(struct census *census, struct row *row, const struct spec
     return true;
 }
 
-static bool count_plan(void *context, struct specimen *specimen)
+static bool count_plan(void *context, struct loaded_plan *loaded)
 {
     struct census *census = context;
-    bool is_counted = specimen->richer;
+    bool is_counted = loaded->richer;
     if (!is_counted) {
-        struct row *row =
-            row_for(census, &census->groups, key_with(specimen->key, specimen->shape));
-        is_counted =
-            row && join_group(census, row, specimen) && count_scans(census, specimen->plan);
+        struct row *row = row_for(census, &census->groups, key_with(loaded->key, loaded->shape));
+        is_counted = row && join_group(census, row, loaded) && count_scans(census, loaded->plan);
         if (is_counted &&
-            (!row->worst || is_heavier(census->press->options, specimen->plan, row->worst->plan))) {
-            struct specimen *lighter = row->worst;
-            row->worst = specimen;
-            row->group.worst = (struct entry){.file = specimen->file, .plan = specimen->plan};
-            specimen = lighter;
+            (!row->worst || is_heavier(census->writer->options, loaded->plan, row->worst->plan))) {
+            struct loaded_plan *lighter = row->worst;
+            row->worst = loaded;
+            row->group.worst = (struct entry){.file = loaded->file, .plan = loaded->plan};
+            loaded = lighter;
         }
     }
-    specimen_free(specimen);
+    loaded_plan_free(loaded);
     return is_counted;
 }
 
@@ -160,7 +158,7 @@ static bool rank_groups(struct census *census, struct workload *workload)
     for (struct row *row = census->groups; row && groups; row = row->hh.next) {
         row->group.shapes = row->statement->shapes;
         groups[workload->group_count++] = &row->group;
-        census->press->totals.plans += row->group.count;
+        census->writer->totals.plans += row->group.count;
     }
     for (const struct row *row = census->statements; row; row = row->hh.next) {
         workload->statement_count++;
@@ -181,34 +179,34 @@ static bool rank_tables(struct census *census, struct workload *workload)
     return tables;
 }
 
-static void report_groups(struct press *press, const struct workload *workload)
+static void report_groups(struct report_writer *writer, const struct workload *workload)
 {
-    struct sheet sheet;
-    sheet_start(&sheet, press);
-    for (size_t i = 0; i < workload->group_count && i < workload->limit && !press->broken; i++) {
-        SHEET_ADD(&sheet, group, workload, workload->groups[i]);
-        press_take(press, &sheet);
+    struct report_batch batch;
+    batch_start(&batch, writer);
+    for (size_t i = 0; i < workload->group_count && i < workload->limit && !writer->broken; i++) {
+        BATCH_ADD(&batch, group, workload, workload->groups[i]);
+        writer_take(writer, &batch);
     }
-    sheet_free(&sheet);
+    batch_free(&batch);
 }
 
 enum exit_status run_top(const struct options *options)
 {
-    struct press press;
-    if (!press_open(&press, options, NULL))
+    struct report_writer writer;
+    if (!writer_open(&writer, options, NULL))
         return EXIT_TROUBLE;
-    struct census census = {.press = &press, .costs_compare = true};
-    gather(&press, options->paths, options->path_count, count_plan, &census);
+    struct census census = {.writer = &writer, .costs_compare = true};
+    load_plans(&writer, options->paths, options->path_count, count_plan, &census);
     struct workload workload = {.by = options->by, .limit = options->limit};
     if (workload.by == PLANGATE_OPERAND_COUNT)
         workload.by = census.costs_compare ? PLANGATE_EST_COST : PLANGATE_EST_PEAK_ROWS;
-    if (press.broken || !rank_groups(&census, &workload) || !rank_tables(&census, &workload))
-        press_no_memory(&press);
-    report_groups(&press, &workload);
-    press.closing.workload = &workload;
-    enum exit_status status = press_close(&press);
+    if (writer.broken || !rank_groups(&census, &workload) || !rank_tables(&census, &workload))
+        writer_no_memory(&writer);
+    report_groups(&writer, &workload);
+    writer.summary.workload = &workload;
+    enum exit_status status = writer_close(&writer);
     for (struct row *row = census.groups; row; row = row->hh.next)
-        specimen_free(row->worst);
+        loaded_plan_free(row->worst);
     HASH_CLEAR(hh, census.groups);
     HASH_CLEAR(hh, census.statements);
     HASH_CLEAR(hh, census.tables);

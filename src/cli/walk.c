@@ -20,17 +20,17 @@ static bool is_wanted(const struct options *options, const FTSENT *entry, const 
     if (matches_any(&options->excludes, relative))
         return false;
     if (entry->fts_info == FTS_D || entry->fts_info == FTS_DNR)
-        return !text_starts(name, ".");
+        return !text_starts_nocase(name, ".");
     if (options->includes.count)
         return matches_any(&options->includes, relative);
-    return !text_starts(name, ".") && !text_ends(name, ".sql") && !text_ends(name, ".md") &&
-           !text_ends(name, ".wms");
+    return !text_starts_nocase(name, ".") && !text_ends_nocase(name, ".sql") &&
+           !text_ends_nocase(name, ".md") && !text_ends_nocase(name, ".wms");
 }
 
 static bool is_small(const char *path, const struct stat *status)
 {
     return S_ISREG(status->st_mode) && status->st_size < SMALL_FILE &&
-           !text_ends(text_of_string(path), ".gz");
+           !text_ends_nocase(text_of_string(path), ".gz");
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b)

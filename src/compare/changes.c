@@ -3,8 +3,8 @@
 #include "base/keyed.h"
 
 enum {
-    MOST_NAMED = 4, /* Of the tables below an operator. */
-    MOST_SEARCHED = 64,
+    MAX_NAMED = 4, /* Of the tables below an operator. */
+    MAX_SEARCHED = 64,
 };
 
 #define CHANGE(kind, before, after) \
@@ -41,7 +41,7 @@ static void add_tables(struct buffer *out, const struct side *side, uint32_t top
     uint32_t end = side_operator(side, top)->end;
     unsigned named = 0;
     uint32_t i = top;
-    for (; i < end && i < top + MOST_SEARCHED && named < MOST_NAMED; i++)
+    for (; i < end && i < top + MAX_SEARCHED && named < MAX_NAMED; i++)
         if (reads_table(side_operator(side, i)) && !side->shape.sketches[i].is_folded)
             buffer_printf(out, "%s%.*s", named++ ? ", " : "",
                           TEXT_ARGS(object_of(side_operator(side, i))));
@@ -234,7 +234,7 @@ static bool is_told(const struct diff *diff, const struct side *side, uint32_t p
 static void list_operators(struct diff *diff, const struct side *side, const bool *marks, bool all)
 {
     unsigned named = 0;
-    for (uint32_t i = 0; i < side->shape.count && named <= MOST_NAMED; i++) {
+    for (uint32_t i = 0; i < side->shape.count && named <= MAX_NAMED; i++) {
         if (!marks[i] || (!all && is_told(diff, side, i)))
             continue;
         if (!named) {
@@ -243,8 +243,7 @@ static void list_operators(struct diff *diff, const struct side *side, const boo
             change_details(diff);
         }
         buffer_add(&diff->words, named++ ? ", " : ": ");
-        buffer_add_text(&diff->words,
-                        named > MOST_NAMED ? TEXT("…") : side_operator(side, i)->name);
+        buffer_add_text(&diff->words, named > MAX_NAMED ? TEXT("…") : side_operator(side, i)->name);
     }
     if (named)
         change_add(diff, CHANGE(OPERATORS, PLANGATE_NONE, PLANGATE_NONE));

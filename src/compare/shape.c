@@ -49,7 +49,7 @@ static void sketch_operators(struct shape *shape, size_t name_bytes, struct keye
                                   .alias = key_with_text(0, alias_of(op)),
                                   .work = work_of(plan->nodes[i])};
         /* Only the alias tells which use of a partitioned table a scan belongs to. */
-        if (plan->dialect->names_partitions && sketch->table && sketch->alias)
+        if (plan->engine->parent_table && sketch->table && sketch->alias)
             sketch->table = key_with(sketch->table, sketch->alias);
     }
 }
@@ -88,7 +88,7 @@ bool shape_take(struct shape *shape, const plangate_plan *plan, size_t name_byte
         sketch->subtree = key_with(
             key_with(key_with(sketch->work, op->access), op->traits & shape_traits(plan, i)),
             sketch->index ? sketch->index : sketch->table);
-        if (op->kind == PLANGATE_KIND_UNION && plan->dialect->names_partitions)
+        if (op->kind == PLANGATE_KIND_UNION && plan->engine->parent_table)
             fold_partitions(shape, i, scratch);
         else
             FOR_EACH_CHILD (child, plan, i)

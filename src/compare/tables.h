@@ -2,7 +2,7 @@
 #ifndef COMPARE_TABLES_H
 #define COMPARE_TABLES_H
 
-#include "plan/model.h"
+#include "plan/names.h"
 
 struct table {
     uint64_t key; /* 0 if the operator names none. The partitions of one table share theirs. */
@@ -14,11 +14,5 @@ struct table table_at(const plangate_plan *plan, uint32_t position, size_t name_
 
 /* How much of a name two plans can be compared on, as some layouts cut names. */
 size_t comparable_bytes(const plangate_plan *before, const plangate_plan *after);
-
-/* Without the counter that an engine adds, as in "o_2"; nothing if it only repeats the table. */
-plangate_text alias_of(const plangate_operator *op);
-
-/* What follows `stem` in `name`, as "_pkey" does in orders_pkey; nothing unless it starts so. */
-plangate_text suffix_after(plangate_text name, plangate_text stem);
 
 #endif

@@ -29,13 +29,13 @@ enum trend trend_of(const plangate_plan *before, const plangate_plan *after,
     plangate_estimate was = before->estimates[operand];
     plangate_estimate now = after->estimates[operand];
     if (was.quality == PLANGATE_UNKNOWN || now.quality == PLANGATE_UNKNOWN ||
-        before->dialect != after->dialect ||
+        before->engine != after->engine ||
         (operand == PLANGATE_EST_EXCHANGED_ROWS &&
          before->hides_broadcasts != after->hides_broadcasts))
         return TREND_UNKNOWN;
     plangate_tolerance limits = tolerance ? *tolerance : plangate_default_tolerance();
     double floor =
-        isnan(limits.floors[operand]) ? after->dialect->cost_floor : limits.floors[operand];
+        isnan(limits.floors[operand]) ? after->engine->cost_floor : limits.floors[operand];
     bool was_bound = was.quality == PLANGATE_AT_LEAST;
     bool is_bound = now.quality == PLANGATE_AT_LEAST;
     /* Two bounds from one layout leave out the same things, so they compare like values. */

@@ -2,7 +2,7 @@
 #include "findings/check.h"
 
 enum {
-    MOST_WRAPPERS = 4 /* Between a join and a scan: exchanges, a cache, a partition access. */
+    MAX_WRAPPERS = 4 /* Between a join and a scan: exchanges, a cache, a partition access. */
 };
 
 struct sides {
@@ -20,7 +20,7 @@ static bool find_sides(const struct probe *probe, plangate_join_method method, s
 
 static const plangate_operator *scan_under(const plangate_plan *plan, const struct node *node)
 {
-    for (int i = 0; node && node->op.kind != PLANGATE_KIND_JOIN && i <= MOST_WRAPPERS; i++) {
+    for (int i = 0; node && node->op.kind != PLANGATE_KIND_JOIN && i <= MAX_WRAPPERS; i++) {
         if (node->op.kind == PLANGATE_KIND_SCAN)
             return &node->op;
         node = first_input(plan, node);
@@ -35,7 +35,7 @@ static bool joins_index_to_table(const plangate_plan *plan, struct sides sides)
     return index && table && (index->traits & ~table->traits & PLANGATE_VIA_INDEX) &&
            table->access == PLANGATE_ACCESS_UNIQUE &&
            (!index->table.size ||
-            text_equal(text_bare_name(index->table), text_bare_name(table->table)));
+            text_equal_nocase(text_bare_name(index->table), text_bare_name(table->table)));
 }
 
 static plangate_result probes_reach(const struct probe *probe, bool is_index_join, double least)

@@ -68,12 +68,12 @@ static plangate_result misestimate(const struct probe *probe)
 
 static plangate_result spill(const struct probe *probe)
 {
-    const double least_kb = 1024;
+    const double min_kb = 1024;
     const plangate_operator *op = probe->op;
     if (!(op->traits & PLANGATE_SPILLS))
         return false_if_it_ran(probe);
     if (op->spilled_kb > 0)
-        return CONCLUDE(probe, result_of(op->spilled_kb >= least_kb), "it wrote %s KB to disk",
+        return CONCLUDE(probe, result_of(op->spilled_kb >= min_kb), "it wrote %s KB to disk",
                         FIGURE(op->spilled_kb));
     double rows = isnan(op->actual_rows) ? op->total_rows.value : op->actual_rows;
     return CONCLUDE(probe, figure_reaches(rows, SOME_ROWS), "its %s rows do not fit in memory",

@@ -59,12 +59,12 @@ static plangate_load current_load(const plangate_governor *governor)
 
 static plangate_substate reason_to_wait(const plangate_service *service, plangate_load load)
 {
-    double most_cpu = (double)service->thresholds[PLANGATE_MAX_CPU_BUSY];
-    double most_memory = (double)service->thresholds[PLANGATE_MAX_MEM_USAGE];
-    if (most_cpu > 0 && load.cpu_busy > most_cpu)
+    double max_cpu = (double)service->thresholds[PLANGATE_MAX_CPU_BUSY];
+    double max_memory = (double)service->thresholds[PLANGATE_MAX_MEM_USAGE];
+    if (max_cpu > 0 && load.cpu_busy > max_cpu)
         return PLANGATE_WMS_MAX_CPU_BUSY;
-    return most_memory > 0 && load.memory_used > most_memory ? PLANGATE_WMS_MAX_MEM_USAGE
-                                                             : PLANGATE_NO_SUBSTATE;
+    return max_memory > 0 && load.memory_used > max_memory ? PLANGATE_WMS_MAX_MEM_USAGE
+                                                           : PLANGATE_NO_SUBSTATE;
 }
 
 static void apply_verdict(plangate_query *query)

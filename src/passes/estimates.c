@@ -2,7 +2,7 @@
 #include "passes/passes.h"
 
 /* The compiler's own cap on a cardinality. */
-#define MOST_ROWS 1e32
+#define MAX_ROWS 1e32
 
 /* The part of an operator that may be a join, or may not. */
 #define NONE_SHOWN ((plangate_estimate){0, PLANGATE_AT_LEAST})
@@ -13,20 +13,20 @@ enum combination {
 };
 
 /* The operators that can give to an estimate. */
-enum givers {
+enum contributors {
     ALL,
     ROOT,
     READERS, /* Scans, writes, and whatever may hide one. */
     JOINS,   /* And whatever may be one. */
     TOPS,    /* Of fragments. */
-    GIVER_COUNT,
+    CONTRIBUTOR_COUNT,
 };
 
 // clang-format off
 static const struct operand {
     plangate_operand_info info;
     enum combination combination;
-    enum givers givers;
+    enum contributors contributors;
 } operands[PLANGATE_OPERAND_COUNT] = {
     [PLANGATE_EST_CARDINALITY] =
         {{"EST_CARDINALITY", "rows", "rows that the statement returns or changes", false, true}, SUM, ROOT},
@@ -128,7 +128,7 @@ static bool multiplies(const plangate_plan *plan, const struct node *join)
     return true;
 }
 
-FOLDED plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_operand operand)
+ALWAYS_INLINE plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_operand operand)
 {
     const plangate_operator *root = &plan->nodes[0]->op;
     if (plan->lacks_root)
@@ -137,7 +137,7 @@ FOLDED plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_ope
     case PLANGATE_EST_CARDINALITY:
         if (is_write(root->kind) && root->rows == 0) /* It returns nothing, and changes these. */
             return root->accessed;
-        return estimate_of(root->rows > MOST_ROWS ? MOST_ROWS : root->rows, plan->row_quality);
+        return estimate_of(root->rows > MAX_ROWS ? MAX_ROWS : root->rows, plan->row_quality);
     case PLANGATE_EST_TOTAL_TIME:
         return estimate_of(plan->seconds.value / 60, plan->seconds.quality);
     case PLANGATE_EST_CPU_TIME:
@@ -149,10 +149,11 @@ FOLDED plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_ope
     }
 }
 
-FOLDED bool is_among(enum givers givers, const plangate_plan *plan, const struct node *node)
+ALWAYS_INLINE bool is_among(enum contributors contributors, const plangate_plan *plan,
+                            const struct node *node)
 {
     const plangate_operator *op = &node->op;
-    switch (givers) {
+    switch (contributors) {
     case ROOT:
         return node->position == 0;
     case READERS:
@@ -173,9 +174,10 @@ static bool gives(plangate_estimate *part, plangate_estimate value, bool conditi
     return condition;
 }
 
-/* For an operator among the operand's givers. In a loop that is unrolled, the switch disappears. */
-FOLDED bool part_of(const plangate_plan *plan, const struct node *node, plangate_operand operand,
-                    plangate_estimate *part)
+/* For an operator among the operand's contributors. In a loop that is unrolled, the switch
+ * disappears. */
+ALWAYS_INLINE bool part_of(const plangate_plan *plan, const struct node *node,
+                           plangate_operand operand, plangate_estimate *part)
 {
     const plangate_operator *op = &node->op;
     const plangate_fragment *fragment = fragment_under(plan, node);
@@ -242,14 +244,14 @@ struct tally {
 /* The plan is incomplete, so the parts that it has make a lower bound. */
 #define LACKS_PARTS (1U << (PLANGATE_UNKNOWN + 1))
 
-FOLDED void add_parts(struct tally *tallies, enum givers givers, const plangate_plan *plan,
-                      const struct node *node)
+ALWAYS_INLINE void add_parts(struct tally *tallies, enum contributors contributors,
+                             const plangate_plan *plan, const struct node *node)
 {
 #pragma GCC unroll 32
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
         struct tally *tally = &tallies[operand];
         plangate_estimate part;
-        if (operands[operand].givers != givers || !part_of(plan, node, operand, &part))
+        if (operands[operand].contributors != contributors || !part_of(plan, node, operand, &part))
             continue;
         tally->qualities |= 1U << part.quality;
         if (part.quality == PLANGATE_UNKNOWN)
@@ -261,7 +263,7 @@ FOLDED void add_parts(struct tally *tallies, enum givers givers, const plangate_
     }
 }
 
-FOLDED plangate_estimate settle(struct tally tally)
+ALWAYS_INLINE plangate_estimate settle(struct tally tally)
 {
     if (tally.qualities < 1U << PLANGATE_AT_LEAST)
         return (plangate_estimate){tally.value, tally.qualities & 1U << PLANGATE_APPROXIMATE
@@ -284,9 +286,9 @@ void derive_estimates(plangate_plan *plan)
         plan->adds_up_memory |= !isnan(plan->nodes[i]->op.memory_kb);
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
 #pragma GCC unroll 8
-        for (enum givers givers = 0; givers < GIVER_COUNT; givers++)
-            if (is_among(givers, plan, plan->nodes[i]))
-                add_parts(tallies, givers, plan, plan->nodes[i]);
+        for (enum contributors contributors = 0; contributors < CONTRIBUTOR_COUNT; contributors++)
+            if (is_among(contributors, plan, plan->nodes[i]))
+                add_parts(tallies, contributors, plan, plan->nodes[i]);
     }
 #pragma GCC unroll 32
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
@@ -297,7 +299,7 @@ bool plangate_plan_source(const plangate_plan *plan, plangate_operand operand, u
                           plangate_estimate *part)
 {
     if (position >= plan->summary.operator_count || operand >= PLANGATE_OPERAND_COUNT ||
-        !is_among(operands[operand].givers, plan, plan->nodes[position]) ||
+        !is_among(operands[operand].contributors, plan, plan->nodes[position]) ||
         !part_of(plan, plan->nodes[position], operand, part))
         return false;
     /* Of the rivals for "largest", only the winners count, and those that might have won. */

@@ -5,8 +5,7 @@
 #define CONTRADICTION "\nthe fragment tokens contradict each other: dump the plan again"
 
 enum {
-    MASTER_ID = 0,
-    RESERVED_ID = 1, /* The Neoview family keeps it for the stored plan. */
+    MASTER_ID = 0
 };
 
 static uint32_t instances_of(const plangate_plan *plan, const plangate_fragment *fragment)
@@ -100,7 +99,7 @@ static bool infer_fragments(struct builder *builder)
     if (!slices)
         return false;
     memset(slices, 0, (last_slice + 1) * sizeof *slices);
-    subtrees[0].first_id = plan->dialect->first_fragment_id + last_slice;
+    subtrees[0].first_id = plan->engine->first_fragment_id + last_slice;
     for (uint32_t i = 0; i < count; i++) {
         struct node *node = plan->nodes[i];
         uint32_t id = subtrees[i].first_id;
@@ -149,15 +148,20 @@ static bool fail_on_parent(struct builder *builder, const struct node *node, uin
                          claim->id, parent_id, claim->parent);
 }
 
+static bool is_reserved(const plangate_plan *plan, uint32_t id)
+{
+    return id != MASTER_ID && id < plan->engine->first_fragment_id;
+}
+
 static bool check_claim(struct builder *builder, const struct node *node)
 {
     const plangate_plan *plan = builder->plan;
     const struct fragment_claim *claim = &node->claim;
     const plangate_fragment *fragment = &plan->fragments[node->op.fragment];
     uint32_t parent_id = node->op.fragment ? plan->fragments[fragment->parent].id : PLANGATE_NONE;
-    if (claim->id == RESERVED_ID || claim->parent == RESERVED_ID)
-        return build_fail_at(builder, node,
-                             "fragment id 1 is reserved for the stored plan" CONTRADICTION);
+    uint32_t reserved = is_reserved(plan, claim->id) ? claim->id : claim->parent;
+    if (is_reserved(plan, reserved))
+        return build_fail_at(builder, node, "fragment id %u is reserved" CONTRADICTION, reserved);
     if ((claim->id == MASTER_ID) != (node->op.fragment == 0))
         return build_fail_at(builder, node,
                              claim->id

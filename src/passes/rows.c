@@ -1,6 +1,6 @@
 /* From figures per request, as engines print them, to totals. */
 #include "passes/passes.h"
-#include "plan/site.h"
+#include "plan/catalog.h"
 
 /* Nested joins multiply, and a deep chain of them must not reach infinity. */
 static double capped(double rows)
@@ -84,7 +84,7 @@ static double share_of(const struct node *node, const struct node *parent)
         (runs_once(node, parent) && parent->op.requests > 1))
         return 1;
     if (parent->op.kind == PLANGATE_KIND_LIMIT && parent->op.rows < op->rows)
-        return parent->share * fmax(parent->op.rows / op->rows, parent->least_share);
+        return parent->share * fmax(parent->op.rows / op->rows, parent->min_share);
     return parent->share;
 }
 
@@ -95,7 +95,7 @@ static void use_table_size(struct node *node, const plangate_catalog *catalog)
     if (node->op.access != PLANGATE_ACCESS_FULL || node->reads.quality < PLANGATE_AT_LEAST ||
         (node->op.traits & PLANGATE_NAME_CUT))
         return;
-    double rows = site_table_rows(catalog, node->op.table, &is_ambiguous) / node->shared_by;
+    double rows = catalog_table_rows(catalog, node->op.table, &is_ambiguous) / node->shared_by;
     if (!isnan(rows))
         node->reads = estimate_of(fmax(rows, node->reads.value),
                                   is_ambiguous ? PLANGATE_AT_LEAST : PLANGATE_APPROXIMATE);
@@ -139,6 +139,6 @@ void derive_rows(plangate_plan *plan, const plangate_catalog *catalog)
             estimate_of(node->reads.value, worse_quality(node->reads.quality, plan->row_quality));
         if (catalog)
             use_table_size(node, catalog);
-        op->accessed = total_of(node, node->reads, plan->dialect->ignores_limits ? 1 : node->share);
+        op->accessed = total_of(node, node->reads, plan->engine->ignores_limits ? 1 : node->share);
     }
 }

@@ -3,7 +3,7 @@
 #ifndef PLAN_BUILDER_H
 #define PLAN_BUILDER_H
 
-#include "find/piece.h"
+#include "input/piece.h"
 #include "plan/model.h"
 
 struct builder {
@@ -24,7 +24,7 @@ struct builder {
 /* One way in which an engine prints plans. */
 struct layout {
     const char *name;
-    const struct dialect *dialect;
+    const struct engine *engine;
     /* Adds operators and edges, or, if `is_outline`, a root and children. */
     bool (*parse)(struct builder *builder);
     /* Derives the facts that need the finished tree. */

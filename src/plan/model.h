@@ -6,6 +6,7 @@
 #include <plangate/plan.h>
 
 #include "base/arena.h"
+#include "engines/engine.h"
 
 #include <math.h>
 
@@ -62,7 +63,7 @@ struct node {
     bool derives_own_cost; /* It is not printed, and is what the children leave of the total. */
     bool needs_memory; /* So a plan's memory is only a lower bound if this one's is not printed. */
     double actual_rows_each; /* Per request, where no total is printed. */
-    double least_share;      /* Of its input that a row limit reads, with the rows that it skips. */
+    double min_share;        /* Of its input that a row limit reads, with the rows that it skips. */
     uint32_t slice;          /* The engine's own id for the fragment that it opens, or 0. */
     plangate_text base_name; /* Without words such as "parallel", where the engine adds them. */
     struct remote *remote;
@@ -78,21 +79,9 @@ struct node {
     struct edge *last_edge;
 };
 
-struct dialect {
-    const char *name;
-    const char *cost_unit;
-    uint32_t first_fragment_id; /* After the master's 0. */
-    /* WMS's own formula counts a scan's rows even where a row limit stops it early. */
-    bool ignores_limits;
-    bool names_partitions; /* Each partition has a scan, and a name, of its own. */
-    double cost_floor;     /* A change in cost below this is never material. */
-    const char *remedies[PLANGATE_OPERAND_COUNT];
-    const char *usual_remedy;
-};
-
 struct plangate_plan {
     plangate_summary summary;
-    const struct dialect *dialect;
+    const struct engine *engine;
     struct node **nodes; /* In preorder. */
     plangate_fragment *fragments;
     plangate_estimate estimates[PLANGATE_OPERAND_COUNT];

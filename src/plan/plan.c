@@ -30,15 +30,15 @@ const plangate_fragment *plangate_plan_fragment(const plangate_plan *plan, uint3
 
 const char *plangate_plan_remedy(const plangate_plan *plan, plangate_operand operand)
 {
-    const char *remedy = plan->remedy ? plan->remedy : plan->dialect->remedies[operand];
-    return remedy ? remedy : plan->dialect->usual_remedy;
+    const char *remedy = plan->remedy ? plan->remedy : plan->engine->remedies[operand];
+    return remedy ? remedy : plan->engine->usual_remedy;
 }
 
 const plangate_token *plangate_operator_token(const plangate_operator *op, const char *key)
 {
     plangate_text wanted = text_of_string(key);
     for (uint32_t i = 0; i < op->token_count; i++)
-        if (text_equal(op->tokens[i].key, wanted))
+        if (text_equal_nocase(op->tokens[i].key, wanted))
             return &op->tokens[i];
     return NULL;
 }

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "passes/passes.h"
 #include "plan/snapshot.h"
-#include "plan/source.h"
+#include "plan/text_copy.h"
 
 /* A guess that lets most plans live in one allocation. */
 static size_t arena_size_for(const plangate_piece *piece)
@@ -13,6 +13,7 @@ static size_t arena_size_for(const plangate_piece *piece)
 }
 
 static const plangate_plan blank_plan = {
+    .elapsed_ms = NAN,
     .seconds = {NAN, PLANGATE_UNKNOWN},
     .cpu_seconds = {NAN, PLANGATE_UNKNOWN},
     .memory_kb = {NAN, PLANGATE_UNKNOWN},
@@ -26,13 +27,14 @@ static plangate_plan *new_plan(const plangate_piece *piece)
     if (!plan)
         return NULL;
     plan->arena = arena;
-    plan->dialect = piece->layout->dialect;
+    plan->engine = piece->layout->engine;
     plangate_summary *summary = &plan->summary;
-    summary->dialect = plan->dialect->name;
+    summary->dialect = plan->engine->name;
     summary->layout = piece->layout->name;
-    summary->cost_unit = plan->dialect->cost_unit;
+    summary->cost_unit = plan->engine->cost_unit;
     summary->line = piece->line;
     summary->prepare_line = piece->origin.prepare_line;
+    summary->executions = 1;
     summary->estimates = plan->estimates;
     return plan;
 }
@@ -49,7 +51,7 @@ bool builder_start(struct builder *builder, const plangate_piece *piece, plangat
 static bool build(struct builder *builder)
 {
     const struct layout *layout = builder->piece->layout;
-    if (!source_load(builder) || !layout->parse(builder) ||
+    if (!build_load_text(builder) || !layout->parse(builder) ||
         !(layout->is_outline ? build_outline(builder) : build_tree(builder)) ||
         !layout->interpret(builder) || !derive_fragments(builder) || !add_actual_rows(builder))
         return false;

@@ -1,7 +1,7 @@
 #include "plan/snapshot.h"
 
 #include "base/error.h"
-#include "plan/source.h"
+#include "plan/text_copy.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static plangate_status read_statistics(const plangate_piece *piece, struct snaps
             snapshot->estimates[i] = UNKNOWN_ESTIMATE;
     }
     if (snapshot && (!piece->layout->is_statistics ||
-                     (source_load(&builder) && piece->layout->parse(&builder))))
+                     (build_load_text(&builder) && piece->layout->parse(&builder))))
         *result = snapshot;
     else
         plangate_plan_free(builder.plan);

@@ -2,7 +2,7 @@
 #include "rules/script.h"
 
 enum {
-    MOST_LISTED_RULES = 100
+    MAX_LISTED_RULES = 100
 };
 
 static void release_list(plangate_rule_list list)
@@ -45,9 +45,9 @@ bool list_rule(struct script *script, plangate_rule_type type, plangate_text nam
         return script_fail(script, name,
                            "%s is listed twice: a connection rule leads to one service",
                            rule->view.name);
-    if (type != PLANGATE_RULE_CONN && script->listed.count == MOST_LISTED_RULES)
-        return script_fail(script, name, "a service can have at most %d %s rules",
-                           MOST_LISTED_RULES, plangate_rule_type_name(type));
+    if (type != PLANGATE_RULE_CONN && script->listed.count == MAX_LISTED_RULES)
+        return script_fail(script, name, "a service can have at most %d %s rules", MAX_LISTED_RULES,
+                           plangate_rule_type_name(type));
     for (uint32_t i = 0; i < script->listed.count; i++)
         if (script->listed.items[i] == &rule->view)
             return script_fail(script, name, "%s is listed twice", rule->view.name);

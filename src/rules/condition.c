@@ -33,7 +33,7 @@ static void add_keyword(struct buffer *text, plangate_text keyword)
 static void add_comparison(struct buffer *text, struct comparison comparison)
 {
     static const char *const signs[] = {"", "<", "=", "<=", ">", "<>", ">="};
-    if (text_ends(comparison.text, "%"))
+    if (text_ends_nocase(comparison.text, "%"))
         buffer_printf(text, " %u %% ", comparison.percent);
     else
         buffer_printf(text, " %s ", signs[comparison.orders]);
@@ -48,7 +48,7 @@ static bool check_operand(struct script *script, struct word operand)
 bool condition_estimate(struct script *script, struct word operand, struct comparison comparison,
                         struct word number)
 {
-    if (text_ends(comparison.text, "%"))
+    if (text_ends_nocase(comparison.text, "%"))
         return script_fail(script, comparison.text,
                            "the %% operator belongs in EXEC rules, after a counter");
     if (!check_operand(script, operand))
@@ -87,7 +87,7 @@ static bool find_check(struct script *script, plangate_text string, const planga
     plangate_text id = text_unquote(string);
     struct nearest nearest = nearest_to(id);
     for (size_t i = 0; (*check = plangate_check_at(i)); i++) {
-        if (text_is(id, (*check)->id))
+        if (text_is_nocase(id, (*check)->id))
             return true;
         nearest_offer(&nearest, (*check)->id);
     }
@@ -163,7 +163,7 @@ bool condition_client(struct script *script, struct word attribute, plangate_tex
         [PLANGATE_APPL] = {30, false},           [PLANGATE_DSN] = {32, false},
         [PLANGATE_FILE] = {LONGEST_GLOB, false},
     };
-    if (text_starts(value, "="))
+    if (text_starts_nocase(value, "="))
         return script_fail(script, text_head(value, 1),
                            "a connection rule has no '='\nwrite %.*s value",
                            TEXT_ARGS(attribute.text));

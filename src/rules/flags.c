@@ -31,7 +31,7 @@ static plangate_result match_name(plangate_text name, bool is_cut, const char *g
     plangate_text fixed = {glob, literal_prefix(glob)};
     bool has_room = glob[fixed.size] || fixed.size > name.size;
     return is_cut && has_room &&
-                   text_equal(text_head(name, fixed.size), text_head(fixed, name.size))
+                   text_equal_nocase(text_head(name, fixed.size), text_head(fixed, name.size))
                ? PLANGATE_RESULT_UNKNOWN
                : PLANGATE_RESULT_FALSE;
 }

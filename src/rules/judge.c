@@ -1,7 +1,7 @@
 /* The walk through a service's compilation rules. */
 #include "rules/judge.h"
 
-#include "rules/excuses.h"
+#include "rules/exemptions.h"
 #include "rules/flags.h"
 #include "rules/logic.h"
 
@@ -14,8 +14,8 @@ plangate_estimate case_estimate(const plangate_case *subject, plangate_operand o
     return subject->plan ? subject->plan->estimates[operand] : UNKNOWN_ESTIMATE;
 }
 
-FOLDED plangate_result test_estimate(const plangate_case *subject, plangate_operand operand,
-                                     unsigned comparison, uint64_t number)
+ALWAYS_INLINE plangate_result test_estimate(const plangate_case *subject, plangate_operand operand,
+                                            unsigned comparison, uint64_t number)
 {
     plangate_estimate estimate = case_estimate(subject, operand);
     if (estimate.quality == PLANGATE_UNKNOWN)
@@ -130,7 +130,7 @@ void plangate_judge(const plangate_route *route, const plangate_case *subject,
         const plangate_rule *rule = rules->items[tested];
         plangate_result result = test_rule(rule, test_condition, subject, NULL);
         if (result != PLANGATE_RESULT_FALSE) {
-            result = excuse(rule, subject, result);
+            result = apply_exemptions(rule, subject, result);
             record(verdict, rule, result);
         }
         verdict->results[tested++] = (uint8_t)result;

@@ -89,7 +89,8 @@ int keyword_token(struct word *word)
 {
     struct keyword keyword;
     for (size_t i = 0; keyword_at(i, &keyword); i++)
-        if (keyword.word[0] == to_upper(word->text.data[0]) && text_is(word->text, keyword.word)) {
+        if (keyword.word[0] == to_upper(word->text.data[0]) &&
+            text_is_nocase(word->text, keyword.word)) {
             word->value = keyword.value;
             return keyword.token;
         }

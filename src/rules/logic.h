@@ -34,8 +34,8 @@ typedef plangate_result condition_test(const plangate_condition *condition, cons
 
 /* Tests the conditions in written order, until one settles the rule. If `reason` is not NULL, it
  * gets WMS's words for why the rule is true. */
-FOLDED plangate_result test_rule(const plangate_rule *rule, condition_test *test,
-                                 const void *subject, const char **reason)
+ALWAYS_INLINE plangate_result test_rule(const plangate_rule *rule, condition_test *test,
+                                        const void *subject, const char **reason)
 {
     plangate_result result = test(&rule->conditions[0], subject);
     uint32_t tested = 1;

@@ -9,7 +9,7 @@
 
 /* Each file counts as this much at least, so that small ones cannot multiply without end. */
 enum {
-    LEAST_FILE_COST = 4096
+    MIN_FILE_COST = 4096
 };
 
 struct request {
@@ -25,7 +25,7 @@ static bool read_file(const struct request *request, const char *path, struct bu
     /* A pipe or a device could block for ever. */
     bool is_file = stat(path, status) == 0 && S_ISREG(status->st_mode);
     size_t size = is_file ? (size_t)status->st_size : 0;
-    run->bytes_read += size > LEAST_FILE_COST ? size : LEAST_FILE_COST;
+    run->bytes_read += size > MIN_FILE_COST ? size : MIN_FILE_COST;
     if (run->bytes_read > PLANGATE_MAX_SCRIPT_BYTES)
         return script_fail(request->script, request->place,
                            "the script, with all that it obeys, is larger than the limit of %d MiB",
@@ -56,7 +56,8 @@ static bool cut_section(plangate_text *text, plangate_text section, uint64_t *fi
         if (!text->size)
             return false;
         ++*first_line;
-    } while (!is_section_header(text_take_until(text, '\n'), &name) || !text_equal(name, section));
+    } while (!is_section_header(text_take_until(text, '\n'), &name) ||
+             !text_equal_nocase(name, section));
     plangate_text rest = *text;
     for (plangate_text ahead = rest;
          ahead.size && !is_section_header(text_take_until(&ahead, '\n'), &name);)
@@ -69,7 +70,7 @@ static bool check_nesting(const struct request *request, const struct script *ob
 {
     int depth = 0;
     for (const struct script *above = request->script; above; above = above->obeyed_by) {
-        if (above->identity && text_is(text_of_string(above->identity), obeyed->identity))
+        if (above->identity && text_is_nocase(text_of_string(above->identity), obeyed->identity))
             return script_fail(request->script, request->place,
                                "OBEY forms a cycle: %s is already being run", obeyed->path);
         depth++;
@@ -150,19 +151,19 @@ static bool obey_matches(const struct request *request, plangate_text name)
 
 bool script_obey(struct script *script, plangate_text operand)
 {
-    plangate_text name = text_trim(text_head(operand, text_find(operand, " --")));
-    text_take_end(&name, ";");
+    plangate_text name = text_trim(text_head(operand, text_find_nocase(operand, " --")));
+    text_take_end_nocase(&name, ";");
     struct request request = {.script = script, .place = name.size ? name : operand};
     if (!script->run->options.allow_obey)
         return script_fail(
             script, request.place,
             "OBEY is not allowed here\nthe host program can allow it with allow_obey");
-    const char *open = text_ends(name, ")") ? text_last(name, "(") : NULL;
+    const char *open = text_ends_nocase(name, ")") ? text_last(name, "(") : NULL;
     if (open) {
         request.section = text_trim(text_between(open + 1, text_end(name) - 1));
         name = text_trim(text_between(name.data, open));
     }
-    if (name.size > 2 && text_starts(name, "\"") && text_ends(name, "\""))
+    if (name.size > 2 && text_starts_nocase(name, "\"") && text_ends_nocase(name, "\""))
         name = text_unquote(name);
     return name.size ? obey_matches(&request, name)
                      : script_fail(script, request.place, "OBEY needs a file name");

@@ -3,8 +3,8 @@
 #include "rules/script.h"
 
 /* The user's rules, in the order in which they were added; of one type, if `type` is not NULL. */
-static bool gather_rules(plangate_rules *rules, const plangate_rule_type *type,
-                         plangate_rule_list *list)
+static bool collect_rules(plangate_rules *rules, const plangate_rule_type *type,
+                          plangate_rule_list *list)
 {
     const plangate_rule **items =
         ARENA_ARRAY(&rules->arena, const plangate_rule *, HASH_COUNT(rules->rules));
@@ -44,7 +44,7 @@ static bool check_services_exist(struct script_run *run)
 static bool publish_rules(plangate_rules *rules)
 {
     plangate_rule_list *list = &rules->view.rules;
-    if (!gather_rules(rules, NULL, list))
+    if (!collect_rules(rules, NULL, list))
         return false;
     for (uint32_t i = 0; i < list->count; i++)
         ((struct rule *)list->items[i])->view.position = i;
@@ -59,8 +59,8 @@ static bool publish_services(plangate_rules *rules)
     plangate_rule_list compilation;
     plangate_rule_list execution;
     if (!services ||
-        !gather_rules(rules, &(plangate_rule_type){PLANGATE_RULE_COMP}, &compilation) ||
-        !gather_rules(rules, &(plangate_rule_type){PLANGATE_RULE_EXEC}, &execution))
+        !collect_rules(rules, &(plangate_rule_type){PLANGATE_RULE_COMP}, &compilation) ||
+        !collect_rules(rules, &(plangate_rule_type){PLANGATE_RULE_EXEC}, &execution))
         return false;
     view->services = services;
     view->in_file_order = !rules->associates;

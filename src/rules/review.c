@@ -60,7 +60,8 @@ static bool same_value(const plangate_condition *a, const plangate_condition *b,
 {
     if (!a->value)
         return a->comparison == b->comparison && a->percent == b->percent;
-    return any_case ? text_is(text_of_string(a->value), b->value) : strcmp(a->value, b->value) == 0;
+    return any_case ? text_is_nocase(text_of_string(a->value), b->value)
+                    : strcmp(a->value, b->value) == 0;
 }
 
 static bool contradict(const plangate_condition *a, const plangate_condition *b)

@@ -13,7 +13,7 @@ const plangate_service *plangate_rules_service(const plangate_rules *rules, cons
         const plangate_service *service = rules->view.services[i];
         if (strcmp(service->name, name) == 0)
             return service;
-        if (!found && text_is(text_of_string(service->name), name))
+        if (!found && text_is_nocase(text_of_string(service->name), name))
             found = service;
     }
     return found;
@@ -27,7 +27,7 @@ static bool client_matches(const plangate_condition *condition, const plangate_c
     plangate_text text = text_of_string(value);
     if (condition->attribute == PLANGATE_FILE)
         return path_matches(text, condition->value, condition->any_case);
-    return condition->any_case ? text_is(text, condition->value)
+    return condition->any_case ? text_is_nocase(text, condition->value)
                                : strcmp(value, condition->value) == 0;
 }
 

@@ -56,7 +56,7 @@ struct rule *rule_named(struct script *script, plangate_text name)
 
 static bool refuse_reserved(struct script *script, plangate_text name)
 {
-    return !text_starts(text_unquote(name), "HPS_") ||
+    return !text_starts_nocase(text_unquote(name), "HPS_") ||
            script_fail(script, name,
                        "names that start with HPS_ are reserved for the system's rules");
 }

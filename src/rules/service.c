@@ -52,7 +52,7 @@ struct service *service_named(struct script *script, plangate_text name)
     if (strcmp(folded, "SYSTEM") == 0)
         script_fail(script, name,
                     "SYSTEM only holds the system's settings\nchange them with ALTER WMS");
-    else if (text_starts(text_of_string(folded), "HPS_"))
+    else if (text_starts_nocase(text_of_string(folded), "HPS_"))
         script_fail(script, name,
                     "names that start with HPS_ are reserved for the system's services");
     else if (HASH_COUNT(rules->services) == PLANGATE_MAX_SERVICES)
@@ -78,7 +78,7 @@ bool service_select(struct script *script, plangate_text name)
     if (!service || !check_quoting(script, name))
         return false;
     service->exists = true;
-    return !text_starts(text_of_string(service->view.name), "HPS_") ||
+    return !text_starts_nocase(text_of_string(service->view.name), "HPS_") ||
            script_fail(script, name, "%s belongs to the system and cannot be changed",
                        service->view.name);
 }
@@ -108,7 +108,7 @@ bool service_delete(struct script *script, plangate_text name)
 
 bool service_set_state(struct script *script, plangate_text name, plangate_service_state state)
 {
-    if (text_is(name, "ALL")) {
+    if (text_is_nocase(name, "ALL")) {
         for (struct service *each = script->run->rules->services; each; each = each->hh.next)
             each->view.state = state;
         return true;

@@ -39,9 +39,9 @@ bool read_sql_text(struct script *script, const char *quote, plangate_text *stri
     while (text_has(rest, '"')) {
         plangate_text inside = text_take_until(&rest, '"');
         /* A string that lacks its semicolon must not swallow the commands after it. */
-        if (text_contains(inside, "\nADD ") || text_contains(inside, "\nALTER "))
+        if (text_contains_nocase(inside, "\nADD ") || text_contains_nocase(inside, "\nALTER "))
             break;
-        if (text_ends(text_trim_end(inside), ";")) {
+        if (text_ends_nocase(text_trim_end(inside), ";")) {
             *string = text_between(quote, text_end(inside) + 1);
             return true;
         }

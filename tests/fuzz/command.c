@@ -2,7 +2,7 @@
 #include "target.h"
 
 #include "cli/options.h"
-#include "report/json_values.h"
+#include "cli/report/json_values.h"
 
 #include <getopt.h>
 #include <sys/mman.h>
@@ -16,7 +16,7 @@ static void run(enum command command, const struct format *format, char *path)
     int count = COUNT_OF(arguments) - 2;
     if (command == COMMAND_REPLAY)
         arguments[count++] = "-r" SITE_RULES;
-    else if (commands[command].least_paths == 2)
+    else if (commands[command].min_paths == 2)
         arguments[count++] = path;
     struct options options;
     enum exit_status status;

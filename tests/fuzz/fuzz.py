@@ -23,7 +23,7 @@ TARGETS = {
     "postgresql_json": ("plans", ["testdata/postgresql/**/*.json"]),
     "statistics": ("statistics", ["testdata/statistics/*", "testdata/postgresql/**/*.log"]),
     "rules": ("rules", ["testdata/rules/*", "examples/*.wms", "src/rules/*.wms"]),
-    "site": ("site", ["testdata/site/*"]),
+    "catalog": ("catalog", ["testdata/catalog/*"]),
     "replay": ("replay", ["examples/*.jsonl", "testdata/statistics/*"]),
     "reports": ("reports", ["testdata/neoview/*", "testdata/db2/*", "testdata/postgresql/**/*.*"]),
 }

@@ -10,7 +10,7 @@ fuzz_driver = declare_dependency(
 )
 
 fuzz_programs = []
-foreach name : ['plans', 'rules', 'site', 'statistics']
+foreach name : ['plans', 'rules', 'catalog', 'statistics']
   fuzz_programs += executable(name, name + '.c',
     dependencies: fuzz_driver,
     link_with: libplangate_static,

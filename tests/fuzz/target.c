@@ -1,6 +1,6 @@
 #include "target.h"
 
-#include "find/piece.h"
+#include "input/piece.h"
 
 #include <math.h>
 #include <string.h>
@@ -83,8 +83,8 @@ static void require_same_next(plangate_finder *finder, const plangate_piece *pie
     plangate_piece *twin;
     REQUIRE(plangate_finder_next(finder, &twin) == PLANGATE_OK);
     REQUIRE(twin->layout == piece->layout && twin->line == piece->line);
-    REQUIRE(text_same(twin->text, piece->text));
-    REQUIRE(text_same(twin->origin.statement, piece->origin.statement));
+    REQUIRE(text_equal(twin->text, piece->text));
+    REQUIRE(text_equal(twin->origin.statement, piece->origin.statement));
     REQUIRE(twin->origin.is_closed == piece->origin.is_closed);
     REQUIRE(twin->line_count == piece->line_count);
     for (uint32_t i = 0; i < piece->line_count; i++)

@@ -4,17 +4,19 @@ import re
 
 from harness import ROOT, Case
 
-ENGINES = ("neoview", "db2", "postgresql")
-SOURCES = sorted((ROOT / "src").glob("*/*.[ch]"))
+SRC = ROOT / "src"
+ENGINES = sorted(path.name for path in (SRC / "engines").iterdir() if path.is_dir())
+SOURCES = sorted(SRC.glob("**/*.[ch]"))
 
 
 class Layers(Case):
-    def test_only_readers_and_the_finder_know_an_engine(self):
-        names = "|".join(ENGINES)
-        others = [path for path in SOURCES if path.parent.name not in (*ENGINES, "find")]
-        self.assertTrue(others)
-        for path in others:
-            self.assertNotRegex(path.read_text(), rf'"({names})[/"]|\b({names})_', path)
+    def test_no_engine_is_named_outside_its_folder_and_the_list_of_engines(self):
+        self.assertIn("db2", ENGINES)
+        for path in SOURCES:
+            if path == SRC / "engines/engines.c" or path.parent.name in ("capture", "input"):
+                continue
+            names = "|".join(name for name in ENGINES if name != path.parent.name)
+            self.assertNotRegex(path.read_text(), rf'["/]({names})[/"]|\b({names})_', path)
 
     def test_the_base_knows_nothing_above_it(self):
         folders = {

@@ -22,14 +22,14 @@ void inputs_read(struct inputs *inputs)
 {
     *inputs = (struct inputs){
         .baseline = read_testdata("neoview/neoview_n.txt"),
-        .table_sizes = read_testdata("site/table_sizes.csv"),
-        .create_servers = read_testdata("site/create_servers.txt"),
-        .syscat_servers = read_testdata("site/syscat_servers.txt"),
+        .table_sizes = read_testdata("catalog/table_sizes.csv"),
+        .create_servers = read_testdata("catalog/create_servers.txt"),
+        .syscat_servers = read_testdata("catalog/syscat_servers.txt"),
     };
     glob_t found;
     assert_int_equal(
         glob(TESTDATA "/{neoview,db2,postgresql,statistics}/*.*", GLOB_BRACE, NULL, &found), 0);
-    assert_in_range(found.gl_pathc, 1, MOST_SAMPLES);
+    assert_in_range(found.gl_pathc, 1, MAX_SAMPLES);
     for (; inputs->sample_count < found.gl_pathc; inputs->sample_count++) {
         const char *name = found.gl_pathv[inputs->sample_count] + strlen(TESTDATA "/");
         inputs->samples[inputs->sample_count] = (struct sample){strdup(name), read_testdata(name)};

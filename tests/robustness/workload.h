@@ -10,12 +10,12 @@ struct sample {
 };
 
 enum {
-    MOST_SAMPLES = 128
+    MAX_SAMPLES = 128
 };
 
 /* The plans and statistics under testdata/, and the files that describe a site. */
 struct inputs {
-    struct sample samples[MOST_SAMPLES];
+    struct sample samples[MAX_SAMPLES];
     size_t sample_count;
     char *baseline;
     char *table_sizes;

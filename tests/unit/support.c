@@ -75,7 +75,7 @@ const plangate_operator *operator_with_id(const plangate_plan *plan, uint32_t id
 
 void assert_text(plangate_text text, const char *expected)
 {
-    if (!text_same(text, text_of_string(expected)))
+    if (!text_equal(text, text_of_string(expected)))
         fail_msg("'%.*s' is not '%s'", TEXT_ARGS(text), expected);
 }
 

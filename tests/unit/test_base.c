@@ -1,12 +1,12 @@
 /* Numbers, name tables, literals and statement keys. */
-#include "postgresql/reader.h"
+#include "engines/postgresql/reader.h"
 #include "support.h"
 
 #include "base/number.h"
-#include "db2/reader.h"
-#include "neoview/columns.h"
-#include "neoview/reader.h"
-#include "plan/sql.h"
+#include "engines/db2/reader.h"
+#include "engines/neoview/columns.h"
+#include "engines/neoview/reader.h"
+#include "sql/tokens.h"
 
 static const struct number_case {
     const char *text;
@@ -145,8 +145,8 @@ static void takes_statement(void **state)
     char *both;
     assert_true(asprintf(&both, "%s select '$b$;';", first) > 0);
     plangate_text sql = text_of_string(both);
-    assert_text(sql_take_statement(&sql), first);
-    assert_text(sql_take_statement(&sql), " select '$b$;';");
+    assert_text(sql_take_statement(&sql_any_dialect, &sql), first);
+    assert_text(sql_take_statement(&sql_any_dialect, &sql), " select '$b$;';");
     free(both);
 }
 

@@ -48,7 +48,8 @@ static void compares(plangate_text text, size_t place)
     char capitals[LONGEST];
     for (size_t i = 0; i < text.size; i++)
         capitals[i] = i == place ? '@' : 'A';
-    assert_int_equal(text_equal(text, (plangate_text){capitals, text.size}), place == text.size);
+    assert_int_equal(text_equal_nocase(text, (plangate_text){capitals, text.size}),
+                     place == text.size);
 }
 
 static const struct search {

@@ -11,9 +11,10 @@ const struct option_info *option_after(const struct option_info *info, unsigned 
 enum value_kind value_kind_of(const struct option_info *info)
 {
     plangate_text argument = text_of_string(info->argument);
-    if (text_is(argument, "FILE") || text_is(argument, "PATH"))
+    if (text_is_nocase(argument, "FILE") || text_is_nocase(argument, "PATH"))
         return A_PATH;
-    if (text_is(argument, "FORMAT") || text_is(argument, "ESTIMATE") || text_has(argument, '|'))
+    if (text_is_nocase(argument, "FORMAT") || text_is_nocase(argument, "ESTIMATE") ||
+        text_has(argument, '|'))
         return A_WORD;
     return argument.size ? ANY_VALUE : NO_VALUE;
 }
@@ -21,9 +22,9 @@ enum value_kind value_kind_of(const struct option_info *info)
 void print_words(const struct option_info *info, unsigned command_set)
 {
     plangate_text argument = text_of_string(info->argument);
-    if (text_is(argument, "FORMAT"))
+    if (text_is_nocase(argument, "FORMAT"))
         print_formats(command_set, " ");
-    else if (text_is(argument, "ESTIMATE"))
+    else if (text_is_nocase(argument, "ESTIMATE"))
         for (plangate_operand i = 0; i < PLANGATE_OPERAND_COUNT; i++)
             printf("%s%s", i ? " " : "", plangate_operand_describe(i)->name);
     else
@@ -40,11 +41,11 @@ void print_escaped(const char *text, const char *special, const char *escape)
 int main(int count, char **arguments)
 {
     plangate_text wanted = text_of_string(count == 2 ? arguments[1] : NULL);
-    if (text_is(wanted, "man")) {
+    if (text_is_nocase(wanted, "man")) {
         print_man_page();
-    } else if (text_is(wanted, "bash")) {
+    } else if (text_is_nocase(wanted, "bash")) {
         print_bash_completion();
-    } else if (text_is(wanted, "zsh")) {
+    } else if (text_is_nocase(wanted, "zsh")) {
         print_zsh_completion();
     } else {
         (void)fputs("usage: describe man|bash|zsh\n", stderr);

@@ -1,0 +1,15 @@
+# The library and the command each link their own copy.
+base_sources = files(
+  'arena.c',
+  'buffer.c',
+  'calendar.c',
+  'error.c',
+  'heap.c',
+  'json_load.c',
+  'keyed.c',
+  'name_table.c',
+  'nearest.c',
+  'noise.c',
+  'number.c',
+  'text.c',
+)

@@ -1,0 +1,9 @@
+command_sources += files(
+  'event.c',
+  'histories.c',
+  'open_handles.c',
+  'outcomes.c',
+  'player.c',
+  'recording.c',
+  'trace.c',
+)

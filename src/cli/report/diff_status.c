@@ -1,0 +1,136 @@
+#include "cli/report/diff_status.h"
+
+#include "cli/report/phrases.h"
+#include "cli/report/terminal.h"
+
+enum {
+    MAX_OF_A_KIND = 5
+};
+
+static struct cause *cause_named(struct causes *causes, const char *words)
+{
+    struct cause *cause;
+    HASH_FIND_STR(causes->first, words, cause);
+    if (cause)
+        return cause;
+    cause = ARENA_ARRAY(&causes->arena, struct cause, 1);
+    const char *kept = arena_string(&causes->arena, text_of_string(words));
+    if (!cause || !kept)
+        return NULL;
+    *cause = (struct cause){.words = kept};
+    HASH_ADD_KEYPTR(hh, causes->first, kept, strlen(kept), cause);
+    return cause->hh.tbl ? cause : NULL;
+}
+
+bool causes_count(struct causes *causes, const plangate_diff *diff)
+{
+    causes->pairs++;
+    for (uint32_t i = 0; i < diff->change_count; i++) {
+        const plangate_change *change = &diff->changes[i];
+        /* A rise is a cause only where the shape is the same: the data or the statistics moved. */
+        if (change->kind >= PLANGATE_CHANGE_WORSE && diff->changes[0].kind < PLANGATE_CHANGE_WORSE)
+            break;
+        struct cause *cause = cause_named(causes, change->cause);
+        if (!cause)
+            return false;
+        if (cause->last_seen == causes->pairs)
+            continue;
+        cause->last_seen = causes->pairs;
+        cause->plans++;
+        cause->regressed += diff->drift == PLANGATE_DRIFT_REGRESSED;
+    }
+    return true;
+}
+
+static int by_harm(const struct cause *a, const struct cause *b)
+{
+    if (a->regressed != b->regressed)
+        return a->regressed > b->regressed ? -1 : 1;
+    return (a->plans < b->plans) - (a->plans > b->plans);
+}
+
+void causes_rank(struct causes *causes)
+{
+    HASH_SORT(causes->first, by_harm);
+}
+
+void causes_free(struct causes *causes)
+{
+    HASH_CLEAR(hh, causes->first);
+    arena_free(&causes->arena);
+}
+
+void add_cause(struct buffer *out, const struct cause *cause)
+{
+    add_count(out, cause->plans, "plan");
+    buffer_add_char(out, ' ');
+    add_plain(out, text_of_string(cause->words));
+    if (cause->regressed)
+        buffer_printf(out, " (%llu regressed)", (unsigned long long)cause->regressed);
+}
+
+static void add_change(struct buffer *out, const struct pair *pair, const plangate_change *change)
+{
+    const plangate_operator *op = plangate_plan_operator(pair->after.plan, change->after);
+    add_plain(out, text_of_string(change->message));
+    if (op)
+        buffer_printf(out, " (line %llu)", (unsigned long long)op->line);
+    buffer_add_char(out, '\n');
+}
+
+/* The proof that a new shape is no worse, where nothing else gives figures. */
+static void add_steady_estimate(struct buffer *out, const struct pair *pair)
+{
+    for (size_t i = 0; i < PLANGATE_WATCHED_COUNT; i++) {
+        plangate_operand operand = plangate_watched_operand(i);
+        plangate_estimate was = plangate_plan_summary(pair->before.plan)->estimates[operand];
+        plangate_estimate now = plangate_plan_summary(pair->after.plan)->estimates[operand];
+        if (was.quality >= PLANGATE_AT_LEAST || now.quality >= PLANGATE_AT_LEAST)
+            continue;
+        buffer_printf(out, "%s was ", plangate_operand_describe(operand)->name);
+        add_estimate(out, pair->before.plan, operand, was);
+        buffer_add(out, ", and is ");
+        add_estimate(out, pair->after.plan, operand, now);
+        buffer_add_char(out, '\n');
+        return;
+    }
+    buffer_add(out, "the lower bounds on its estimates are much the same\n");
+}
+
+void add_changes(struct buffer *out, const struct pair *pair, const char *indent)
+{
+    const plangate_diff *diff = pair->diff;
+    const plangate_summary *was =
+        pair->before.plan && pair->after.plan ? plangate_plan_summary(pair->before.plan) : NULL;
+    if (was && strcmp(was->dialect, plangate_plan_summary(pair->after.plan)->dialect) != 0) {
+        buffer_printf(out, "%sthe old plan is from another engine, %s\n", indent, was->dialect);
+        return;
+    }
+    if (was && was->statement.size && plangate_plan_summary(pair->after.plan)->statement.size &&
+        plangate_plan_key(pair->before.plan) != pair->key)
+        buffer_printf(out, "%sthe SQL differs from that at line %llu of the old dump\n", indent,
+                      (unsigned long long)was->line);
+    for (uint32_t i = 0, first = 0; i < diff->change_count; i++) {
+        first = diff->changes[i].kind == diff->changes[first].kind ? first : i;
+        bool is_last =
+            i + 1 == diff->change_count || diff->changes[i + 1].kind != diff->changes[i].kind;
+        if (i - first < MAX_OF_A_KIND) {
+            buffer_add(out, indent);
+            add_change(out, pair, &diff->changes[i]);
+        } else if (is_last) {
+            buffer_printf(out, "%sand %u more of that kind\n", indent,
+                          i + 1 - first - MAX_OF_A_KIND);
+        }
+    }
+    if (diff->drift == PLANGATE_DRIFT_MISSING) {
+        buffer_printf(out, "%sthe new dumps have no plan for this statement\n", indent);
+    } else if (diff->drift == PLANGATE_DRIFT_CHANGED) {
+        buffer_add(out, indent);
+        add_steady_estimate(out, pair);
+    } else if (diff->drift == PLANGATE_DRIFT_UNDECIDED) {
+        buffer_printf(out, "%sthe shape changed, and the two plans have no estimate in common\n",
+                      indent);
+        buffer_printf(out, "%shelp: %s\n", indent,
+                      plangate_plan_remedy(pair->after.plan, PLANGATE_EST_COST));
+    }
+}

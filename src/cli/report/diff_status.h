@@ -1,0 +1,58 @@
+/* What a diff reports. */
+#ifndef CLI_REPORT_DIFF_STATUS_H
+#define CLI_REPORT_DIFF_STATUS_H
+
+#include "base/arena.h"
+#include "base/hash.h"
+#include "cli/report/report.h"
+
+/* The plan of a side that is absent is NULL. */
+struct pair {
+    struct entry before;
+    struct entry after;
+    uint64_t key;
+    uint64_t before_shape;
+    uint64_t after_shape;
+    const plangate_diff *diff;
+};
+
+struct cause {
+    const char *words;
+    uint64_t plans;
+    uint64_t regressed;
+    uint64_t last_seen;
+    UT_hash_handle hh;
+};
+
+/* Like changes of shape, counted over all pairs. All zeros is an empty tally. */
+struct causes {
+    struct cause *first; /* The rest follow through `hh.next`. */
+    uint64_t pairs;
+    struct arena arena;
+};
+
+/* Returns false when memory runs out. */
+bool causes_count(struct causes *causes, const plangate_diff *diff);
+
+/* Puts first those behind the most regressions. */
+void causes_rank(struct causes *causes);
+void causes_free(struct causes *causes);
+
+static inline bool diff_status_fails(plangate_drift status)
+{
+    return status == PLANGATE_DRIFT_REGRESSED || status == PLANGATE_DRIFT_MISSING;
+}
+
+/* The new side, or the old one of a missing plan. */
+static inline const struct entry *pair_subject(const struct pair *pair)
+{
+    return pair->after.plan ? &pair->after : &pair->before;
+}
+
+/* "41 plans lost index OX2 (40 regressed)". */
+void add_cause(struct buffer *out, const struct cause *cause);
+
+/* A line for each change, after `indent`. */
+void add_changes(struct buffer *out, const struct pair *pair, const char *indent);
+
+#endif

@@ -1,0 +1,194 @@
+#include "cli/report/phrases.h"
+
+#include "base/number.h"
+#include "cli/report/terminal.h"
+
+void add_count(struct buffer *out, uint64_t count, const char *noun)
+{
+    buffer_add_integer(out, count);
+    buffer_add_char(out, ' ');
+    plangate_text stem = text_of_string(noun);
+    bool ends_in_y = count != 1 && text_take_end_nocase(&stem, "ry");
+    buffer_add_text(out, stem);
+    if (count != 1)
+        buffer_add(out, ends_in_y ? "ries" : "s");
+}
+
+void add_place(struct buffer *out, const char *file, uint64_t line)
+{
+    add_plain(out, text_of_string(file));
+    if (line) {
+        buffer_add_char(out, ':');
+        buffer_add_integer(out, line);
+    }
+}
+
+plangate_text path_in_checkout(const char *file)
+{
+    plangate_text path = text_of_string(file);
+    while (text_starts_nocase(path, "./"))
+        path = text_after(path, 2);
+    return path;
+}
+
+void add_key(struct buffer *out, uint64_t key)
+{
+    for (int shift = 60; shift >= 0; shift -= 4)
+        buffer_add_char(out, "0123456789abcdef"[key >> shift & 0xF]);
+}
+
+void add_raw_sql(const struct page *page, struct buffer *out, const plangate_plan *plan,
+                 plangate_text sql, bool *in_literal)
+{
+    char *room = page->style->mask_literals ? buffer_reserve(out, sql.size) : NULL;
+    if (room)
+        out->size += plangate_plan_mask(plan, sql, room, in_literal);
+    else if (!page->style->mask_literals)
+        buffer_add_text(out, sql);
+}
+
+void add_sql(struct page *page, struct buffer *out, const plangate_plan *plan, plangate_text sql,
+             size_t most)
+{
+    /* Masking takes the rest of a literal that is cut for part of it, so cutting first is safe. */
+    plangate_text head = text_head_whole(sql, most < SIZE_MAX / 2 ? 2 * most : most);
+    struct buffer *words = &page->scratch;
+    size_t start = words->size;
+    add_raw_sql(page, words, plan, head, NULL);
+    size_t size = start;
+    for (size_t i = start; i < words->size; i++)
+        if (!is_space(words->data[i]) || (size > start && words->data[size - 1] != ' '))
+            words->data[size++] = (char)(is_space(words->data[i]) ? ' ' : words->data[i]);
+    words->size = size;
+    plangate_text shown = text_trim_end(text_after(buffer_text(words), start));
+    bool is_cut = head.size < sql.size || shown.size > most;
+    add_plain(out, text_head_whole(shown, most));
+    buffer_add(out, is_cut ? "…" : "");
+    words->size = start;
+}
+
+plangate_token shown_token(struct page *page, const plangate_plan *plan,
+                           const plangate_token *token, bool *in_literal)
+{
+    plangate_token shown = *token;
+    if (!page->style->mask_literals)
+        return shown;
+    if (!*in_literal && token->type == PLANGATE_TOKEN_DATA && token->value.size)
+        shown.value = TEXT("?");
+    if (!*in_literal && token->type != PLANGATE_TOKEN_EXPRESSION)
+        return shown;
+    /* Where the engine cut a literal at a ": ", part of it is in the key. */
+    struct buffer *scratch = &page->scratch;
+    scratch->size = 0;
+    if (*in_literal || text_has(token->key, '\''))
+        add_raw_sql(page, scratch, plan, token->key, in_literal);
+    else
+        buffer_add_text(scratch, token->key);
+    size_t key_size = scratch->size;
+    add_raw_sql(page, scratch, plan, token->value, in_literal);
+    shown.key = text_head(buffer_text(scratch), key_size);
+    shown.value = text_after(buffer_text(scratch), key_size);
+    return shown;
+}
+
+static void add_name(struct buffer *out, plangate_text name, bool qualified)
+{
+    add_plain(out, qualified ? name : text_bare_name(name));
+}
+
+void add_object(struct buffer *out, const plangate_operator *op, bool qualified)
+{
+    add_name(out, op->table, qualified);
+    if (op->alias.size && !text_equal_nocase(op->alias, text_bare_name(op->table))) {
+        buffer_add(out, op->table.size ? " " : "");
+        add_plain(out, op->alias);
+    }
+    if (op->index.size) {
+        buffer_add(out, op->table.size ? " using " : "index ");
+        add_name(out, op->index, false);
+    }
+}
+
+void add_operator(struct buffer *out, const plangate_operator *op)
+{
+    add_plain(out, op->name);
+    buffer_add(out, " #");
+    buffer_add_integer(out, op->id);
+    if (has_object(op)) {
+        buffer_add(out, " on ");
+        add_object(out, op, true);
+    }
+}
+
+void add_subject(struct page *page, struct buffer *out, const plangate_plan *plan)
+{
+    const plangate_summary *summary = plangate_plan_summary(plan);
+    add_plain(out, summary->name);
+    buffer_add(out, summary->name.size && summary->statement.size ? ": " : "");
+    add_sql(page, out, plan, summary->statement, SAMPLE_BYTES);
+}
+
+void add_finding(struct buffer *out, const plangate_plan *plan, const plangate_finding *finding)
+{
+    add_operator(out, plangate_plan_operator(plan, finding->position));
+    buffer_add(out, ": ");
+    buffer_add(out, finding->message);
+}
+
+void add_finding_ids(struct buffer *out, const plangate_plan *plan, const char *separator)
+{
+    const plangate_check *last = NULL;
+    for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);
+         last = finding.check)
+        if (finding.check != last)
+            buffer_printf(out, "%s%s", out->size ? separator : "", finding.check->id);
+}
+
+void add_fragment(struct buffer *out, const plangate_fragment *fragment)
+{
+    buffer_add(out, plangate_fragment_type_name(fragment->type));
+    buffer_add_char(out, ' ');
+    buffer_add_integer(out, fragment->id);
+    if (fragment->instances && fragment->parent != PLANGATE_NONE) {
+        buffer_add(out, " ×");
+        buffer_add_integer(out, fragment->instances);
+    }
+}
+
+const char *unit_of(const plangate_plan *plan, plangate_operand operand)
+{
+    return operand == PLANGATE_EST_COST ? plangate_plan_summary(plan)->cost_unit
+                                        : plangate_operand_describe(operand)->unit;
+}
+
+void add_estimate(struct buffer *out, const plangate_plan *plan, plangate_operand operand,
+                  plangate_estimate estimate)
+{
+    static const char *const hedges[] = {"", "about ", "at least "};
+    if (estimate.quality == PLANGATE_UNKNOWN) {
+        buffer_add(out, "unknown");
+    } else if (plangate_operand_describe(operand)->is_flag) {
+        buffer_add(out, estimate.quality == PLANGATE_EXACT ? "" : "probably ");
+        buffer_add(out, estimate.value > 0 ? "true" : "false");
+    } else {
+        plangate_text unit = text_of_string(unit_of(plan, operand));
+        if (estimate.value == 1)
+            text_take_end_nocase(&unit, "s");
+        buffer_add(out, hedges[estimate.quality]);
+        buffer_add(out, number_format(estimate.value).text);
+        if (!text_is_nocase(unit, "count")) {
+            buffer_add_char(out, ' ');
+            buffer_add_text(out, unit);
+        }
+    }
+}
+
+void add_rule_effect(struct buffer *out, const plangate_rule *rule)
+{
+    static const char *const levels[] = {"NO-WARN", "WARN-LOW", "WARN-MEDIUM", "WARN-HIGH"};
+    buffer_add(out, levels[rule->level]);
+    if (rule->action != PLANGATE_ACTION_NONE) {
+        buffer_add(out, ", ");
+        buffer_add(out, plangate_action_name(rule->action));
+    }
+}

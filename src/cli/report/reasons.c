@@ -1,0 +1,296 @@
+#include "cli/report/reasons.h"
+
+#include "base/number.h"
+#include "cli/report/phrases.h"
+#include "cli/report/terminal.h"
+
+bool is_notable(const plangate_verdict *verdict)
+{
+    return verdict->outcome != PLANGATE_ADMIT || verdict->warning != PLANGATE_WARN_NONE ||
+           verdict->stopped_by || verdict->worst != PLANGATE_ADMIT || verdict->may_outlive_cancel;
+}
+
+bool warning_fails(const struct entry *entry, const plangate_rule *rule)
+{
+    plangate_fail_on fail_on = entry->subject->fail_on;
+    return fail_on != PLANGATE_FAIL_ON_HOLD && fail_on != PLANGATE_FAIL_ON_REJECT &&
+           (int)rule->level >= (int)fail_on;
+}
+
+bool rule_matters(const struct entry *entry, uint32_t position)
+{
+    const plangate_verdict *verdict = entry->verdict;
+    const plangate_rule *rule = verdict->route.service->compilation.items[position];
+    plangate_result result = verdict->results[position];
+    if (result != PLANGATE_RESULT_UNKNOWN)
+        return result != PLANGATE_RESULT_FALSE && result != PLANGATE_RESULT_SKIPPED;
+    plangate_action certain =
+        verdict->stopped_by ? verdict->stopped_by->action : PLANGATE_ACTION_NONE;
+    return (rule->action >= PLANGATE_ACTION_HOLD && rule->action > certain) ||
+           (!verdict->fails && warning_fails(entry, rule));
+}
+
+void add_verdict(struct buffer *out, const plangate_verdict *verdict)
+{
+    buffer_add(out, plangate_outcome_name(verdict->outcome));
+    if (verdict->worst != verdict->outcome && verdict->worst != PLANGATE_ADMIT) {
+        buffer_add(out, ", at worst ");
+        buffer_add(out, plangate_outcome_name(verdict->worst));
+    }
+    if (verdict->warning != PLANGATE_WARN_NONE) {
+        buffer_add(out, ", warning ");
+        buffer_add(out, plangate_level_name(verdict->warning));
+    }
+}
+
+static bool tests_estimate(const plangate_condition *condition)
+{
+    return condition->test == PLANGATE_TEST_ESTIMATE || condition->test == PLANGATE_TEST_FLAG;
+}
+
+void add_comparison(struct buffer *out, const struct entry *entry,
+                    const plangate_condition *condition)
+{
+    if (!tests_estimate(condition)) {
+        add_plain(out, text_of_string(condition->text));
+        buffer_add(out, " is ");
+        buffer_add(out, plangate_result_name(plangate_condition_test(condition, entry->subject)));
+        return;
+    }
+    buffer_add(out, plangate_operand_describe(condition->operand)->name);
+    buffer_add(out, " is ");
+    add_estimate(out, entry->plan, condition->operand,
+                 plangate_plan_summary(entry->plan)->estimates[condition->operand]);
+    if (condition->test == PLANGATE_TEST_ESTIMATE) {
+        plangate_text words = text_of_string(condition->text);
+        text_take_word(&words);
+        buffer_add(out, " (rule: ");
+        buffer_add_text(out, text_take_word(&words));
+        buffer_add_char(out, ' ');
+        buffer_add(out, number_format((double)condition->number).text);
+        buffer_add_char(out, ')');
+    }
+}
+
+struct reasons {
+    struct buffer *out;
+    const struct entry *entry;
+    const char *indent;
+    unsigned unknown_operands; /* A bit for each that has been named. */
+    const char *remedies[PLANGATE_OPERAND_COUNT + 2];
+    size_t remedy_count;
+};
+
+static struct buffer *start_line(const struct reasons *reasons, size_t depth)
+{
+    buffer_add(reasons->out, reasons->indent);
+    buffer_repeat(reasons->out, ' ', 2 * depth);
+    return reasons->out;
+}
+
+static void add_share(struct buffer *out, const plangate_plan *plan, plangate_operand operand,
+                      uint32_t position)
+{
+    const plangate_operator *op = plangate_plan_operator(plan, position);
+    plangate_estimate part = {op->own_cost, PLANGATE_EXACT};
+    if (operand == PLANGATE_EST_TOTAL_TIME || operand == PLANGATE_EST_CPU_TIME ||
+        operand == PLANGATE_EST_COST)
+        operand = PLANGATE_EST_COST;
+    else if (operand == PLANGATE_EST_TOTAL_MEMORY && position)
+        part.value = op->memory_kb;
+    else if (operand == PLANGATE_NUM_JOINS || operand == PLANGATE_NUM_FRAGMENTS ||
+             plangate_operand_describe(operand)->is_flag ||
+             !plangate_plan_source(plan, operand, position, &part))
+        return;
+    buffer_add(out, ": ");
+    add_estimate(out, plan, operand, part);
+}
+
+static void add_evidence(struct buffer *out, const plangate_plan *plan, const plangate_check *check,
+                         uint32_t position)
+{
+    for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);)
+        if (finding.check == check && finding.position == position)
+            buffer_printf(out, ": %s", finding.message);
+}
+
+static void add_blame(const struct reasons *reasons, const plangate_condition *condition)
+{
+    const plangate_plan *plan = reasons->entry->plan;
+    uint32_t positions[MAX_BLAMED];
+    size_t count = plangate_condition_blame(condition, plan, positions, MAX_BLAMED);
+    for (size_t i = 0; i < count && i < MAX_BLAMED; i++) {
+        const plangate_operator *op = plangate_plan_operator(plan, positions[i]);
+        struct buffer *out = start_line(reasons, 2);
+        buffer_add(out, "line ");
+        buffer_add_integer(out, op->line);
+        buffer_add(out, ": ");
+        add_operator(out, op);
+        if (tests_estimate(condition))
+            add_share(out, plan, condition->operand, positions[i]);
+        if (condition->check)
+            add_evidence(out, plan, condition->check, positions[i]);
+        if (i + 1 == MAX_BLAMED && count > MAX_BLAMED) {
+            buffer_add(out, "; and ");
+            buffer_add_integer(out, count - MAX_BLAMED);
+            buffer_add(out, " more");
+        }
+        buffer_add_char(out, '\n');
+    }
+}
+
+static void add_cancel_reasons(const struct reasons *reasons, size_t depth)
+{
+    const plangate_summary *summary = plangate_plan_summary(reasons->entry->plan);
+    for (uint32_t i = 0; i < summary->cancel_reason_count; i++) {
+        add_plain(start_line(reasons, depth), text_of_string(summary->cancel_reasons[i]));
+        buffer_add_char(reasons->out, '\n');
+    }
+}
+
+static void add_baseline(struct buffer *out, const plangate_plan *baseline,
+                         const plangate_condition *condition)
+{
+    if (!baseline || !tests_estimate(condition))
+        return;
+    buffer_add(out, "; in the baseline, ");
+    add_estimate(out, baseline, condition->operand,
+                 plangate_plan_summary(baseline)->estimates[condition->operand]);
+}
+
+static void add_true_rule(const struct reasons *reasons, const plangate_rule *rule,
+                          plangate_result result)
+{
+    struct buffer *out = start_line(reasons, 0);
+    add_plain(out, text_of_string(rule->name));
+    buffer_add(out, " (");
+    add_rule_effect(out, rule);
+    buffer_add_char(out, ')');
+    if (result != PLANGATE_RESULT_TRUE) {
+        buffer_add(out, " is ");
+        buffer_add(out, plangate_result_name(result));
+    }
+    const plangate_waiver *waiver = plangate_rule_waiver(rule, reasons->entry->subject);
+    const char *comment = result == PLANGATE_RESULT_WAIVED ? waiver->comment : rule->comment;
+    if (waiver && result != PLANGATE_RESULT_BASELINED)
+        buffer_printf(out, "%s %s",
+                      result == PLANGATE_RESULT_WAIVED ? " until" : ", whose waiver expired after",
+                      waiver->until);
+    buffer_add(out, comment ? ": " : "");
+    add_plain(out, text_of_string(comment));
+    buffer_add_char(out, '\n');
+    for (uint32_t i = 0; i < rule->condition_count; i++) {
+        const plangate_condition *condition = &rule->conditions[i];
+        if (condition->test == PLANGATE_TEST_KNOWN && rule->condition_count > 1)
+            continue;
+        if (plangate_condition_test(condition, reasons->entry->subject) != PLANGATE_RESULT_TRUE)
+            continue;
+        add_comparison(start_line(reasons, 1), reasons->entry, condition);
+        add_baseline(out, reasons->entry->subject->baseline, condition);
+        buffer_add_char(out, '\n');
+        if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
+            add_cancel_reasons(reasons, 2);
+        else
+            add_blame(reasons, condition);
+    }
+}
+
+static void note_remedy(struct reasons *reasons, const char *remedy)
+{
+    for (size_t i = 0; i < reasons->remedy_count; i++)
+        if (reasons->remedies[i] == remedy)
+            return;
+    reasons->remedies[reasons->remedy_count++] = remedy;
+}
+
+/* A plan without row estimates leaves many rules unknown, so each estimate is named only once. */
+static void add_unknown_rule(struct reasons *reasons, const plangate_rule *rule)
+{
+    const struct entry *entry = reasons->entry;
+    for (uint32_t i = 0; i < rule->condition_count; i++) {
+        const plangate_condition *condition = &rule->conditions[i];
+        unsigned bit = tests_estimate(condition) ? 1U << condition->operand : 0;
+        if ((reasons->unknown_operands & bit) ||
+            plangate_condition_test(condition, entry->subject) != PLANGATE_RESULT_UNKNOWN)
+            continue;
+        reasons->unknown_operands |= bit;
+        struct buffer *out = start_line(reasons, 0);
+        add_plain(out, text_of_string(rule->name));
+        buffer_add(out, " (");
+        add_rule_effect(out, rule);
+        buffer_add(out, ") cannot be decided: ");
+        add_comparison(out, entry, condition);
+        buffer_add_char(out, '\n');
+        if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
+            add_cancel_reasons(reasons, 1);
+        else if (condition->check)
+            note_remedy(reasons, "the plan lacks this finding's figures: it may need a run's "
+                                 "actual rows, a fuller layout, or --table-sizes");
+        else
+            note_remedy(reasons, plangate_plan_remedy(entry->plan, bit ? condition->operand
+                                                                       : PLANGATE_EST_CARDINALITY));
+    }
+}
+
+static void add_route(const struct reasons *reasons)
+{
+    const plangate_route *route = &reasons->entry->verdict->route;
+    if (route->warning == PLANGATE_WARN_NONE)
+        return;
+    struct buffer *out = start_line(reasons, 0);
+    if (route->fell_through) {
+        buffer_add(out,
+                   "NO MATCHING CONNECTION RULES (WARN-LOW): the plan goes to HP_DEFAULT_SERVICE");
+        buffer_add(out, route->service->compilation.count ? "\n" : ", which has no rules\n");
+        return;
+    }
+    add_plain(out, text_of_string(route->rule->name));
+    buffer_add(out, " (WARN-LOW): the connection rule that chose the service\n");
+}
+
+static void add_rule(struct reasons *reasons, uint32_t position)
+{
+    const plangate_verdict *verdict = reasons->entry->verdict;
+    const plangate_rule *rule = verdict->route.service->compilation.items[position];
+    if (verdict->results[position] == PLANGATE_RESULT_UNKNOWN)
+        add_unknown_rule(reasons, rule);
+    else
+        add_true_rule(reasons, rule, verdict->results[position]);
+}
+
+static void add_remedies(const struct reasons *reasons)
+{
+    for (size_t i = 0; i < reasons->remedy_count; i++)
+        buffer_printf(start_line(reasons, 0), "help: %s\n", reasons->remedies[i]);
+}
+
+void add_reasons_of_rule(struct buffer *out, const struct entry *entry, uint32_t position)
+{
+    struct reasons reasons = {.out = out, .entry = entry, .indent = ""};
+    add_rule(&reasons, position);
+    add_remedies(&reasons);
+}
+
+void add_reasons(struct buffer *out, const struct entry *entry, const char *indent)
+{
+    struct reasons reasons = {.out = out, .entry = entry, .indent = indent};
+    const plangate_route *route = &entry->verdict->route;
+    add_route(&reasons);
+    if (route->fell_through && !route->service->compilation.count)
+        note_remedy(
+            &reasons,
+            "name the client with --login, --appl, --dsn or --session, or choose a --service");
+    for (uint32_t i = 0; i < route->service->compilation.count; i++)
+        if (rule_matters(entry, i))
+            add_rule(&reasons, i);
+    if (entry->verdict->may_outlive_cancel) {
+        bool is_certain =
+            plangate_plan_summary(entry->plan)->cancelling == PLANGATE_NOT_CANCELLABLE;
+        buffer_printf(
+            start_line(&reasons, 0),
+            "warning: the service's CANCEL rule or time-out %s stop this plan at a remote source\n",
+            is_certain ? "could not" : "might not");
+        add_cancel_reasons(&reasons, 1);
+    }
+    add_remedies(&reasons);
+}

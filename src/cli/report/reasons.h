@@ -1,0 +1,33 @@
+/* Why a plan got its verdict, in the words that all formats share. */
+#ifndef CLI_REPORT_REASONS_H
+#define CLI_REPORT_REASONS_H
+
+#include "cli/report/report.h"
+
+enum {
+    MAX_BLAMED = 3
+};
+
+/* Whether there is anything to say: the plan did not simply pass. */
+bool is_notable(const plangate_verdict *verdict);
+
+/* Whether the rule's warning level alone would fail the gate. */
+bool warning_fails(const struct entry *entry, const plangate_rule *rule);
+
+/* Whether a rule explains the verdict: it is true, or it is unknown and could make things worse. */
+bool rule_matters(const struct entry *entry, uint32_t position);
+
+/* "hold, at worst reject, warning medium". */
+void add_verdict(struct buffer *out, const plangate_verdict *verdict);
+
+/* "EST_USED_ROWS is 33,500 rows (rule: > 25,000)". */
+void add_comparison(struct buffer *out, const struct entry *entry,
+                    const plangate_condition *condition);
+
+/* The whole explanation: a line for each rule, condition and operator to blame, after `indent`. */
+void add_reasons(struct buffer *out, const struct entry *entry, const char *indent);
+
+/* The same for one of the service's rules. */
+void add_reasons_of_rule(struct buffer *out, const struct entry *entry, uint32_t position);
+
+#endif

@@ -1,0 +1,151 @@
+#include "cli/report/terminal.h"
+
+#include <utf8proc.h>
+
+#define ESCAPE '\033'
+#define RESET "\033[0m"
+
+enum {
+    PROSE_WIDTH = 100,
+    NARROWEST = 20,
+};
+
+void add_color(const struct page *page, struct buffer *out, enum color color)
+{
+    static const char *const codes[] = {RESET,        "\033[1m",  "\033[2m",
+                                        "\033[1;31m", "\033[32m", "\033[1;33m",
+                                        "\033[34m",   "\033[35m", "\033[36m"};
+    if (page->style->color)
+        buffer_add(out, codes[color]);
+}
+
+void add_colored(const struct page *page, struct buffer *out, enum color color, const char *words)
+{
+    add_color(page, out, color);
+    buffer_add(out, words);
+    add_color(page, out, COLOR_NONE);
+}
+
+/* A byte that starts no character comes back as -1. */
+static utf8proc_int32_t take_character(plangate_text *text)
+{
+    utf8proc_int32_t code;
+    utf8proc_ssize_t size =
+        utf8proc_iterate((const utf8proc_uint8_t *)text->data, (utf8proc_ssize_t)text->size, &code);
+    *text = text_after(*text, size > 0 ? (size_t)size : 1);
+    return code;
+}
+
+static bool is_harmless(utf8proc_int32_t code)
+{
+    const utf8proc_property_t *property = utf8proc_get_property(code);
+    bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    bool is_noncharacter = (code & 0xFFFE) == 0xFFFE; /* XML forbids them. */
+    return code >= 0 && !reorders && !is_noncharacter &&
+           property->category != UTF8PROC_CATEGORY_CC &&
+           property->category != UTF8PROC_CATEGORY_ZL && property->category != UTF8PROC_CATEGORY_ZP;
+}
+
+static size_t printable_ascii(plangate_text text)
+{
+    size_t size = 0;
+    while (size < text.size && text.data[size] >= ' ' && text.data[size] <= '~')
+        size++;
+    return size;
+}
+
+static void add_harmless(struct buffer *out, plangate_text text, bool keep_lines)
+{
+    while (text.size) {
+        size_t run = printable_ascii(text);
+        buffer_add_text(out, text_head(text, run));
+        text = text_after(text, run);
+        if (!text.size)
+            return;
+        const char *start = text.data;
+        utf8proc_int32_t code = take_character(&text);
+        if (is_space(*start))
+            buffer_add_char(out, (char)(keep_lines && *start != '\r' ? *start : ' '));
+        else
+            buffer_add_text(out,
+                            is_harmless(code) ? text_between(start, text.data) : TEXT("\uFFFD"));
+    }
+}
+
+void add_plain(struct buffer *out, plangate_text text)
+{
+    add_harmless(out, text, false);
+}
+
+void add_plain_lines(struct buffer *out, plangate_text text)
+{
+    add_harmless(out, text, true);
+}
+
+/* Takes as much as fits in `*room` columns, and subtracts what it took. */
+static plangate_text take_columns(plangate_text *text, size_t *room)
+{
+    plangate_text all = *text;
+    while (text->size) {
+        plangate_text rest = *text;
+        size_t width = 0;
+        if (rest.data[0] == ESCAPE) {
+            text_take_until(&rest, 'm');
+        } else if (rest.data[0] & 0x80) {
+            width = (size_t)utf8proc_charwidth(take_character(&rest));
+        } else {
+            width = 1;
+            rest = text_after(rest, 1);
+        }
+        if (width > *room)
+            break;
+        *room -= width;
+        *text = rest;
+    }
+    return text_head(all, all.size - text->size);
+}
+
+size_t display_width(plangate_text text)
+{
+    size_t room = SIZE_MAX;
+    take_columns(&text, &room);
+    return SIZE_MAX - room;
+}
+
+void add_fitted(struct buffer *out, plangate_text text, size_t width)
+{
+    if (text.size <= width || display_width(text) <= width) {
+        buffer_add_text(out, text);
+        return;
+    }
+    size_t room = width - 1;
+    plangate_text head = take_columns(&text, &room);
+    buffer_add_text(out, head);
+    buffer_add(out, text_has(head, ESCAPE) ? "…" RESET : "…");
+}
+
+void add_wrapped(const struct page *page, struct buffer *out, plangate_text text, size_t indent)
+{
+    size_t width = page->style->width ? page->style->width : PROSE_WIDTH;
+    for (text = text_trim(text); text.size; text = text_trim_start(text)) {
+        size_t room = width > indent + NARROWEST ? width - indent : NARROWEST;
+        plangate_text line = take_columns(&text, &room);
+        const char *blank = text.size && text.data[0] != ' ' ? text_last(line, " ") : NULL;
+        if (blank) {
+            text = text_between(blank, text_end(text));
+            line = text_between(line.data, blank);
+        }
+        buffer_repeat(out, ' ', indent);
+        /* A CI runner takes a line that starts with "::" for a command. */
+        buffer_add(out, text_starts_nocase(line, "::") ? "\u200B" : "");
+        buffer_add_text(out, text_trim_end(line));
+        buffer_add_char(out, '\n');
+    }
+}
+
+void print_wrapped(struct page *page, struct buffer *line, size_t indent)
+{
+    add_wrapped(page, &page->out, buffer_text(line), indent);
+    page->out.failed |= line->failed;
+    line->size = 0;
+}

@@ -1,0 +1,47 @@
+/* Text for a terminal: harmless, measured in columns, and in colour where that is wanted. */
+#ifndef CLI_REPORT_TERMINAL_H
+#define CLI_REPORT_TERMINAL_H
+
+#include "cli/report/report.h"
+
+enum color {
+    COLOR_NONE,
+    COLOR_BOLD,
+    COLOR_DIM,
+    COLOR_RED,
+    COLOR_GREEN,
+    COLOR_YELLOW,
+    COLOR_BLUE,
+    COLOR_MAGENTA,
+    COLOR_CYAN,
+};
+
+void add_color(const struct page *page, struct buffer *out, enum color color);
+void add_colored(const struct page *page, struct buffer *out, enum color color, const char *words);
+
+/* Adds users' text on one line. White space becomes blanks; control characters, marks that reorder
+ * text and broken UTF-8 become U+FFFD. */
+void add_plain(struct buffer *out, plangate_text text);
+
+/* The same, but tabs and line ends stay. */
+void add_plain_lines(struct buffer *out, plangate_text text);
+
+/* Up to `size` bytes, without cutting a character in two. */
+static inline plangate_text text_head_whole(plangate_text text, size_t size)
+{
+    while (size && size < text.size && (text.data[size] & 0xC0) == 0x80)
+        size--;
+    return text_head(text, size);
+}
+
+/* These two take text that add_plain and add_color made. */
+size_t display_width(plangate_text text);
+void add_fitted(struct buffer *out, plangate_text text, size_t width);
+
+/* Breaks such text at blanks into indented lines that fit the page. */
+void add_wrapped(const struct page *page, struct buffer *out, plangate_text text, size_t indent);
+
+/* The same, from a line that is then emptied, to the page itself. */
+void print_wrapped(struct page *page, struct buffer *line, size_t indent);
+
+#endif

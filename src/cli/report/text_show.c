@@ -1,0 +1,341 @@
+/* `show` as text: the operator tree, the fragment hierarchy and the estimates. */
+#include "base/number.h"
+#include "cli/report/grid.h"
+#include "cli/report/phrases.h"
+#include "cli/report/text.h"
+
+#include <stdlib.h>
+
+enum {
+    DEEPEST_DRAWN = 40, /* Deeper levels are counted, so that output stays linear in the plan. */
+    LONGEST_STATEMENT = 4000,
+    MAX_SOURCES = 6,
+};
+
+/* Draws the lines of a tree whose nodes come in preorder. */
+struct branches {
+    bool open[DEEPEST_DRAWN + 1]; /* Whether more nodes follow at each depth. */
+};
+
+static void add_branches(struct page *page, struct buffer *out, struct branches *branches,
+                         uint32_t depth, const char *joint)
+{
+    add_color(page, out, COLOR_DIM);
+    for (uint32_t level = 1; level <= depth && level <= DEEPEST_DRAWN; level++)
+        if (level == depth && joint)
+            buffer_add(out, joint);
+        else
+            buffer_add(out, branches->open[level] ? "│ " : "  ");
+    if (depth > DEEPEST_DRAWN)
+        buffer_printf(out, "+%u ", depth - DEEPEST_DRAWN);
+    add_color(page, out, COLOR_NONE);
+}
+
+static void set_open(struct branches *branches, uint32_t depth, bool open)
+{
+    if (depth <= DEEPEST_DRAWN)
+        branches->open[depth] = open;
+}
+
+static enum color fragment_color(uint32_t position)
+{
+    static const enum color colors[] = {COLOR_CYAN, COLOR_MAGENTA, COLOR_GREEN, COLOR_BLUE};
+    return position ? colors[(position - 1) % COUNT_OF(colors)] : COLOR_NONE;
+}
+
+static void add_remarks(struct buffer *out, const plangate_operator *op)
+{
+    if (op->kind == PLANGATE_KIND_SCAN && op->access != PLANGATE_ACCESS_UNKNOWN)
+        buffer_printf(out, " (%s)", plangate_access_name(op->access));
+    if (op->kind == PLANGATE_KIND_JOIN && op->join_type &&
+        !text_contains_nocase(op->name, op->join_type == PLANGATE_JOIN_ANTI
+                                            ? "anti"
+                                            : plangate_join_type_name(op->join_type)))
+        buffer_printf(out, " (%s)", plangate_join_type_name(op->join_type));
+    if (op->traits & PLANGATE_EARLY_OUT)
+        buffer_add(out, " (early out)");
+    if (op->senders && op->receivers)
+        buffer_printf(out, " %u→%u", op->senders, op->receivers);
+    if (op->traits & PLANGATE_BROADCAST)
+        buffer_add(out, " (broadcast)");
+    if (op->traits & PLANGATE_PRODUCT)
+        buffer_add(out, " (cross product?)");
+}
+
+/* How the tree is made to fit, in the order in which these are tried. */
+enum squeeze {
+    SQUEEZE_NOTHING,
+    SQUEEZE_NAMES,  /* Tables lose their schemas. */
+    SQUEEZE_CHAINS, /* An only child stands straight below its parent. */
+};
+
+struct tree {
+    struct page *page;
+    const plangate_plan *plan;
+    enum squeeze squeeze;
+    struct branches branches;
+    uint32_t *depths;
+    struct grid grid;
+};
+
+static void add_label(struct tree *tree, uint32_t position)
+{
+    struct page *page = tree->page;
+    struct buffer *out = grid_cell(&tree->grid);
+    const plangate_operator *op = plangate_plan_operator(tree->plan, position);
+    const plangate_operator *parent = plangate_plan_operator(tree->plan, op->parent);
+    bool is_last = !parent || op->end == parent->end;
+    bool is_inline =
+        !parent || (tree->squeeze >= SQUEEZE_CHAINS && is_last && position == op->parent + 1);
+    uint32_t depth = tree->depths[position] = parent ? tree->depths[op->parent] + !is_inline : 0;
+    const char *const joints[2][2] = {{"├ ", "└ "}, {"╞ ", "╘ "}};
+    bool crosses = parent && parent->fragment != op->fragment;
+    if (!is_inline)
+        set_open(&tree->branches, depth, !is_last);
+    add_branches(page, out, &tree->branches, depth, is_inline ? NULL : joints[crosses][is_last]);
+    if (op->role >= PLANGATE_ROLE_SUBPLAN)
+        buffer_printf(out, "%s: ", plangate_role_name(op->role));
+    add_color(page, out, fragment_color(op->fragment));
+    add_plain(out, op->name);
+    add_color(page, out, COLOR_NONE);
+    if (has_object(op)) {
+        buffer_add_char(out, ' ');
+        add_color(page, out, COLOR_BOLD);
+        add_object(out, op, tree->squeeze < SQUEEZE_NAMES);
+        add_color(page, out, COLOR_NONE);
+    }
+    add_remarks(out, op);
+    for (uint32_t i = 0; i < op->ref_count; i++)
+        buffer_printf(out, " (reads #%u)", plangate_plan_operator(tree->plan, op->refs[i])->id);
+}
+
+static void add_operator_row(struct tree *tree, uint32_t position)
+{
+    struct grid *grid = &tree->grid;
+    const plangate_operator *op = plangate_plan_operator(tree->plan, position);
+    const plangate_fragment *fragment = plangate_plan_fragment(tree->plan, op->fragment);
+    buffer_add_integer(grid_cell(grid), op->id);
+    struct buffer *cell = grid_cell(grid);
+    if (plangate_plan_summary(tree->plan)->fragment_count > 1) {
+        add_color(tree->page, cell, fragment_color(op->fragment));
+        const plangate_operator *parent = plangate_plan_operator(tree->plan, op->parent);
+        if (!parent || parent->fragment != op->fragment)
+            add_fragment(cell, fragment);
+        else
+            buffer_printf(cell, "%*s %u", (int)strlen(plangate_fragment_type_name(fragment->type)),
+                          "┆", fragment->id);
+        add_color(tree->page, cell, COLOR_NONE);
+    }
+    add_label(tree, position);
+    grid_number(grid, op->rows);
+    grid_number(grid, op->requests == 1 ? NAN : op->requests);
+    grid_number(grid, op->actual_rows);
+    grid_number(grid, op->cost);
+    grid_number(grid, op->own_ms);
+}
+
+static void add_tree(struct page *page, const plangate_plan *plan)
+{
+    static const struct grid_column columns[] = {
+        {"#", ALIGN_RIGHT},    {"fragment", ALIGN_LEFT},  {"operator", ALIGN_ELASTIC},
+        {"rows", ALIGN_RIGHT}, {"requests", ALIGN_RIGHT}, {"actual rows", ALIGN_RIGHT},
+        {"cost", ALIGN_RIGHT}, {"own ms", ALIGN_RIGHT},
+    };
+    uint32_t count = plangate_plan_summary(plan)->operator_count;
+    struct tree tree = {.page = page,
+                        .plan = plan,
+                        .depths = calloc(count, sizeof *tree.depths),
+                        .grid = {columns, COUNT_OF(columns), {0}}};
+    page->out.failed |= !tree.depths;
+    for (; tree.depths; tree.squeeze++) {
+        tree.grid.cells.size = 0;
+        for (uint32_t position = 0; position < count; position++)
+            add_operator_row(&tree, position);
+        if (tree.squeeze == SQUEEZE_CHAINS || !grid_overflow(page, &tree.grid))
+            break;
+    }
+    grid_print(page, &tree.grid);
+    free(tree.depths);
+}
+
+static void add_members(struct buffer *out, const plangate_plan *plan, uint32_t fragment_position)
+{
+    const size_t most = 16;
+    uint32_t position = plangate_plan_fragment(plan, fragment_position)->top;
+    uint32_t end = plangate_plan_operator(plan, position)->end;
+    for (size_t listed = 0; position < end && listed <= most;) {
+        const plangate_operator *op = plangate_plan_operator(plan, position);
+        bool is_member = op->fragment == fragment_position;
+        if (is_member && listed++ < most)
+            buffer_printf(out, "%s%u", listed > 1 ? " " : "", op->id);
+        position = is_member ? position + 1 : op->end;
+        buffer_add(out, listed > most ? " …" : "");
+    }
+}
+
+static void add_fragments(struct page *page, const plangate_plan *plan)
+{
+    static const struct grid_column columns[] = {{"fragment", ALIGN_ELASTIC},
+                                                 {"instances", ALIGN_RIGHT},
+                                                 {"rows out", ALIGN_RIGHT},
+                                                 {"operators", ALIGN_ELASTIC}};
+    uint32_t count = plangate_plan_summary(plan)->fragment_count;
+    struct level {
+        uint32_t depth;
+        uint32_t last_child;
+    } *levels = calloc(count, sizeof *levels);
+    page->out.failed |= !levels;
+    for (uint32_t i = 1; levels && i < count; i++) {
+        struct level *parent = &levels[plangate_plan_fragment(plan, i)->parent];
+        levels[i].depth = parent->depth + 1;
+        parent->last_child = i;
+    }
+    struct grid grid = {columns, COUNT_OF(columns), {0}};
+    struct branches branches = {0};
+    for (uint32_t i = 0; levels && i < count; i++) {
+        const plangate_fragment *fragment = plangate_plan_fragment(plan, i);
+        bool is_last = !i || levels[fragment->parent].last_child == i;
+        struct buffer *cell = grid_cell(&grid);
+        set_open(&branches, levels[i].depth, !is_last);
+        add_branches(page, cell, &branches, levels[i].depth, is_last ? "└ " : "├ ");
+        add_color(page, cell, fragment_color(i));
+        buffer_printf(cell, "%s %u", plangate_fragment_type_name(fragment->type), fragment->id);
+        add_color(page, cell, COLOR_NONE);
+        buffer_add(grid_cell(&grid),
+                   number_format(fragment->instances ? (double)fragment->instances : NAN).text);
+        grid_number(&grid, plangate_plan_operator(plan, fragment->top)->total_rows.value);
+        add_members(grid_cell(&grid), plan, i);
+    }
+    add_title(page, "Fragments");
+    grid_print(page, &grid);
+    free(levels);
+}
+
+static void add_remote_work(struct page *page, const plangate_plan *plan)
+{
+    static const char *const verdicts[] = {[PLANGATE_CANCELLABLE] = "it can be cancelled",
+                                           [PLANGATE_MAYBE_CANCELLABLE] =
+                                               "it is not known whether it can be cancelled",
+                                           [PLANGATE_NOT_CANCELLABLE] = "it cannot be cancelled"};
+    const plangate_summary *summary = plangate_plan_summary(plan);
+    if (summary->cancelling == PLANGATE_NOT_REMOTE)
+        return;
+    add_title(page, "Remote work");
+    struct buffer line = {0};
+    const plangate_fragment *fragment;
+    for (uint32_t i = 0; (fragment = plangate_plan_fragment(plan, i)); i++) {
+        if (fragment->type != PLANGATE_FRAGMENT_REMOTE)
+            continue;
+        add_fragment(&line, fragment);
+        buffer_add(&line, fragment->server.size ? " at " : "");
+        add_plain(&line, fragment->server);
+        buffer_add(&line, fragment->server_type.size ? ", of type " : "");
+        add_plain(&line, fragment->server_type);
+        buffer_add(&line, fragment->statement.size ? ": " : "");
+        add_sql(page, &line, plan, fragment->statement, LONGEST_STATEMENT);
+        print_wrapped(page, &line, 2);
+    }
+    buffer_printf(
+        &line, "While the statement waits for a remote source, %s:", verdicts[summary->cancelling]);
+    print_wrapped(page, &line, 2);
+    for (uint32_t i = 0; i < summary->cancel_reason_count; i++) {
+        add_plain(&line, text_of_string(summary->cancel_reasons[i]));
+        print_wrapped(page, &line, 4);
+    }
+    buffer_free(&line);
+}
+
+static void add_sources(struct buffer *out, const plangate_plan *plan, plangate_operand operand)
+{
+    plangate_condition condition = {.test = PLANGATE_TEST_ESTIMATE, .operand = operand};
+    uint32_t positions[MAX_SOURCES];
+    size_t count = plangate_condition_blame(&condition, plan, positions, MAX_SOURCES);
+    for (size_t i = 0; i < count && i < MAX_SOURCES; i++)
+        buffer_printf(out, "%s#%u", i ? " " : "", plangate_plan_operator(plan, positions[i])->id);
+    buffer_add(out, count > MAX_SOURCES ? " …" : "");
+}
+
+static void add_estimates(struct page *page, const plangate_plan *plan)
+{
+    static const struct grid_column columns[] = {
+        {"estimate", ALIGN_LEFT}, {"value", ALIGN_ELASTIC}, {"mostly from", ALIGN_ELASTIC}};
+    struct grid grid = {columns, COUNT_OF(columns), {0}};
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
+        plangate_estimate estimate = plangate_plan_summary(plan)->estimates[operand];
+        grid_text(&grid, plangate_operand_describe(operand)->name);
+        struct buffer *cell = grid_cell(&grid);
+        add_color(page, cell, estimate.quality == PLANGATE_UNKNOWN ? COLOR_DIM : COLOR_NONE);
+        add_estimate(cell, plan, operand, estimate);
+        add_color(page, cell, COLOR_NONE);
+        add_sources(grid_cell(&grid), plan, operand);
+    }
+    add_title(page, "Estimates");
+    grid_print(page, &grid);
+}
+
+static void add_findings(struct page *page, const plangate_plan *plan)
+{
+    struct buffer *line = &page->words;
+    plangate_finding finding = {0};
+    bool has_more = plangate_plan_next_finding(plan, &finding);
+    if (has_more)
+        add_title(page, "Findings");
+    while (has_more) {
+        const plangate_check *check = finding.check;
+        add_colored(page, line, check->severity ? COLOR_YELLOW : COLOR_CYAN,
+                    plangate_severity_name(check->severity));
+        buffer_printf(line, ": line %llu: ",
+                      (unsigned long long)plangate_plan_operator(plan, finding.position)->line);
+        add_finding(line, plan, &finding);
+        buffer_printf(line, " [%s]", check->id);
+        print_wrapped(page, line, 2);
+        has_more = plangate_plan_next_finding(plan, &finding);
+        if (!has_more || finding.check != check)
+            buffer_printf(line, "help: %s", check->advice);
+        print_wrapped(page, line, 4);
+    }
+}
+
+static void add_heading(struct page *page, const struct entry *entry)
+{
+    const plangate_summary *summary = plangate_plan_summary(entry->plan);
+    struct buffer line = {0};
+    add_color(page, &line, COLOR_BOLD);
+    add_place(&line, entry->file, summary->line);
+    buffer_add(&line, summary->name.size ? ": " : "");
+    add_plain(&line, summary->name);
+    add_color(page, &line, COLOR_NONE);
+    buffer_printf(&line, " (%s, layout %s)", summary->dialect, summary->layout);
+    if (page->style->width)
+        add_wrapped(page, &page->out, buffer_text(&line), 0);
+    else
+        buffer_printf(&page->out, "%s\n", buffer_string(&line));
+    line.size = 0;
+    add_sql(page, &line, entry->plan, summary->statement, LONGEST_STATEMENT);
+    print_wrapped(page, &line, 2);
+    for (uint32_t i = 0; i < summary->warning_count; i++) {
+        add_colored(page, &line, COLOR_YELLOW, "warning ");
+        add_plain(&line, summary->warnings[i].code);
+        buffer_add(&line, ": ");
+        add_sql(page, &line, entry->plan, shown_message(page, summary->warnings[i].message),
+                LONGEST_STATEMENT);
+        print_wrapped(page, &line, 2);
+    }
+    if (summary->remark)
+        buffer_printf(&line, "note: %s", summary->remark);
+    print_wrapped(page, &line, 2);
+    buffer_add_char(&page->out, '\n');
+    page->out.failed |= line.failed;
+    buffer_free(&line);
+}
+
+void text_show(struct page *page, const struct entry *entry)
+{
+    add_heading(page, entry);
+    add_tree(page, entry->plan);
+    add_fragments(page, entry->plan);
+    add_remote_work(page, entry->plan);
+    add_estimates(page, entry->plan);
+    add_findings(page, entry->plan);
+    buffer_add_char(&page->out, '\n');
+}

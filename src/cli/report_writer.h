@@ -1,0 +1,63 @@
+/* Publishes a run's reports. Threads fill batches, and the writer takes them one at a time. */
+#ifndef CLI_REPORT_WRITER_H
+#define CLI_REPORT_WRITER_H
+
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/report/diagnostic.h"
+
+struct report_writer {
+    const struct options *options;
+    struct report {
+        const struct format *format;
+        struct style style;
+        struct output output;
+        bool has_items;
+        struct spool { /* Holds what the format wants later, so that memory does not. */
+            struct output output;
+            bool has_items;
+        } spools[LATER_PARTS];
+        struct canvas canvas;
+    } reports[MAX_REPORTS];
+    size_t report_count;
+    struct style diagnostic_style;
+    struct totals totals;
+    struct run_summary summary;
+    bool is_serial;
+    bool broken; /* Something could not be written, so there is no point in going on. */
+};
+
+/* A part of every report. */
+struct report_batch {
+    const struct report_writer *writer;
+    struct page pages[MAX_REPORTS];
+    struct page diagnostics;
+    struct totals totals;
+};
+
+/* Calls a format's function, if it has that one, for each page of a batch. */
+#define BATCH_ADD(batch, function, ...)                                    \
+    for (size_t page_ = 0; page_ < (batch)->writer->report_count; page_++) \
+        if ((batch)->writer->reports[page_].format->function)              \
+    (batch)->writer->reports[page_].format->function(&(batch)->pages[page_], __VA_ARGS__)
+
+/* `script` may be NULL. Complains and returns false on failure, after which the writer needs no
+ * closing. */
+bool writer_open(struct report_writer *writer, const struct options *options,
+                 const plangate_script *script);
+
+/* Stops the writer, and says why unless it is broken already. */
+void writer_no_memory(struct report_writer *writer);
+
+/* Writes the batch out, and empties it. */
+void writer_take(struct report_writer *writer, struct report_batch *batch);
+
+/* Ends the reports, and returns the run's exit status. */
+enum exit_status writer_close(struct report_writer *writer);
+
+void batch_start(struct report_batch *batch, const struct report_writer *writer);
+void batch_error(struct report_batch *batch, const char *file, const plangate_error *error);
+void batch_warning(struct report_batch *batch, const char *file, const plangate_error *warning);
+void batch_free(struct report_batch *batch);
+
+#endif

@@ -1,0 +1,25 @@
+/* Db2 for Linux, UNIX and Windows. */
+#include "engines/db2/reader.h"
+
+#define NO_TIME "Db2 prints no time; test EST_COST, which is in timerons"
+
+const struct engine db2_engine = {
+    .name = "db2",
+    .sql = {.nests_comments = true},
+    .cost_unit = "timerons",
+    .cost_floor = 500,
+    .first_fragment_id = 1,
+    .usual_remedy =
+        "dump the plan with EXPLAIN PLAN FOR and db2exfmt, which prints each operator's rows",
+    .remedies =
+        {
+            [PLANGATE_EST_TOTAL_TIME] = NO_TIME,
+            [PLANGATE_EST_CPU_TIME] = NO_TIME,
+            [PLANGATE_EST_TOTAL_MEMORY] =
+                "Db2 prints the size of sorts only; use KNOWN or --trust-bounds",
+            [PLANGATE_NUM_ESPS] =
+                "Db2 prints no count of database partitions; guard the rule with KNOWN",
+            [PLANGATE_MAX_DOP] =
+                "Db2 prints no count of database partitions; guard the rule with KNOWN",
+        },
+};

@@ -1,0 +1,25 @@
+/* Neoview, NonStop SQL/MX and Trafodion. */
+#include "engines/neoview/reader.h"
+
+const struct engine neoview_engine = {
+    .name = "neoview",
+    .cost_unit = "seconds",
+    .cost_floor = 1,
+    .first_fragment_id = 2, /* 1 is the stored plan's. */
+    .ignores_limits = true, /* As WMS's own formula does. */
+    .usual_remedy = "dump the plan with EXPLAIN OPTIONS 'n', unmasked and compiled with statistics",
+    .remedies =
+        {
+            [PLANGATE_EST_CPU_TIME] = "dump the plan with EXPLAIN OPTIONS 'e'",
+            [PLANGATE_EST_TOTAL_MEMORY] =
+                "EXPLAIN OPTIONS 'n' prints it as est_memory_per_cpu, where the release has that",
+            [PLANGATE_EST_ACCESSED_ROWS] =
+                "EXPLAIN OPTIONS 'n' prints it as rows_accessed, where the release has that",
+            [PLANGATE_EST_USED_ROWS] =
+                "EXPLAIN OPTIONS 'n' prints it as rows_accessed, where the release has that",
+            [PLANGATE_SCAN_SIZE] = "EXPLAIN OPTIONS 'n' prints each scan's keys and rows_accessed",
+            [PLANGATE_UPDATE_STATS_WARNING] = "keep the PREPARE and its warnings above the EXPLAIN",
+            [PLANGATE_NUM_JOINS] =
+                "the plan has an operator of unknown kind; select OPERATOR uncut",
+        },
+};

@@ -1,0 +1,169 @@
+#include "engines/neoview/formatted.h"
+
+#include "base/number.h"
+
+enum {
+    NAME_WIDTH = 20,        /* Of OPERATOR, and of DESCRIPTION. */
+    DESCRIPTION_START = 25, /* From the operator's name: the least that any variant has. */
+    DESCRIPTION_AFTER_OPT = 32,
+    FAKE_CARDINALITY = 100,
+};
+
+bool is_formatted_heading(plangate_text line)
+{
+    if (!text_take_keyword(&line, "LC") || !text_take_keyword(&line, "RC") ||
+        !text_take_keyword(&line, "OP") || !text_take_keyword(&line, "OPERATOR"))
+        return false;
+    text_take_keyword(&line, "OPT");
+    return text_take_keyword(&line, "DESCRIPTION") &&
+           (text_is_nocase(line, "CARD") || text_is_nocase(line, "CARDINALITY"));
+}
+
+/* Numbers past 9,999 are printed as stars. */
+#define STARRED (PLANGATE_NONE - 1)
+
+ALWAYS_INLINE bool take_stars(plangate_text *row, uint32_t *id)
+{
+    *id = STARRED;
+    if (!text_starts_nocase(*row, "****"))
+        return false;
+    *row = text_drop(*row, strlen("****"));
+    return true;
+}
+
+/* Takes a number, a dot or stars, and the blanks after it. */
+ALWAYS_INLINE bool take_link(plangate_text *row, uint32_t *id)
+{
+    *id = PLANGATE_NONE;
+    if (text_starts_nocase(*row, "."))
+        *row = text_drop(*row, 1);
+    else if (!count_take(row, id) && !take_stars(row, id))
+        return false;
+    size_t size = row->size;
+    *row = text_skip(*row, " \t");
+    return row->size < size;
+}
+
+/* Takes "LC RC OP", if an operator's name follows. */
+ALWAYS_INLINE bool take_links(plangate_text *row, struct links *links)
+{
+    return take_link(row, &links->left) && take_link(row, &links->right) &&
+           take_link(row, &links->id) && row->size && is_letter(row->data[0]);
+}
+
+bool is_formatted_row(plangate_text line)
+{
+    struct links links;
+    return take_links(&line, &links);
+}
+
+/* Flags have one or two letters. So may a table's name, which stands further right. */
+static plangate_text take_flags(plangate_text *details, const char *name_start)
+{
+    plangate_text flags = text_head(*details, 0);
+    while (details->size && details->data - name_start < DESCRIPTION_AFTER_OPT) {
+        plangate_text rest = *details;
+        plangate_text word = text_take_word(&rest);
+        bool is_small = word.data[0] >= 'a' && word.data[0] <= 'z';
+        bool stands_left = word.data - name_start < DESCRIPTION_START;
+        if (word.size > 2 || !is_letter(word.data[0]) || (!is_small && !stands_left && !flags.size))
+            break;
+        flags = text_between(flags.data, text_end(word));
+        *details = rest;
+    }
+    return flags;
+}
+
+/* "8(rep-b):4(hash2) (m)", which may be cut anywhere, or masked as "#:#". */
+static void read_exchange(plangate_operator *op, plangate_text description)
+{
+    plangate_text top = text_take_until(&description, ':');
+    count_take(&top, &op->receivers);
+    if (text_starts_nocase(top, "(rep-b"))
+        op->traits |= PLANGATE_BROADCAST;
+    count_take(&description, &op->senders);
+    if (text_has(description, ' '))
+        op->traits |= PLANGATE_KEEPS_ORDER;
+}
+
+static void read_object(plangate_operator *op, plangate_text description)
+{
+    bool fills_column = description.size >= NAME_WIDTH;
+    if (text_take_end_nocase(&description, "(m)") || text_take_end_nocase(&description, "(m"))
+        op->access = PLANGATE_ACCESS_MDAM;
+    else if (text_take_end_nocase(&description, "(s") || text_take_end_nocase(&description, "("))
+        fills_column = false;
+    else
+        text_take_end_nocase(&description, "(s)");
+    if (fills_column || text_is_nocase(description, "***"))
+        op->traits |= PLANGATE_NAME_CUT;
+    if (!text_is_nocase(description, "***"))
+        *(op->traits & PLANGATE_VIA_INDEX ? &op->index : &op->table) = description;
+}
+
+static bool keep(struct neoview_reader *reader, plangate_text key, plangate_text value)
+{
+    return !value.size || build_token(reader->builder, reader->node,
+                                      (plangate_token){key, value, PLANGATE_TOKEN_TEXT});
+}
+
+bool formatted_row(struct neoview_reader *reader)
+{
+    plangate_text row = text_trim_end(reader->scan.token);
+    struct links links;
+    plangate_text details = row;
+    if (!take_links(&details, &links) || links.id == PLANGATE_NONE)
+        return build_fail(
+            reader->builder, scan_place(&reader->scan, NO_TEXT),
+            "incomplete or damaged plan: the row does not start with three numbers and "
+            "an operator's name" DUMP_AGAIN);
+    if (links.left == STARRED || links.right == STARRED || links.id == STARRED)
+        return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
+                          "an 'f' table cannot number more than 9,999 operators\n"
+                          "dump the plan with EXPLAIN OPTIONS 'n'");
+    plangate_text name = {details.data, text_span_any(details, " ")};
+    const char *blank = text_last(row, " ");
+    plangate_text rows =
+        blank < text_end(name) ? text_head(row, 0) : text_between(blank + 1, text_end(row));
+    details = text_drop(details, name.size);
+    details = text_skip(details, " ");
+    details.size -= rows.size;
+    details = text_trim_end(details);
+    if (rows.size < strlen("1.0E+0") || !is_digit(rows.data[0]) || rows.data[1] != '.' ||
+        text_span_any(rows, "Ee") == rows.size)
+        return build_fail(reader->builder, scan_place(&reader->scan, rows),
+                          "incomplete plan: the row does not end in a cardinality" DUMP_AGAIN);
+    if (!neoview_begin_operator(reader, links, name, name.size >= NAME_WIDTH) ||
+        !neoview_rows_cell(reader, rows))
+        return false;
+    plangate_text flags = take_flags(&details, name.data);
+    plangate_operator *op = &reader->node->op;
+    if (op->kind == PLANGATE_KIND_EXCHANGE)
+        read_exchange(op, details);
+    else if (op->kind == PLANGATE_KIND_SCAN || is_write(op->kind))
+        read_object(op, details);
+    neoview_end_operator(reader);
+    return keep(reader, TEXT("opt"), flags) && keep(reader, TEXT("description"), details);
+}
+
+static bool parse(struct builder *builder)
+{
+    struct neoview_reader reader;
+    neoview_start(&reader, builder);
+    if (!neoview_f_run(&reader))
+        return false;
+    /* A masked plan looks just like one that was compiled without statistics. */
+    builder->plan->row_quality = PLANGATE_UNKNOWN;
+    for (uint32_t i = 0; i < builder->nodes.count; i++)
+        if (builder->nodes.items[i]->op.rows != FAKE_CARDINALITY)
+            builder->plan->row_quality = PLANGATE_APPROXIMATE;
+    return true;
+}
+
+const struct layout neoview_formatted = {
+    .name = "f",
+    .engine = &neoview_engine,
+    .parse = parse,
+    .interpret = neoview_interpret,
+    .uses_columns = true,
+};

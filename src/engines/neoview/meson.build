@@ -1,0 +1,18 @@
+library_sources += files(
+  'columns.c',
+  'engine.c',
+  'extents.c',
+  'formatted.c',
+  'function.c',
+  'keys.c',
+  'listing.c',
+  'names.c',
+  'operators.c',
+  'reader.c',
+  'scans.c',
+  'split.c',
+  'statements.c',
+  'statistics.c',
+  'tokens.c',
+  'transcript.c',
+)

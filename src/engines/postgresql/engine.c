@@ -1,0 +1,28 @@
+/* PostgreSQL, and Greenplum with its forks. */
+#include "engines/postgresql/reader.h"
+
+#define NO_TIME "PostgreSQL prints no estimate of time; test EST_COST, which is in its cost units"
+#define FILTER_HIDES_SIZE \
+    "a scan with a filter hides what it reads: give --table-sizes FILE, or use EXPLAIN ANALYZE"
+
+const struct engine postgresql_engine = {
+    .name = "postgresql",
+    .sql = {.nests_comments = true, .has_dollar_quotes = true, .has_escape_strings = true},
+    .cost_unit = "cost units",
+    .cost_floor = 100,
+    .parent_table = postgresql_parent_table,
+    .first_fragment_id = 1,
+    .usual_remedy = "dump the whole plan, without COSTS OFF",
+    .remedies =
+        {
+            [PLANGATE_EST_TOTAL_TIME] = NO_TIME,
+            [PLANGATE_EST_CPU_TIME] = NO_TIME,
+            [PLANGATE_EST_TOTAL_MEMORY] =
+                "PostgreSQL prints no estimate of memory; guard the rule with KNOWN",
+            [PLANGATE_UPDATE_STATS_WARNING] =
+                "PostgreSQL does not warn of missing statistics; guard the rule with KNOWN",
+            [PLANGATE_EST_ACCESSED_ROWS] = FILTER_HIDES_SIZE,
+            [PLANGATE_EST_USED_ROWS] = FILTER_HIDES_SIZE,
+            [PLANGATE_SCAN_SIZE] = FILTER_HIDES_SIZE,
+        },
+};

@@ -1,0 +1,118 @@
+/* What PostgreSQL's text and JSON share, Greenplum's included. Each fills in nodes through these
+ * calls, so the two give one tree. */
+#ifndef ENGINES_POSTGRESQL_READER_H
+#define ENGINES_POSTGRESQL_READER_H
+
+#include "engines/operator_table.h"
+#include "plan/syntax.h"
+
+extern const struct engine postgresql_engine;
+extern const struct layout postgresql_text;
+extern const struct layout postgresql_json;
+extern const struct name_table postgresql_nodes; /* Of struct operator_row. */
+extern const struct name_table postgresql_details;
+
+/* Levels of the text format are at least two columns apart, which leaves one for a paste that has
+ * lost a blank. */
+enum {
+    POSTGRESQL_MIN_STEP = 2
+};
+
+struct node_facts {
+    plangate_text label;  /* "SubPlan 1" or "CTE totals", on the top of one. */
+    plangate_text source; /* The CTE or the function that it scans. */
+    double startup_cost;
+    double ms_each; /* Per loop. */
+    double workers_launched;
+    uint32_t min_inputs;
+    uint32_t inputs;
+    bool is_parallel; /* It shares its work with the other workers. */
+    bool is_single_copy;
+    bool is_file;
+
+    /* Derived from the tree. */
+    bool is_partial; /* It returns one worker's part of the rows. */
+    double divisor;
+    double processes;
+    double unpaid_ms; /* The part of a CTE's time that has not been taken from its scans. */
+    bool is_read;
+    double concurrency; /* How many processes really ran it side by side. */
+};
+
+static inline struct node_facts *facts_of(const struct node *node)
+{
+    return node->facts;
+}
+
+static inline struct node *first_input(const plangate_plan *plan, const struct node *node)
+{
+    return facts_of(node)->inputs ? plan->nodes[node->position + 1] : NULL;
+}
+
+/* Whether it is the table's name, with its schema or without. The quotes are gone by now, so a dot
+ * may be part of the name. */
+static inline bool is_name_of(plangate_text name, plangate_text table)
+{
+    if (name.size >= table.size)
+        return text_equal(name, table);
+    size_t start = table.size - name.size;
+    return table.data[start - 1] == '.' && text_equal(name, text_after(table, start));
+}
+
+struct postgresql_reader {
+    struct scan scan;
+    struct builder *builder;
+    bool leader_idles;
+    bool has_motions;
+    bool has_trailer; /* Something follows the last node, so the text was not cut there. */
+};
+
+struct postgresql_reader *postgresql_start(struct builder *builder, size_t size);
+
+/* `parent` is NULL for the root. A `label`, such as "InitPlan 2", says that it is no input. */
+struct node *postgresql_add_node(struct postgresql_reader *reader, struct node *parent,
+                                 plangate_text label, uint32_t line);
+
+bool postgresql_detail(struct postgresql_reader *reader, struct node *node, plangate_text key,
+                       plangate_text value);
+
+/* Takes the figures of "(actual ...)". `ms` may be NAN. */
+void postgresql_actuals(struct node *node, double ms, double rows, double loops);
+
+/* The layouts' common `interpret`. */
+bool postgresql_interpret(struct builder *builder);
+
+/* description.c: reads "Parallel Index Scan Backward using ox on orders o". */
+bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
+                         plangate_text description);
+
+/* Sets what a named node reads. The names are without quotes. */
+void postgresql_set_object(struct node *node, plangate_text object, plangate_text alias);
+
+/* Whether a line starts with the name of a node, and how sure that makes one. */
+enum resemblance {
+    NO_NODE,
+    BARE_NODE_NAME,
+    NODE_WITH_OBJECT,
+};
+enum resemblance postgresql_resemblance(plangate_text line);
+
+/* correlation.c */
+bool postgresql_uses_outer_values(const struct node *node, plangate_text condition);
+
+/* partitions.c */
+plangate_text postgresql_parent_table(const plangate_plan *plan, const plangate_operator *op);
+
+/* wholeness.c */
+void postgresql_check_start(struct postgresql_reader *reader);
+bool postgresql_check_node(const struct postgresql_reader *reader, struct node *node);
+bool postgresql_may_have_lost_filter(const struct postgresql_reader *reader,
+                                     const struct node *node);
+void postgresql_check_end(const struct postgresql_reader *reader);
+
+/* copies.c, arithmetic.c and timing.c */
+void postgresql_derive_copies(struct postgresql_reader *reader);
+void postgresql_derive_rows(struct postgresql_reader *reader);
+void postgresql_derive_times(plangate_plan *plan);
+
+#endif

@@ -1,0 +1,190 @@
+/* The text format has no end mark, so a plan that was cut shows it only by what does not add up. */
+#include "engines/postgresql/reader.h"
+#include "sql/tokens.h"
+
+#include <stdio.h>
+
+#define LOWER_BOUNDS " and its estimates are lower bounds"
+
+enum {
+    SMALL_COST = 100,
+    MAX_SOUGHT = 32, /* Parameters, each among all labels. */
+    LONGEST_LABEL = 1024,
+};
+
+static void mark_incomplete(plangate_plan *plan, const char *remark)
+{
+    plan->is_incomplete = true;
+    plan->summary.remark = remark;
+    plan->remedy = "the plan is cut off, filtered or edited: dump it again, whole";
+}
+
+/* A new version or a fork may have it. It may be a join or an exchange, or read any rows. */
+static bool mark_unknown(struct builder *builder, struct node *node)
+{
+    plangate_plan *plan = builder->plan;
+    if (node->op.end == node->position + 1)
+        node->op.traits |= PLANGATE_HIDES_WORK;
+    if (plan->is_incomplete)
+        return true;
+    char remark[128];
+    (void)snprintf(remark, sizeof remark,
+                   "the node in line %llu is of a type that is not understood, so the estimates "
+                   "are lower bounds",
+                   (unsigned long long)node->op.line);
+    plan->is_incomplete = true;
+    plan->remedy = plan->summary.remark =
+        build_checked(builder, arena_string(builder->arena, text_of_string(remark)));
+    return plan->remedy;
+}
+
+void postgresql_check_start(struct postgresql_reader *reader)
+{
+    plangate_plan *plan = reader->builder->plan;
+    plan->lacks_root |=
+        text_is_nocase(plan->nodes[0]->base_name, "hash"); /* It only ever feeds a join. */
+    if (plan->lacks_root)
+        mark_incomplete(plan,
+                        "the text starts below the root, so the plan is incomplete" LOWER_BOUNDS);
+}
+
+static const struct node *last_node(const struct builder *builder)
+{
+    return builder->nodes.items[builder->nodes.count - 1];
+}
+
+/* Some published plans have had nodes cut out of the middle. What is left is kept, as a lower
+ * bound. */
+bool postgresql_check_node(const struct postgresql_reader *reader, struct node *node)
+{
+    struct builder *builder = reader->builder;
+    const struct node_facts *facts = facts_of(node);
+    if (node->op.kind == PLANGATE_KIND_UNKNOWN)
+        return mark_unknown(builder, node);
+    bool lost_branches = node->op.kind == PLANGATE_KIND_UNION && !facts->inputs &&
+                         !plangate_operator_token(&node->op, "Subplans Removed");
+    if (facts->inputs >= facts->min_inputs && !lost_branches)
+        return true;
+    if (!reader->has_trailer && node->op.cost != 0 && !builder->plan->lacks_root)
+        return build_fail_at(builder, node, "incomplete plan: %.*s lacks an input" DUMP_AGAIN,
+                             TEXT_ARGS(node->op.name));
+    node->op.traits |= PLANGATE_HIDES_WORK;
+    mark_incomplete(builder->plan, "a node lacks an input, so the plan is incomplete" LOWER_BOUNDS);
+    return true;
+}
+
+/* Without a filter, a Seq Scan costs its pages, a whole number, and a hundredth for each row. */
+bool postgresql_may_have_lost_filter(const struct postgresql_reader *reader,
+                                     const struct node *node)
+{
+    const struct builder *builder = reader->builder;
+    if (reader->has_trailer || !builder->piece->origin.has_heading || node != last_node(builder))
+        return false;
+    double pages = node->op.cost - node->op.rows / 100;
+    return node->op.access != PLANGATE_ACCESS_FULL || fabs(pages - round(pages)) > 0.015 ||
+           pages > node->op.rows + 10;
+}
+
+/* An Append costs its branches and 0.005 for each row. Subquery Scans that are not printed add to
+ * that, but get no benefit of the doubt where psql's row count is missing too. */
+static bool lacks_branches(const struct builder *builder, const struct node *append)
+{
+    const plangate_plan *plan = builder->plan;
+    if (!text_is_nocase(append->op.name, "append") ||
+        plangate_operator_token(&append->op, "Subplans Removed"))
+        return false;
+    double cost =
+        append->op.cost - append->op.rows * (builder->piece->origin.has_heading ? 0.005 : 0.02);
+    FOR_EACH_CHILD (child, plan, append->position)
+        cost -= plan->nodes[child]->op.cost;
+    return cost > 1 + append->op.cost / 50;
+}
+
+/* A SubPlan is printed after the filter that calls it. */
+static bool lacks_subplan(const struct node *last)
+{
+    const plangate_token *filter = plangate_operator_token(&last->op, "Filter");
+    return filter && (text_contains_nocase(filter->value, "(SubPlan ") ||
+                      text_contains_nocase(filter->value, "(hashed SubPlan "));
+}
+
+/* Drops all up to the next "$2" or "InitPlan 2" outside literals, and returns that. */
+static plangate_text take_parameter(plangate_text *sql)
+{
+    while (sql->size) {
+        plangate_text word =
+            sql_take(&(struct sql_lexer){.dialect = &postgresql_engine.sql}, sql).text;
+        if (text_is_nocase(word, "InitPlan") && text_take_nocase(sql, " ") && sql->size)
+            return text_between(
+                word.data,
+                text_end(
+                    sql_take(&(struct sql_lexer){.dialect = &postgresql_engine.sql}, sql).text));
+        if (word.size > 1 && word.data[0] == '$' && is_digit(word.data[1]))
+            return word;
+    }
+    return NO_TEXT;
+}
+
+/* Whether a label, such as "InitPlan 1 (returns $0,$1)", has the parameter. */
+static bool is_set(const plangate_plan *plan, plangate_text parameter)
+{
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        plangate_text label = text_head(facts_of(plan->nodes[i])->label, LONGEST_LABEL);
+        for (plangate_text name; (name = take_parameter(&label)).size;)
+            if (text_equal(name, parameter))
+                return true;
+    }
+    return false;
+}
+
+/* From $1 on, a parameter may also be the client's, and then adds nothing to the start-up cost. */
+static bool lacks_init_plan(const plangate_plan *plan, const struct node *node, unsigned *sought)
+{
+    for (uint32_t i = 0; i < node->op.token_count; i++) {
+        plangate_text value = node->op.tokens[i].value;
+        if (!text_has(value, '$') && !text_contains_nocase(value, "(InitPlan "))
+            continue;
+        for (plangate_text name; *sought < MAX_SOUGHT && (name = take_parameter(&value)).size;) {
+            bool may_be_clients = name.data[0] == '$' && !text_is_nocase(name, "$0") &&
+                                  !(facts_of(node)->startup_cost > SMALL_COST);
+            *sought += !may_be_clients;
+            if (!may_be_clients && !is_set(plan, name))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A Result or a Partition Selector may have an input or none. Without one it costs little. */
+static bool lacks_optional_input(const struct node *last)
+{
+    return last->op.cost > SMALL_COST && (text_is_nocase(last->op.name, "result") ||
+                                          text_is_nocase(last->op.name, "partition selector"));
+}
+
+void postgresql_check_end(const struct postgresql_reader *reader)
+{
+    plangate_plan *plan = reader->builder->plan;
+    const struct node *node = last_node(reader->builder);
+    if (reader->has_trailer)
+        return;
+    if (lacks_optional_input(node))
+        mark_incomplete(
+            plan,
+            "the last node costs too much for a leaf, so the plan seems cut off" LOWER_BOUNDS);
+    if (reader->has_motions)
+        return;
+    if (lacks_subplan(node))
+        mark_incomplete(plan, "a filter lacks its SubPlan, so the plan seems cut off" LOWER_BOUNDS);
+    unsigned sought = 0;
+    for (uint32_t i = node->position; i != PLANGATE_NONE; i = plan->nodes[i]->op.parent) {
+        /* InitPlans are printed before inputs, so only a node without any can end with them. */
+        if (!facts_of(plan->nodes[i])->inputs && lacks_init_plan(plan, plan->nodes[i], &sought))
+            mark_incomplete(plan,
+                            "a node lacks its InitPlan, so the plan seems cut off" LOWER_BOUNDS);
+        if (lacks_branches(reader->builder, plan->nodes[i]))
+            mark_incomplete(
+                plan,
+                "an Append costs more than its branches, so the plan seems cut off" LOWER_BOUNDS);
+    }
+}

@@ -1,0 +1,7 @@
+library_sources += files(
+  'admission.c',
+  'commands.c',
+  'execution.c',
+  'governor.c',
+  'query.c',
+)

@@ -1,0 +1,6 @@
+library_sources += files(
+  'finder.c',
+  'lines.c',
+  'piece.c',
+  'statistics_match.c',
+)

@@ -1,0 +1,53 @@
+/* What passes from finding to reading. */
+#ifndef INPUT_PIECE_H
+#define INPUT_PIECE_H
+
+#include <plangate/read.h>
+
+#include "base/text.h"
+
+/* What the transcript around a plan says of its statement. */
+struct origin {
+    plangate_text name;
+    plangate_text statement;
+    plangate_text warnings; /* One to a line, each after its line number in the file. */
+    uint64_t prepare_line;
+    unsigned release; /* Of the engine, as in 1105 for 11.5; 0 if it is not known. */
+    double sort_heap_kb;
+    int64_t ended_at; /* When it ran, and how long, if `has_run`. */
+    double elapsed_ms;
+    bool has_run;
+    bool has_heading;
+    bool is_closed;       /* The client's own trailer follows it. */
+    bool saw_compilation; /* So that no warning means that there was none. */
+};
+
+struct plangate_piece {
+    const struct layout *layout; /* NULL for a fault, whose message is `text`. */
+    plangate_text text;          /* Whole lines. */
+    uint64_t line;
+    const uint32_t *line_offsets; /* From `line`, for each line of the text; NULL if in sequence. */
+    uint32_t line_count;          /* Of those offsets. */
+    struct origin origin;
+    bool is_plain;                    /* It is known to be plain ASCII. */
+    struct plangate_piece *companion; /* A plan's statistics, or the reverse. Owned; may be NULL. */
+    struct plangate_piece *next;      /* In the finder's queue. */
+};
+
+/* A copy that owns all its text, in one allocation, without the companion; NULL when memory runs
+ * out. */
+plangate_piece *piece_copy(const plangate_piece *piece);
+
+/* Gives the error of a piece that is a fault. */
+plangate_status piece_fault(const plangate_piece *piece, plangate_error *error);
+
+/* The file's number for the line that `index` others precede in the text. */
+static inline uint64_t piece_line_number(const plangate_piece *piece, uint32_t index)
+{
+    if (!piece->line_count)
+        return piece->line + index;
+    return piece->line +
+           piece->line_offsets[index < piece->line_count ? index : piece->line_count - 1];
+}
+
+#endif

@@ -1,0 +1,6 @@
+library_sources += files(
+  'estimates.c',
+  'fragments.c',
+  'products.c',
+  'rows.c',
+)

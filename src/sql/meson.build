@@ -1,0 +1,5 @@
+library_sources += files(
+  'key.c',
+  'mask.c',
+  'tokens.c',
+)
