@@ -24,6 +24,7 @@ struct probe {
     const struct node *node;
     const plangate_operator *op;
     plangate_finding *finding; /* NULL if nobody wants the evidence. */
+    char *fix;                 /* PLANGATE_FIX_SIZE bytes; NULL if nobody wants it. */
 };
 
 struct check {

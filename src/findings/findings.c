@@ -39,14 +39,33 @@ bool write_evidence(plangate_finding *finding, const char *format, ...)
     return size > 0;
 }
 
+static plangate_result run_check(const plangate_check *check, struct probe probe)
+{
+    const struct check *row = (const struct check *)check;
+    bool applies =
+        row->kinds == WHOLE_PLAN ? probe.node->position == 0 : row->kinds & 1U << probe.op->kind;
+    return applies ? row->test(&probe) : PLANGATE_RESULT_FALSE;
+}
+
 plangate_result check_at(const plangate_check *check, const plangate_plan *plan, uint32_t position,
                          plangate_finding *finding)
 {
-    const struct check *row = (const struct check *)check;
     const struct node *node = plan->nodes[position];
-    bool applies = row->kinds == WHOLE_PLAN ? position == 0 : row->kinds & 1U << node->op.kind;
-    return applies ? row->test(&(struct probe){plan, node, &node->op, finding})
-                   : PLANGATE_RESULT_FALSE;
+    return run_check(check, (struct probe){plan, node, &node->op, finding, NULL});
+}
+
+bool plangate_finding_fix(const plangate_plan *plan, const plangate_finding *finding,
+                          bool mask_literals, char fix[PLANGATE_FIX_SIZE])
+{
+    const struct node *node = plan->nodes[finding->position];
+    char whole[PLANGATE_FIX_SIZE] = "";
+    run_check(finding->check, (struct probe){plan, node, &node->op, NULL, whole});
+    plangate_text statement = text_of_string(whole);
+    if (mask_literals)
+        fix[plangate_plan_mask(plan, statement, fix, NULL)] = '\0';
+    else
+        memcpy(fix, whole, statement.size + 1);
+    return statement.size;
 }
 
 bool plangate_plan_next_finding(const plangate_plan *plan, plangate_finding *finding)

@@ -44,6 +44,39 @@ static plangate_result row_by_row_write(const struct probe *probe)
                     FIGURE(round(op->requests)));
 }
 
+/* Whether the operator passes on every row that it gets or reads. */
+static plangate_result keeps_every_row(const struct node *node)
+{
+    const plangate_operator *op = &node->op;
+    if ((op->traits & PLANGATE_FILTERED) || op->kind == PLANGATE_KIND_JOIN ||
+        op->kind == PLANGATE_KIND_LIMIT || op->kind == PLANGATE_KIND_AGGREGATE)
+        return PLANGATE_RESULT_FALSE;
+    bool is_leaf = op->end == node->position + 1;
+    if (!is_leaf || op->access == PLANGATE_ACCESS_FULL || op->access == PLANGATE_ACCESS_FULL_INDEX)
+        return node->described || !is_leaf ? PLANGATE_RESULT_TRUE : PLANGATE_RESULT_UNKNOWN;
+    return PLANGATE_RESULT_FALSE;
+}
+
+static plangate_result whole_table_write(const struct probe *probe)
+{
+    const plangate_operator *op = probe->op;
+    plangate_estimate rows = isnan(op->accessed.value) ? op->total_rows : op->accessed;
+    plangate_result result = figure_reaches(rows.value, MANY_ROWS);
+    for (uint32_t i = probe->node->position; i < op->end && result;) {
+        const struct node *node = probe->plan->nodes[i];
+        if (node != probe->node && is_subplan(node)) {
+            i = node->op.end;
+            continue;
+        }
+        bool is_other_write = node != probe->node && is_write(node->op.kind);
+        result = result_and(result, is_other_write ? PLANGATE_RESULT_FALSE : keeps_every_row(node));
+        i++;
+    }
+    return CONCLUDE(probe, result, "no condition limits it, so it %s all %s rows",
+                    op->kind == PLANGATE_KIND_DELETE ? "deletes" : "updates",
+                    FIGURE(round(rows.value)));
+}
+
 // clang-format off
 const struct check scan_checks[] = {
     {{"full-scan", PLANGATE_WARNING, "A large table is scanned in full",
@@ -58,6 +91,9 @@ const struct check scan_checks[] = {
     {{"row-by-row-write", PLANGATE_NOTE, "Many rows are written through a cursor",
       "write the predicate on the table's key, so that one subset operation can do it"},
      KIND_BIT(UPDATE) | KIND_BIT(DELETE), row_by_row_write},
+    {{"whole-table-write", PLANGATE_WARNING, "Every row of a large table is updated or deleted",
+      "add the WHERE clause that is missing; if all rows are meant, work in batches, or truncate"},
+     KIND_BIT(UPDATE) | KIND_BIT(DELETE), whole_table_write},
     {{0}, 0, NULL},
 };
 // clang-format on

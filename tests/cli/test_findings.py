@@ -68,6 +68,11 @@ CASES = {
         "cursor_update",
         "20,000,000 times",
     ),
+    "whole-table-write": (
+        lambda n: ran("Delete on t", *below(ran("Seq Scan on t", rows=n, actual=n)), rows=0),
+        "delete",
+        "deletes all 20,000,000 rows",
+    ),
     "cross-product": (
         lambda n: formatted(
             finish(join("hybrid_hash_join", n, keyed("PART", n / 20), keyed("NATION", 20)))
