@@ -17,5 +17,6 @@
 #include "plangate/rules.h"
 #include "plangate/statistics.h"
 #include "plangate/verdict.h"
+#include "plangate/workload.h"
 
 #endif

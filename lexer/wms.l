@@ -123,9 +123,13 @@ SQL_VERB    "SELECT"|"INSERT"|"UPDATE"|"DELETE FROM"|"ALTER TABLE"|"CREATE"|"DRO
         yylval->word = (struct word){MATCH, read_time(MATCH)};
         GIVE(TIME);
     }
+    [0-9]+"."[0-9]+ {
+        yylval->word.text = MATCH;
+        GIVE(read_number(yyextra, &yylval->word, true) ? FRACTION : WMS_error);
+    }
     [-+]?[0-9]([0-9a-z._]|","[0-9]{3}|"e"[-+])* {
         yylval->word.text = MATCH;
-        GIVE(read_number(yyextra, &yylval->word) ? NUMBER : WMS_error);
+        GIVE(read_number(yyextra, &yylval->word, false) ? NUMBER : WMS_error);
     }
     \"[^"]*\"|"''" {
         yylval->word.text = MATCH;

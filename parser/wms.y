@@ -34,13 +34,14 @@ int yylex(YYSTYPE *value, void *scanner);
 %token <word>
     OPERAND "an estimate" FLAG "a flag" COUNTER "a counter" ATTRIBUTE "a client attribute"
     LEVEL "a warning level" ACTION "an action" LOGIC "AND, OR" GLOB_FLAG "a flag with a pattern"
+    OWN_FLAG "NOT_CANCELLABLE, REGRESSED"
     ADD ALTER DELETE START STOP HOLD RELEASE IMMEDIATE OBEY WAIVE FOR UNTIL
-    RULE SERVICE WMS ADMIN CONN COMP EXEC COMMENT RESET STATS NOT KNOWN NOT_CANCELLABLE
+    RULE SERVICE WMS ADMIN CONN COMP EXEC COMMENT RESET STATS NOT KNOWN CERTAIN
     NO_ACTION "NO-ACTION" SQL_CMD AGGREGATE QUERY_TYPE ICASE
     STATEMENT_TYPE "SELECT, INSERT, UPDATE" CYCLE_INTERVAL "an interval"
     PRIORITY RANK "a priority" THRESHOLD "a threshold" ACTIVE TO SQL_DEFAULTS KEEP "PLAN, TEXT"
     SYSTEM_INTERVAL "a system interval"
-    COMPARISON "a comparison" NUMBER "a number" TIME "a time" STRING "text in double quotes"
+    COMPARISON "a comparison" NUMBER "a number" FRACTION "a fraction" TIME "a time" STRING "text in double quotes"
     DATE "a date such as 2027-06-30"
     NAME "a name" UNKNOWN_WORD '%'
 
@@ -48,7 +49,7 @@ int yylex(YYSTYPE *value, void *scanner);
 %type <text> name comment until
 %type <type> rule_type
 %type <state> state_verb
-%type <word> operand
+%type <word> operand threshold
 
 %%
 
@@ -127,10 +128,11 @@ rule_part
     ;
 
 condition
-    : OPERAND comparison NUMBER { TRY(condition_estimate(script, $OPERAND, $comparison, $NUMBER)); }
+    : OPERAND comparison threshold { TRY(condition_estimate(script, $OPERAND, $comparison, $threshold)); }
     | flag
-    | NOT flag { TRY(condition_negate(script, $NOT.text)); }
-    | COUNTER comparison NUMBER { TRY(condition_counter(script, $COUNTER, $comparison, $NUMBER, false)); }
+    | NOT flag { TRY(condition_qualify(script, $NOT.text, true)); }
+    | CERTAIN flag { TRY(condition_qualify(script, $CERTAIN.text, false)); }
+    | COUNTER comparison threshold { TRY(condition_counter(script, $COUNTER, $comparison, $threshold, false)); }
     | COUNTER comparison OPERAND { TRY(condition_counter(script, $COUNTER, $comparison, $OPERAND, true)); }
     | ATTRIBUTE want_value NAME { TRY(condition_client(script, $ATTRIBUTE, $NAME.text, false)); }
     | ATTRIBUTE want_value ICASE NAME ')' { TRY(condition_client(script, $ATTRIBUTE, $NAME.text, true)); }
@@ -139,11 +141,12 @@ condition
 flag
     : FLAG { TRY(condition_flag(script, PLANGATE_TEST_FLAG, $FLAG, $FLAG)); }
     | KNOWN operand { TRY(condition_flag(script, PLANGATE_TEST_KNOWN, $KNOWN, $operand)); }
-    | NOT_CANCELLABLE[word] { TRY(condition_flag(script, PLANGATE_TEST_NOT_CANCELLABLE, $word, $word)); }
+    | OWN_FLAG[word] { TRY(condition_flag(script, (plangate_test)$word.value, $word, (struct word){0})); }
     | GLOB_FLAG STRING { TRY(condition_glob(script, $GLOB_FLAG, $STRING.text)); }
     ;
 
 operand: OPERAND | FLAG;
+threshold: NUMBER | FRACTION;
 
 comparison
     : COMPARISON { $$ = (struct comparison){$COMPARISON.text, (unsigned)$COMPARISON.value, 100}; }

@@ -4,16 +4,17 @@
 
 #include "plan.h"
 
-/* An estimate has changed materially when one value is over `ratio` times the other, and they also
- * differ by the operand's floor or more. */
+/* A figure has changed materially when one value is over `ratio` times the other, and they also
+ * differ by the operand's floor or more. Start from plangate_default_tolerance. */
 typedef struct plangate_tolerance {
     double ratio;
-    double floors[PLANGATE_OPERAND_COUNT]; /* NAN for EST_COST means one that suits the engine. */
+    double floors[PLANGATE_MAX_OPERANDS]; /* NAN for EST_COST means one that suits the engine. */
+    double growth_ratio; /* Where only the data has grown, if this is above `ratio`. */
 } plangate_tolerance;
 
 PLANGATE_API plangate_tolerance plangate_default_tolerance(void);
 
-/* The estimates on which a plan can regress. */
+/* The estimates on which a plan that did not run can regress. */
 enum {
     PLANGATE_WATCHED_COUNT = 5
 };
@@ -35,11 +36,10 @@ typedef enum plangate_drift {
     PLANGATE_DRIFT_REGRESSED,
     PLANGATE_DRIFT_ADDED,
     PLANGATE_DRIFT_MISSING,
-    PLANGATE_DRIFT_UNDECIDED, /* Another shape, and no watched estimate in common. */
+    PLANGATE_DRIFT_UNDECIDED, /* The plans have no figure in common. */
     PLANGATE_DRIFT_COUNT,
 } plangate_drift;
 
-/* In the order in which a diff lists them. */
 typedef enum plangate_change_kind {
     PLANGATE_CHANGE_LOST_INDEX,
     PLANGATE_CHANGE_FULL_SCAN,
@@ -53,8 +53,10 @@ typedef enum plangate_change_kind {
     PLANGATE_CHANGE_PARALLELISM,
     PLANGATE_CHANGE_FRAGMENTS,
     PLANGATE_CHANGE_OPERATORS,
-    PLANGATE_CHANGE_WORSE, /* These two concern an estimate; the rest, the shape. */
+    PLANGATE_CHANGE_WORSE, /* These two concern a figure. */
     PLANGATE_CHANGE_BETTER,
+    PLANGATE_CHANGE_PARTITIONS,
+    PLANGATE_CHANGE_WASTEFUL, /* Why a new statement is. */
 } plangate_change_kind;
 
 typedef struct plangate_change {
@@ -69,11 +71,16 @@ typedef struct plangate_change {
 typedef struct plangate_diff {
     plangate_drift drift;
     uint32_t change_count;
-    const plangate_change *changes;
+    const plangate_change *changes; /* The most telling first, and figures last. */
     /* For each position in either plan: true if the other has no such operator in that place. NULL
      * where the shapes are the same, or a plan is absent. */
     const bool *differs_before;
     const bool *differs_after;
+    bool is_wasteful;       /* The statement is new, and does much work or runs in a loop. */
+    const char *sql_change; /* "SQL: email → lower(email)", without literals; or NULL. */
+    /* For a regression or a wasteful statement, one line with what changed and the figure that
+     * decided; else NULL. */
+    const char *summary;
 } plangate_diff;
 
 /* One of the plans may be NULL, and so may `tolerance`. On PLANGATE_OK the caller owns *diff, which

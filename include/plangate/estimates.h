@@ -37,8 +37,18 @@ typedef enum plangate_operand {
     PLANGATE_NUM_FRAGMENTS,
     PLANGATE_NUM_ESPS,
     PLANGATE_MAX_DOP,
+    PLANGATE_EST_RESCANNED_ROWS,
+    PLANGATE_ACTUAL_TIME,
+    PLANGATE_ACTUAL_ROWS_READ,
+    PLANGATE_ACTUAL_PAGES,
+    PLANGATE_EXECUTIONS,
     PLANGATE_OPERAND_COUNT,
 } plangate_operand;
+
+/* No release will have more, so an array of this size keeps its layout. */
+enum {
+    PLANGATE_MAX_OPERANDS = 64
+};
 
 typedef struct plangate_operand_info {
     const char *name; /* As rules spell it. */

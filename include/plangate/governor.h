@@ -151,6 +151,9 @@ typedef struct plangate_host {
     uint32_t max_queries; /* Executing and waiting; 0 means 1000. */
     bool admit_undecided; /* Otherwise a query whose verdict is undecided is held. */
     bool trust_bounds;
+    /* If not 0, execution rules are checked this often from a query's start, whatever the script's
+     * intervals, which are a minute at least. */
+    plangate_time check_interval;
 } plangate_host;
 
 /* Borrows `rules` while it lives, and copies `host`. NULL when memory runs out. */

@@ -66,6 +66,9 @@ typedef enum plangate_test {
     PLANGATE_TEST_COUNTER,          /* counter, comparison, percent, number */
     PLANGATE_TEST_COUNTER_ESTIMATE, /* counter, comparison, percent, operand */
     PLANGATE_TEST_CLIENT,           /* attribute, value, any_case */
+    PLANGATE_TEST_REGRESSED,
+    PLANGATE_TEST_NEW_STATEMENT,
+    PLANGATE_TEST_WASTEFUL,
 } plangate_test;
 
 /* A comparison is the set of orders that satisfy it. */
@@ -89,6 +92,8 @@ typedef struct plangate_condition {
     uint64_t number;
     const char *value;
     const plangate_check *check;
+    double threshold; /* `number` with its fraction. */
+    bool certain;     /* CERTAIN: an unknown flag counts as false. */
 } plangate_condition;
 
 typedef enum plangate_query_type {

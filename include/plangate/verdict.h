@@ -63,6 +63,9 @@ typedef struct plangate_case {
     int64_t now;                   /* In microseconds from 1970. Without it, no waiver holds. */
     const plangate_plan *baseline; /* An accepted plan of the same statement. */
     const plangate_tolerance *tolerance; /* How much worse than that it may be. */
+    /* The plan against its baseline or, for a new statement, against none. NEW_STATEMENT and
+     * WASTEFUL are false without it, and REGRESSED then sees only the two plans' figures. */
+    const plangate_diff *diff;
 } plangate_case;
 
 typedef struct plangate_verdict {

@@ -44,7 +44,20 @@ void keyed_sort(struct keyed *items, size_t count)
         qsort(items, count, sizeof *items, by_key);
 }
 
-static size_t run_end(const struct keyed *items, size_t start, size_t count, uint64_t key)
+size_t keyed_find(const struct keyed *items, size_t count, uint64_t key)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (items[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+size_t keyed_run_end(const struct keyed *items, size_t start, size_t count, uint64_t key)
 {
     while (start < count && items[start].key == key)
         start++;
@@ -58,8 +71,8 @@ void keyed_pair(struct keyed *left, size_t left_count, struct keyed *right, size
     keyed_sort(right, right_count);
     for (size_t i = 0, j = 0; i < left_count && j < right_count;) {
         uint64_t key = left[i].key < right[j].key ? left[i].key : right[j].key;
-        size_t left_end = run_end(left, i, left_count, key);
-        size_t right_end = run_end(right, j, right_count, key);
+        size_t left_end = keyed_run_end(left, i, left_count, key);
+        size_t right_end = keyed_run_end(right, j, right_count, key);
         while (i < left_end && j < right_end) {
             bool paired = pair(context, left[i].position, right[j].position);
             bool left_is_longer = left_end - i > right_end - j;

@@ -21,6 +21,12 @@ uint64_t key_with_letters(uint64_t key, plangate_text text);
 /* By key, then by position. */
 void keyed_sort(struct keyed *items, size_t count);
 
+/* In a sorted list, the first position whose key is not below `key`; `count` if there is none. */
+size_t keyed_find(const struct keyed *items, size_t count, uint64_t key);
+
+/* The first position from `start` on that has another key. */
+size_t keyed_run_end(const struct keyed *items, size_t start, size_t count, uint64_t key);
+
 /* Sorts both lists, and offers `pair` the first of each key in one with the first in the other, the
  * second with the second, and so on. If it returns false, the item of the longer run is passed
  * over. */

@@ -1,10 +1,16 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/each_plan.h"
-#include "cli/pairing.h"
+#include "cli/loading.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
+
+/* Consecutive plans mostly share a file, and so a route. */
+struct notes {
+    struct buffer file;
+    plangate_route route;
+};
 
 struct gate {
     const struct options *options;
@@ -12,12 +18,7 @@ struct gate {
     const plangate_script *script;
     plangate_route route; /* Unless connection rules choose one for each file. */
     atomic_bool *waivers_used;
-};
-
-/* Consecutive plans mostly share a file, and so a route. */
-struct notes {
-    struct buffer file;
-    plangate_route route;
+    struct notes notes; /* For judging on one thread. */
 };
 
 static const plangate_route *route_for(const struct gate *gate, struct notes *notes,
@@ -53,13 +54,15 @@ static void count_verdict(const struct gate *gate, struct totals *totals, const 
     }
 }
 
+/* `pair` is NULL without a baseline. */
 static void judge(const struct gate *gate, struct notes *notes, struct report_batch *batch,
-                  struct entry entry, const plangate_plan *baseline)
+                  struct entry entry, const plangate_pair *pair)
 {
     plangate_case subject = gate->options->gate;
     subject.plan = entry.plan;
     subject.file = entry.file;
-    subject.baseline = baseline;
+    subject.baseline = pair ? pair->baseline : NULL;
+    subject.diff = pair ? pair->diff : NULL;
     subject.tolerance = &gate->options->tolerance;
     plangate_verdict verdict;
     plangate_judge(route_for(gate, notes, entry.file), &subject, &verdict);
@@ -75,33 +78,62 @@ static void check_plan(void *context, void *notes, struct report_batch *batch,
     judge(context, notes, batch, (struct entry){.file = item->file, .plan = item->plan}, NULL);
 }
 
+static void check_group(void *context, struct report_batch *batch, const plangate_group *group,
+                        const plangate_plan *plan)
+{
+    struct gate *gate = context;
+    batch->totals.plans++;
+    judge(gate, &gate->notes, batch, (struct entry){.file = group->file, .plan = plan}, NULL);
+}
+
+static void check_pair(void *context, struct report_batch *batch, const plangate_pair *pair)
+{
+    struct gate *gate = context;
+    batch->totals.statuses[pair->diff->drift]++;
+    batch->totals.plans += pair->after != NULL;
+    if (pair->after)
+        judge(gate, &gate->notes, batch,
+              (struct entry){.file = pair->after->file, .plan = pair->after_plan}, pair);
+}
+
 static void free_notes(void *notes)
 {
     buffer_free(&((struct notes *)notes)->file);
 }
 
-/* Pairing needs both sides whole, so this alone does not stream. */
-static void check_against_baseline(const struct gate *gate, struct report_writer *writer,
-                                   struct report_batch *batch)
+static bool tests_executions(const plangate_script *script)
+{
+    for (uint32_t i = 0; i < script->rules.count; i++)
+        for (uint32_t j = 0; j < script->rules.items[i]->condition_count; j++)
+            if (script->rules.items[i]->conditions[j].operand == PLANGATE_EXECUTIONS)
+                return true;
+    return false;
+}
+
+/* Pairing and counting need all of the input, so only a check without them streams. */
+static void check_plans(struct gate *gate, struct report_writer *writer)
 {
     const struct options *options = gate->options;
-    struct collection accepted = {0};
-    struct collection plans = {0};
-    collect(&accepted, writer, &options->baseline, 1);
-    collect(&plans, writer, options->paths, options->path_count);
-    if (!pair_up(&accepted, &plans))
-        writer_no_memory(writer);
-    struct notes notes = {0};
-    for (const struct loaded_plan *now = plans.first; now && !writer->broken; now = now->next) {
-        const struct loaded_plan *was = counterpart(now);
-        batch->totals.plans++;
-        judge(gate, &notes, batch, (struct entry){.file = now->file, .plan = now->plan},
-              was ? was->plan : NULL);
-        writer_take(writer, batch);
+    if (options->baseline) {
+        for_each_pair(writer, options->baseline, options->paths, options->path_count, check_pair,
+                      gate);
+    } else if (tests_executions(gate->script)) {
+        plangate_workload *workload = plangate_workload_new(options->catalog);
+        const plangate_census *census =
+            load_workload(writer, workload, options->paths, options->path_count);
+        if (census)
+            for_each_group(writer, census, SIZE_MAX, check_group, gate);
+        plangate_workload_free(workload);
+    } else {
+        for_each_plan(&(struct plan_visitor){.writer = writer,
+                                             .paths = options->paths,
+                                             .path_count = options->path_count,
+                                             .context = gate,
+                                             .notes_size = sizeof(struct notes),
+                                             .visit = check_plan,
+                                             .free_notes = free_notes});
     }
-    free_notes(&notes);
-    collection_free(&accepted);
-    collection_free(&plans);
+    free_notes(&gate->notes);
 }
 
 static void review_waivers(const struct gate *gate, struct report_batch *batch)
@@ -143,16 +175,7 @@ static enum exit_status check_with(struct gate *gate)
         return EXIT_TROUBLE;
     struct report_batch batch;
     batch_start(&batch, &writer);
-    if (options->baseline)
-        check_against_baseline(gate, &writer, &batch);
-    else
-        for_each_plan(&(struct plan_visitor){.writer = &writer,
-                                             .paths = options->paths,
-                                             .path_count = options->path_count,
-                                             .context = gate,
-                                             .notes_size = sizeof(struct notes),
-                                             .visit = check_plan,
-                                             .free_notes = free_notes});
+    check_plans(gate, &writer);
     review_waivers(gate, &batch);
     writer_take(&writer, &batch);
     batch_free(&batch);

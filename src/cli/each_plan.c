@@ -1,7 +1,7 @@
 #include "cli/each_plan.h"
 
 #include "base/error.h"
-#include "cli/piece_reader.h"
+#include "cli/plan_source.h"
 #include "cli/progress.h"
 #include "cli/report/json_values.h"
 #include "cli/walk.h"
@@ -25,7 +25,7 @@ struct visit_state {
     const struct plan_visitor *visitor;
     struct walk walk;
     struct walked walked; /* The file that `reader` is open on. */
-    struct piece_reader reader;
+    struct plan_source reader;
 };
 
 struct worker {
@@ -68,9 +68,9 @@ static size_t take_pieces(struct visit_state *visiting, struct worker *worker, s
 {
     struct task task = task_for(worker, &visiting->walked);
     size_t bytes = 0;
-    while (visiting->reader.finder && bytes < wanted && worker->task_count < BATCH_TASKS) {
+    while (visiting->reader.is_open && bytes < wanted && worker->task_count < BATCH_TASKS) {
         plangate_error error;
-        plangate_status status = piece_reader_next(&visiting->reader, &task.piece, &error);
+        plangate_status status = plan_source_next(&visiting->reader, &task.piece, &error);
         if (status != PLANGATE_END)
             add_task(worker, task, task.piece ? NULL : &error);
         bytes += task.piece ? plangate_piece_size(task.piece) : 0;
@@ -85,7 +85,7 @@ static size_t take_file(struct visit_state *visiting, struct worker *worker)
     if (walked->problem)
         error_set(&error, PLANGATE_READ_FAILED, 0, "%s", walked->problem);
     else if (!walked->is_small &&
-             piece_reader_open(&visiting->reader, visiting->walk.options, walked->path, &error))
+             plan_source_open(&visiting->reader, visiting->walk.options, walked->path, &error))
         return 0;
     add_task(worker, task_for(worker, walked), walked->is_small ? NULL : &error);
     return SMALL_FILE_BYTES;
@@ -96,7 +96,7 @@ static bool take(void *context, void *state)
     struct visit_state *visiting = context;
     struct worker *worker = state;
     for (size_t bytes = 0; bytes < BATCH_BYTES && worker->task_count < BATCH_TASKS;) {
-        if (visiting->reader.finder)
+        if (visiting->reader.is_open)
             bytes += take_pieces(visiting, worker, BATCH_BYTES - bytes);
         else if (walk_next(&visiting->walk, &visiting->walked))
             bytes += take_file(visiting, worker);
@@ -106,10 +106,9 @@ static bool take(void *context, void *state)
     return true;
 }
 
-static void read_piece(const struct plan_visitor *visitor, struct worker *worker,
-                       const struct task *task)
+static void read_piece(const struct plan_visitor *visitor, struct worker *worker, struct task *task)
 {
-    struct visited_plan item = {task->file, task->relative, NULL};
+    struct visited_plan item = {task->file, task->relative, NULL, task->piece};
     plangate_error error;
     if (plangate_piece_read(task->piece, visitor->writer->options->catalog, &item.plan, &error) ==
         PLANGATE_OK) {
@@ -119,16 +118,17 @@ static void read_piece(const struct plan_visitor *visitor, struct worker *worker
         batch_error(&worker->batch, task->file, &error);
     }
     plangate_plan_free(item.plan);
+    task->piece = item.piece;
     json_keep_values(false); /* The library shares jansson, and so its allocator. */
 }
 
 static void read_file(const struct plan_visitor *visitor, struct worker *worker, struct task task)
 {
-    struct piece_reader reader;
+    struct plan_source reader;
     plangate_error error;
     plangate_status status = PLANGATE_READ_FAILED;
-    if (piece_reader_open(&reader, visitor->writer->options, task.file, &error))
-        while ((status = piece_reader_next(&reader, &task.piece, &error)) == PLANGATE_OK) {
+    if (plan_source_open(&reader, visitor->writer->options, task.file, &error))
+        while ((status = plan_source_next(&reader, &task.piece, &error)) == PLANGATE_OK) {
             read_piece(visitor, worker, &task);
             plangate_piece_free(task.piece);
         }
@@ -136,8 +136,7 @@ static void read_file(const struct plan_visitor *visitor, struct worker *worker,
         batch_error(&worker->batch, task.file, &error);
 }
 
-static void do_task(const struct plan_visitor *visitor, struct worker *worker,
-                    const struct task *task)
+static void do_task(const struct plan_visitor *visitor, struct worker *worker, struct task *task)
 {
     if (task->error)
         batch_error(&worker->batch, task->file, task->error);
@@ -194,6 +193,6 @@ void for_each_plan(const struct plan_visitor *visitor)
         &visiting, sizeof(struct worker) + visitor->notes_size, start, take, work, hand_in, finish};
     if (!pool_run(&job, visitor->writer->is_serial ? 1 : options->jobs))
         writer_no_memory(visitor->writer);
-    piece_reader_close(&visiting.reader);
+    plan_source_close(&visiting.reader);
     walk_end(&visiting.walk);
 }

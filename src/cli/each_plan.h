@@ -7,7 +7,8 @@
 struct visited_plan {
     const char *file;
     const char *relative; /* As in struct walked. */
-    plangate_plan *plan;  /* A visitor that keeps it leaves NULL here. */
+    plangate_plan *plan;  /* A visitor that keeps either of these two leaves NULL here. */
+    plangate_piece *piece;
 };
 
 struct plan_visitor {

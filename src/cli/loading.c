@@ -1,151 +1,141 @@
 #include "cli/loading.h"
 
 #include "cli/each_plan.h"
-
-#include <stdlib.h>
-
-/* How many plans may stand between two renderings of one PREPARE. */
-enum {
-    WINDOW = 64
-};
+#include "cli/report/json_values.h"
 
 struct loader {
     struct report_writer *writer;
-    take_plan_fn *take;
-    void *context;
-    struct collection window;
+    plangate_workload *workload;
 };
 
+/* The plans of one batch, on their way from its thread to the workload. */
 struct loaded_batch {
-    struct collection read;
+    LIST_OF(struct visited_plan) plans;
+    struct arena arena;
     bool out_of_memory;
 };
-
-static bool append(void *context, struct loaded_plan *loaded)
-{
-    struct collection *collection = context;
-    collection->is_folder = *loaded->relative && (collection->is_folder || !collection->count);
-    *(collection->first ? &collection->last->next : &collection->first) = loaded;
-    collection->last = loaded;
-    collection->count++;
-    loaded->next = NULL;
-    return true;
-}
-
-static struct loaded_plan *take_first(struct collection *collection)
-{
-    struct loaded_plan *first = collection->first;
-    collection->first = first->next;
-    collection->count--;
-    return first;
-}
-
-void loaded_plan_free(struct loaded_plan *loaded)
-{
-    if (loaded)
-        plangate_plan_free(loaded->plan);
-    free(loaded);
-}
 
 static void keep_plan(void *context, void *notes, struct report_batch *batch,
                       struct visited_plan *item)
 {
     (void)context;
     (void)batch;
-    struct loaded_batch *loaded_batch = notes;
-    size_t size = strlen(item->file) + 1;
-    struct loaded_plan *loaded = calloc(1, sizeof *loaded + size);
-    if (!loaded || plangate_plan_shape(item->plan, &loaded->shape) != PLANGATE_OK) {
-        loaded_batch->out_of_memory = true;
-        free(loaded);
+    struct loaded_batch *loaded = notes;
+    const struct visited_plan *last =
+        loaded->plans.count ? &loaded->plans.items[loaded->plans.count - 1] : NULL;
+    const char *file = last && strcmp(last->file, item->file) == 0
+                           ? last->file
+                           : arena_string(&loaded->arena, text_of_string(item->file));
+    struct visited_plan *kept = file ? LIST_ADD(&loaded->arena, loaded->plans) : NULL;
+    loaded->out_of_memory |= !kept;
+    if (!kept)
         return;
-    }
-    memcpy(loaded->file, item->file, size);
-    loaded->relative = loaded->file + (item->relative - item->file);
-    loaded->key = plangate_plan_key(item->plan);
-    loaded->plan = item->plan;
+    *kept =
+        (struct visited_plan){file, file + (item->relative - item->file), item->plan, item->piece};
     item->plan = NULL;
-    append(&loaded_batch->read, loaded);
-}
-
-static unsigned imprecision_of(const struct loaded_plan *loaded)
-{
-    unsigned imprecision = 0;
-    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
-        imprecision += plangate_plan_summary(loaded->plan)->estimates[operand].quality;
-    return imprecision;
-}
-
-static void link_renderings(const struct collection *window, struct loaded_plan *latest)
-{
-    uint64_t line = plangate_plan_summary(latest->plan)->prepare_line;
-    for (struct loaded_plan *other = window->first; other && line; other = other->next) {
-        if (other->richer || plangate_plan_summary(other->plan)->prepare_line != line ||
-            strcmp(other->file, latest->file) != 0)
-            continue;
-        if (imprecision_of(latest) < imprecision_of(other)) {
-            other->richer = latest;
-            latest->poorer = other;
-        } else {
-            latest->richer = other;
-            latest->poorer = other->poorer;
-            other->poorer = latest;
-        }
-        return;
-    }
-}
-
-static void hand_over(struct loader *loader, size_t left)
-{
-    while (loader->window.count > left)
-        if (!loader->take(loader->context, take_first(&loader->window)))
-            writer_no_memory(loader->writer);
-}
-
-static void take_batch(void *context, void *notes, struct report_batch *batch)
-{
-    (void)batch;
-    struct loader *loader = context;
-    struct loaded_batch *loaded_batch = notes;
-    if (loaded_batch->out_of_memory)
-        writer_no_memory(loader->writer);
-    while (loaded_batch->read.count) {
-        struct loaded_plan *loaded = take_first(&loaded_batch->read);
-        link_renderings(&loader->window, loaded);
-        append(&loader->window, loaded);
-        hand_over(loader, WINDOW);
-    }
+    item->piece = NULL;
 }
 
 static void free_batch(void *notes)
 {
-    collection_free(&((struct loaded_batch *)notes)->read);
+    struct loaded_batch *loaded = notes;
+    for (uint32_t i = 0; i < loaded->plans.count; i++) {
+        plangate_plan_free(loaded->plans.items[i].plan);
+        plangate_piece_free(loaded->plans.items[i].piece);
+    }
+    arena_free(&loaded->arena);
+    *loaded = (struct loaded_batch){0};
 }
 
-void load_plans(struct report_writer *writer, char *const *paths, size_t path_count,
-                take_plan_fn *take, void *context)
+static void add_batch(void *context, void *notes, struct report_batch *batch)
 {
-    struct loader loader = {.writer = writer, .take = take, .context = context};
-    for_each_plan(&(struct plan_visitor){.writer = writer,
-                                         .paths = paths,
-                                         .path_count = path_count,
-                                         .context = &loader,
-                                         .notes_size = sizeof(struct loaded_batch),
-                                         .visit = keep_plan,
-                                         .collect = take_batch,
-                                         .free_notes = free_batch});
-    hand_over(&loader, 0);
+    (void)batch;
+    const struct loader *loader = context;
+    struct loaded_batch *loaded = notes;
+    if (loaded->out_of_memory)
+        writer_no_memory(loader->writer);
+    for (uint32_t i = 0; i < loaded->plans.count && !loader->writer->broken; i++) {
+        struct visited_plan *item = &loaded->plans.items[i];
+        if (plangate_workload_add(loader->workload, item->file, item->relative, item->piece,
+                                  item->plan) != PLANGATE_OK)
+            writer_no_memory(loader->writer);
+        item->piece = NULL;
+    }
+    free_batch(loaded);
+}
+
+const plangate_census *load_workload(struct report_writer *writer, plangate_workload *workload,
+                                     char *const *paths, size_t path_count)
+{
+    struct loader loader = {writer, workload};
+    if (workload && !writer->broken)
+        for_each_plan(&(struct plan_visitor){.writer = writer,
+                                             .paths = paths,
+                                             .path_count = path_count,
+                                             .context = &loader,
+                                             .notes_size = sizeof(struct loaded_batch),
+                                             .visit = keep_plan,
+                                             .collect = add_batch,
+                                             .free_notes = free_batch});
     writer->totals.plans = 0; /* Which of them count is for the command to say. */
+    const plangate_census *census =
+        workload && !writer->broken ? plangate_workload_finish(workload) : NULL;
+    if (!census)
+        writer_no_memory(writer);
+    return census;
 }
 
-void collect(struct collection *collection, struct report_writer *writer, char *const *paths,
-             size_t path_count)
+void for_each_group(struct report_writer *writer, const plangate_census *census, size_t limit,
+                    group_visitor *visit, void *context)
 {
-    load_plans(writer, paths, path_count, append, collection);
+    struct report_batch batch;
+    batch_start(&batch, writer);
+    for (size_t i = 0; !writer->broken && i < census->group_count && i < limit; i++) {
+        plangate_plan *plan;
+        if (plangate_group_read(census->groups[i], &plan) == PLANGATE_OK)
+            visit(context, &batch, census->groups[i], plan);
+        else
+            writer_no_memory(writer);
+        writer_take(writer, &batch);
+        plangate_plan_free(plan);
+        json_keep_values(false); /* The library shares jansson, and so its allocator. */
+    }
+    batch_free(&batch);
 }
 
-void collection_free(struct collection *collection)
+static void visit_pairs(struct report_writer *writer, const plangate_pairing *pairing,
+                        pair_visitor *visit, void *context)
 {
-    while (collection->count)
-        loaded_plan_free(take_first(collection));
+    struct report_batch batch;
+    batch_start(&batch, writer);
+    plangate_status status = PLANGATE_OK;
+    for (size_t i = 0; status == PLANGATE_OK && !writer->broken; i++) {
+        plangate_pair *pair;
+        status = plangate_pairing_read(pairing, i, &writer->options->tolerance, &pair);
+        if (pair)
+            visit(context, &batch, pair);
+        writer_take(writer, &batch);
+        plangate_pair_free(pair);
+        json_keep_values(false);
+    }
+    if (status != PLANGATE_END)
+        writer_no_memory(writer);
+    batch_free(&batch);
+}
+
+void for_each_pair(struct report_writer *writer, char *baseline, char *const *paths,
+                   size_t path_count, pair_visitor *visit, void *context)
+{
+    plangate_workload *before = plangate_workload_new(writer->options->catalog);
+    plangate_workload *after = plangate_workload_new(writer->options->catalog);
+    plangate_pairing *pairing = NULL;
+    if (load_workload(writer, before, &baseline, 1) &&
+        load_workload(writer, after, paths, path_count) &&
+        plangate_pairing_new(before, after, &pairing) == PLANGATE_OK)
+        visit_pairs(writer, pairing, visit, context);
+    else
+        writer_no_memory(writer);
+    plangate_pairing_free(pairing);
+    plangate_workload_free(before);
+    plangate_workload_free(after);
 }

@@ -1,43 +1,25 @@
-/* Reads plans on all threads, and hands them over in input order, for commands that keep them. */
+/* Reads plans on all threads into the library's workloads, for the commands that fold or pair. */
 #ifndef CLI_LOADING_H
 #define CLI_LOADING_H
 
 #include "cli/report_writer.h"
 
-struct loaded_plan {
-    plangate_plan *plan;
-    uint64_t key;
-    uint64_t shape;
-    const char *relative; /* As in struct walked. */
+/* Fills and finishes `workload`, which is NULL if memory ran out. Returns NULL once the writer is
+ * broken. */
+const plangate_census *load_workload(struct report_writer *writer, plangate_workload *workload,
+                                     char *const *paths, size_t path_count);
 
-    /* A transcript may print one PREPARE in several layouts. The richest stands for them all. */
-    struct loaded_plan *richer; /* NULL in that one. */
-    struct loaded_plan *poorer;
+typedef void group_visitor(void *context, struct report_batch *batch, const plangate_group *group,
+                           const plangate_plan *plan);
 
-    struct loaded_plan *partner; /* Set by pair_up, on the richest. */
-    struct loaded_plan *next;    /* For its owner's use. */
-    char file[];
-};
+/* Reads the plans of the first `limit` groups, one at a time. */
+void for_each_group(struct report_writer *writer, const plangate_census *census, size_t limit,
+                    group_visitor *visit, void *context);
 
-/* Gets each loaded plan, and then owns it. Its other renderings may already have been freed.
- * Returns false when memory runs out. */
-typedef bool take_plan_fn(void *context, struct loaded_plan *loaded);
+typedef void pair_visitor(void *context, struct report_batch *batch, const plangate_pair *pair);
 
-void load_plans(struct report_writer *writer, char *const *paths, size_t path_count,
-                take_plan_fn *take, void *context);
-
-void loaded_plan_free(struct loaded_plan *loaded);
-
-/* All zeros is an empty one. */
-struct collection {
-    struct loaded_plan *first;
-    struct loaded_plan *last;
-    size_t count;
-    bool is_folder; /* Every plan came from below a folder that was named. */
-};
-
-void collect(struct collection *collection, struct report_writer *writer, char *const *paths,
-             size_t path_count);
-void collection_free(struct collection *collection);
+/* Pairs the plans under `paths` with those under `baseline`. */
+void for_each_pair(struct report_writer *writer, char *baseline, char *const *paths,
+                   size_t path_count, pair_visitor *visit, void *context);
 
 #endif

@@ -49,6 +49,7 @@ ASSIGNMENT(set_session, options->client.attributes[PLANGATE_SESSION] = value)
 ASSIGNMENT(set_fail_on, options->gate.fail_on = (plangate_fail_on)choice)
 ASSIGNMENT(set_undecided, options->undecided_passes = choice == 1)
 ASSIGNMENT(set_trust_bounds, options->gate.trust_bounds = true)
+ASSIGNMENT(set_allow_missing, options->allow_missing = true)
 ASSIGNMENT(set_plan, options->chosen_plan = value)
 
 static bool find_format(const struct options *options, plangate_text name,
@@ -124,7 +125,8 @@ SETTER(set_limit)
 SETTER(set_ratio)
 {
     (void)choice;
-    options->tolerance.ratio = number_parse(text_of_string(value));
+    options->tolerance.growth_ratio = options->tolerance.ratio =
+        number_parse(text_of_string(value));
     return options->tolerance.ratio >= 1 ||
            complain("--ratio takes a number from 1, not '%s'", value);
 }
@@ -141,6 +143,16 @@ SETTER(set_floor)
     if (!find_operand(name, &operand))
         return false;
     options->tolerance.floors[operand] = floor;
+    return true;
+}
+
+SETTER(set_check_interval)
+{
+    (void)choice;
+    double seconds = number_parse(text_of_string(value));
+    if (!(seconds >= 0.001 && seconds <= 3600))
+        return complain("--check-every takes seconds from 0.001 to 3600, not '%s'", value);
+    options->check_interval = llround(seconds * PLANGATE_SECOND);
     return true;
 }
 
@@ -240,14 +252,16 @@ static const struct option_info options[] = {
     {"fail-on", 0, "hold|low|medium|high|reject", JUDGES, "the least that fails the gate (default: hold)", set_fail_on},
     {"undecided", 0, "fail|warn", JUDGES | FOR(DIFF), "whether an undecided result exits with 3 or 0 (default: fail)", set_undecided},
     {"trust-bounds", 0, NULL, JUDGES, "compare a lower bound as if it were the value", set_trust_bounds},
+    {"check-every", 0, "SECONDS", FOR(REPLAY), "check execution rules this often, and not by WMS's whole minutes", set_check_interval},
     {"strict", 0, NULL, FOR(RULES), "refuse whatever a real WMS would", set_strict},
 
-    {"baseline", 0, "PATH", FOR(CHECK), "accepted dumps; a violation that they have too passes, unless it got worse", set_baseline},
-    {"ratio", 0, "N", COMPARERS, "a material change is by more than this factor (default: 2)", set_ratio},
+    {"baseline", 0, "PATH", FOR(CHECK), "accepted dumps: what regressed or is new and wasteful fails, and old violations pass", set_baseline},
+    {"ratio", 0, "N", COMPARERS, "a material change is by more than this factor (default: 3, or 12 for growth of the data)", set_ratio},
     {"floor", 0, "ESTIMATE=N", COMPARERS, "and by at least this much; may be repeated", set_floor},
+    {"allow-missing", 0, NULL, FOR(DIFF), "let a statement that only OLD has pass", set_allow_missing},
     {"today", 0, "DATE", FOR(CHECK), "the day against which waivers expire (default: today in UTC)", set_today},
     {"plan", 0, "WHICH", FOR(SHOW), "only the plans with this first line, name or key", set_plan},
-    {"by", 0, "ESTIMATE", FOR(TOP), "what to rank by (default: EST_COST if all have it, else EST_PEAK_ROWS)", set_by},
+    {"by", 0, "ESTIMATE", FOR(TOP), "what to rank by (default: ACTUAL_TIME, EST_COST or EST_PEAK_ROWS, if all have it)", set_by},
     {"limit", 0, "N", FOR(TOP), "how many groups and tables to list (default: 20 as text, else all)", set_limit},
 
     {"table-sizes", 0, "FILE", READERS, "CSV of tables and their rows, for full scans with a filter", option_read_tables},

@@ -54,6 +54,8 @@ struct options {
     bool undecided_passes;
     char *baseline;
     plangate_tolerance tolerance;
+    bool allow_missing;
+    plangate_time check_interval;
 
     const char *chosen_plan;
     plangate_operand by; /* PLANGATE_OPERAND_COUNT leaves the choice to `top`. */

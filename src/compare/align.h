@@ -33,6 +33,15 @@ static inline bool reads_table(const plangate_operator *op)
     return op->kind == PLANGATE_KIND_SCAN && !(op->traits & PLANGATE_FEEDS_FETCH);
 }
 
+/* The counterpart of an operator of `side`, or PLANGATE_NONE. */
+static inline uint32_t partner_in(const struct alignment *alignment, const struct side *side,
+                                  uint32_t position)
+{
+    if (!alignment->is_same)
+        return side->partners[position];
+    return alignment->before.shape.count == alignment->after.shape.count ? position : PLANGATE_NONE;
+}
+
 /* Whether two operators do the same to the same object, as far as both texts tell. */
 bool are_alike(const struct alignment *alignment, uint32_t before, uint32_t after);
 

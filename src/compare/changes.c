@@ -16,17 +16,24 @@ struct buffer *change_details(struct diff *diff)
     return &diff->words;
 }
 
-void change_add(struct diff *diff, plangate_change change)
+const char *keep_words(struct diff *diff)
 {
-    plangate_text words = buffer_text(&diff->words);
-    change.message = arena_string(&diff->arena, words);
-    change.cause = diff->cause_size ? arena_string(&diff->arena, text_head(words, diff->cause_size))
-                                    : change.message;
+    const char *kept = arena_string(&diff->arena, buffer_text(&diff->words));
+    diff->failed |= !kept || diff->words.failed;
+    diff->words.size = diff->cause_size = 0;
+    return kept;
+}
+
+const char *change_add(struct diff *diff, plangate_change change)
+{
+    plangate_text cause = text_head(buffer_text(&diff->words), diff->cause_size);
+    change.message = keep_words(diff);
+    change.cause = cause.size ? arena_string(&diff->arena, cause) : change.message;
     plangate_change *slot = LIST_ADD(&diff->arena, diff->changes);
     if (slot)
         *slot = change;
-    diff->failed |= !slot || !change.message || !change.cause || diff->words.failed;
-    diff->words.size = diff->cause_size = 0;
+    diff->failed |= !slot || !change.cause;
+    return change.message;
 }
 
 static plangate_text object_of(const plangate_operator *op)
@@ -51,26 +58,22 @@ static void add_tables(struct buffer *out, const struct side *side, uint32_t top
         buffer_add_text(out, side_operator(side, top)->name);
 }
 
-static void add_path(struct buffer *out, const plangate_operator *op)
+/* Where both go the same way through the same index, only their names tell them apart. */
+static void add_path(struct buffer *out, const plangate_operator *op,
+                     const plangate_operator *other)
 {
     static const char *const words[] = {"scan",      "full scan",     "range scan",
                                         "MDAM scan", "unique lookup", "full scan"};
-    buffer_add(out, words[op->access]);
+    bool is_alike = op->access == other->access && text_equal(op->index, other->index);
+    buffer_add_text(out, is_alike ? op->name : text_of_string(words[op->access]));
     if (op->index.size)
         buffer_printf(out, " of index %.*s", TEXT_ARGS(text_bare_name(op->index)));
 }
 
 static bool is_listed(const struct keyed *sorted, size_t count, uint64_t key)
 {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (sorted[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < count && sorted[low].key == key;
+    size_t found = keyed_find(sorted, count, key);
+    return found < count && sorted[found].key == key;
 }
 
 static struct keyed *list_indexes(struct diff *diff, const struct side *side)
@@ -117,9 +120,9 @@ static void compare_scans(struct diff *diff, uint32_t before, uint32_t after)
                   TEXT_ARGS(object_of(now->table.size || !was ? now : was)));
     if (was) {
         buffer_add(change_details(diff), ": ");
-        add_path(&diff->words, was);
+        add_path(&diff->words, was, now);
         buffer_add(&diff->words, " → ");
-        add_path(&diff->words, now);
+        add_path(&diff->words, now, was);
     }
     if (is_full)
         change_add(diff, CHANGE(FULL_SCAN, before, after));

@@ -1,83 +1,21 @@
-/* Compares two plans: their shapes, their processes and their estimates. */
-#include "base/number.h"
+/* Compares two plans: their SQL, their shapes and their figures. */
+#include "compare/diff.h"
+
 #include "compare/changes.h"
-#include "compare/tolerance.h"
 
 #include <stdlib.h>
 
-/* Ends a change with an estimate's two values. */
-static void add_figures(struct diff *diff, plangate_change_kind kind, plangate_operand operand)
+/* Lost pruning explains all else that changes with it. */
+static uint32_t rank_of(plangate_change_kind kind)
 {
-    const plangate_plan *plans[] = {diff->alignment.before.shape.plan,
-                                    diff->alignment.after.shape.plan};
-    struct buffer *out = change_details(diff);
-    for (size_t i = 0; i < COUNT_OF(plans); i++) {
-        plangate_estimate estimate = plans[i]->estimates[operand];
-        buffer_printf(out, "%s%s%s", i ? " → " : ": ",
-                      estimate.quality == PLANGATE_AT_LEAST ? "at least " : "",
-                      number_format(estimate.value).text);
-    }
-    if (operand == PLANGATE_MAX_DOP)
-        buffer_add(out, " parallel instances");
-    else if (operand != PLANGATE_NUM_FRAGMENTS)
-        buffer_printf(out, " %s",
-                      operand == PLANGATE_EST_COST ? plans[1]->summary.cost_unit
-                                                   : plangate_operand_describe(operand)->unit);
-    change_add(diff, (plangate_change){kind, PLANGATE_NONE, PLANGATE_NONE, operand, NULL, NULL});
-}
-
-/* After minus before; 0 unless both texts give the count. */
-static double growth_in(const struct diff *diff, plangate_operand operand)
-{
-    plangate_estimate was = diff->alignment.before.shape.plan->estimates[operand];
-    plangate_estimate now = diff->alignment.after.shape.plan->estimates[operand];
-    return worse_quality(was.quality, now.quality) < PLANGATE_AT_LEAST ? now.value - was.value : 0;
-}
-
-static void list_process_changes(struct diff *diff)
-{
-    double growth = growth_in(diff, PLANGATE_MAX_DOP);
-    if (growth != 0) {
-        buffer_add(&diff->words, growth < 0 ? "lost parallelism" : "gained parallelism");
-        add_figures(diff, PLANGATE_CHANGE_PARALLELISM, PLANGATE_MAX_DOP);
-    }
-    if (!diff->alignment.is_same && growth_in(diff, PLANGATE_NUM_FRAGMENTS) != 0) {
-        buffer_add(&diff->words, "changed the number of fragments");
-        add_figures(diff, PLANGATE_CHANGE_FRAGMENTS, PLANGATE_NUM_FRAGMENTS);
-    }
-}
-
-static plangate_drift weigh(struct diff *diff, const plangate_tolerance *tolerance)
-{
-    const plangate_plan *before = diff->alignment.before.shape.plan;
-    const plangate_plan *after = diff->alignment.after.shape.plan;
-    bool has_changed = diff->changes.count;
-    bool trends[TREND_DOWN + 1] = {false};
-    for (size_t i = 0; i < PLANGATE_WATCHED_COUNT; i++) {
-        plangate_operand operand = plangate_watched_operand(i);
-        enum trend trend = trend_of(before, after, operand, tolerance);
-        /* That neither plan exchanges any rows says nothing of their size. */
-        trends[trend] |=
-            before->estimates[operand].value > 0 || after->estimates[operand].value > 0;
-        if (trend < TREND_UP)
-            continue;
-        buffer_printf(&diff->words, "%s %s", trend == TREND_UP ? "rose in" : "fell in",
-                      plangate_operand_describe(operand)->name);
-        add_figures(diff, trend == TREND_UP ? PLANGATE_CHANGE_WORSE : PLANGATE_CHANGE_BETTER,
-                    operand);
-    }
-    if (trends[TREND_UP] || trends[TREND_DOWN])
-        return trends[TREND_UP] ? PLANGATE_DRIFT_REGRESSED : PLANGATE_DRIFT_IMPROVED;
-    if (!has_changed)
-        return PLANGATE_DRIFT_SAME;
-    return trends[TREND_STEADY] ? PLANGATE_DRIFT_CHANGED : PLANGATE_DRIFT_UNDECIDED;
+    return kind == PLANGATE_CHANGE_PARTITIONS ? 0 : kind + 1;
 }
 
 static int by_kind_and_place(const void *a, const void *b)
 {
     const plangate_change *first = a;
     const plangate_change *second = b;
-    const uint32_t keys[][2] = {{first->kind, second->kind},
+    const uint32_t keys[][2] = {{rank_of(first->kind), rank_of(second->kind)},
                                 {first->after, second->after},
                                 {first->before, second->before},
                                 {first->operand, second->operand}};
@@ -87,25 +25,72 @@ static int by_kind_and_place(const void *a, const void *b)
     return strcmp(second->message, first->message);
 }
 
-static void compare_plans(struct diff *diff, const plangate_plan *before,
-                          const plangate_plan *after, const plangate_tolerance *tolerance)
+static void sort_changes(struct diff *diff)
 {
-    diff->failed = !align(&diff->alignment, before, after, &diff->arena);
-    if (diff->failed)
-        return;
-    list_process_changes(diff);
-    if (!diff->alignment.is_same)
-        list_shape_changes(diff);
-    diff->view.drift = weigh(diff, tolerance);
     if (diff->changes.count && !diff->failed)
         qsort(diff->changes.items, diff->changes.count, sizeof(plangate_change), by_kind_and_place);
     diff->view.changes = diff->changes.items;
     diff->view.change_count = diff->changes.count;
-    buffer_free(&diff->words);
 }
 
-plangate_status plangate_plan_compare(const plangate_plan *before, const plangate_plan *after,
-                                      const plangate_tolerance *tolerance, plangate_diff **diff)
+/* `cause` may be NULL. */
+static void summarize(struct diff *diff, const char *cause, const char *figure)
+{
+    const char *parts[] = {diff->view.sql_change, cause, figure};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i])
+            buffer_printf(&diff->words, "%s%s", diff->words.size ? "; " : "", parts[i]);
+    diff->view.summary = keep_words(diff);
+}
+
+static void compare_plans(struct diff *diff, const plangate_plan *before,
+                          const plangate_plan *after, const plangate_tolerance *tolerance,
+                          struct traffic traffic)
+{
+    struct alignment *alignment = &diff->alignment;
+    diff->failed = !align(alignment, before, after, &diff->arena);
+    if (diff->failed)
+        return;
+    describe_edit(diff, before, after);
+    list_process_changes(diff);
+    list_partition_changes(diff);
+    if (!alignment->is_same)
+        list_shape_changes(diff);
+    sort_changes(diff);
+    const char *cause = diff->changes.count ? diff->changes.items[0].message : NULL;
+
+    struct circumstances forward = circumstances_of(alignment, false, tolerance, traffic);
+    struct weighing worse = weigh(before, after, tolerance, &forward);
+    if (worse.is_worse) {
+        diff->view.drift = PLANGATE_DRIFT_REGRESSED;
+        summarize(diff, cause, list_figures(diff, before, after, &worse, PLANGATE_CHANGE_WORSE));
+        return;
+    }
+    struct circumstances reverse = circumstances_of(alignment, true, tolerance, traffic);
+    struct weighing better = weigh(after, before, tolerance, &reverse);
+    if (better.is_worse) {
+        diff->view.drift = PLANGATE_DRIFT_IMPROVED;
+        list_figures(diff, before, after, &better, PLANGATE_CHANGE_BETTER);
+    } else if (worse.is_compared) {
+        diff->view.drift = cause ? PLANGATE_DRIFT_CHANGED : PLANGATE_DRIFT_SAME;
+    } else {
+        diff->view.drift = PLANGATE_DRIFT_UNDECIDED;
+    }
+}
+
+static void judge_new(struct diff *diff, const plangate_plan *plan,
+                      const plangate_tolerance *tolerance, struct traffic traffic)
+{
+    diff->view.drift = PLANGATE_DRIFT_ADDED;
+    struct weighing weighing = weigh_new(plan, tolerance, traffic);
+    diff->view.is_wasteful = weighing.is_worse;
+    if (weighing.is_worse)
+        summarize(diff, NULL, list_figures(diff, NULL, plan, &weighing, PLANGATE_CHANGE_WASTEFUL));
+}
+
+plangate_status compare_in_traffic(const plangate_plan *before, const plangate_plan *after,
+                                   const plangate_tolerance *tolerance, struct traffic traffic,
+                                   plangate_diff **diff)
 {
     *diff = NULL;
     if (!before && !after)
@@ -114,15 +99,25 @@ plangate_status plangate_plan_compare(const plangate_plan *before, const plangat
     if (!made)
         return PLANGATE_NO_MEMORY;
     if (before && after)
-        compare_plans(made, before, after, tolerance);
+        compare_plans(made, before, after, tolerance, traffic);
+    else if (after)
+        judge_new(made, after, tolerance, traffic);
     else
-        made->view.drift = before ? PLANGATE_DRIFT_MISSING : PLANGATE_DRIFT_ADDED;
+        made->view.drift = PLANGATE_DRIFT_MISSING;
+    sort_changes(made);
+    buffer_free(&made->words);
     if (made->failed) {
         plangate_diff_free(&made->view);
         return PLANGATE_NO_MEMORY;
     }
     *diff = &made->view;
     return PLANGATE_OK;
+}
+
+plangate_status plangate_plan_compare(const plangate_plan *before, const plangate_plan *after,
+                                      const plangate_tolerance *tolerance, plangate_diff **diff)
+{
+    return compare_in_traffic(before, after, tolerance, traffic_of(after), diff);
 }
 
 void plangate_diff_free(plangate_diff *diff)
@@ -144,6 +139,6 @@ const char *plangate_change_kind_name(plangate_change_kind kind)
     static const char *const names[] = {"lost_index",    "full_scan",   "access_path", "table",
                                         "cross_product", "join_method", "join_order",  "sort",
                                         "broadcast",     "parallelism", "fragments",   "operators",
-                                        "worse",         "better"};
+                                        "worse",         "better",      "partitions",  "wasteful"};
     return names[kind];
 }

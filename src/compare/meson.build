@@ -1,8 +1,15 @@
 library_sources += files(
   'align.c',
   'changes.c',
+  'circumstances.c',
   'diff.c',
+  'edit.c',
+  'figures.c',
+  'partitions.c',
+  'predicates.c',
   'shape.c',
   'tables.c',
   'tolerance.c',
+  'weighing.c',
+  'work.c',
 )

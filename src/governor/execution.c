@@ -6,7 +6,14 @@
 
 static plangate_time rule_interval(const plangate_governor *governor)
 {
-    return governor->script->rule_seconds * PLANGATE_SECOND;
+    plangate_time interval = governor->host.check_interval;
+    return interval > 0 ? interval : governor->script->rule_seconds * PLANGATE_SECOND;
+}
+
+static plangate_time rule_delay(const plangate_governor *governor)
+{
+    plangate_time interval = governor->host.check_interval;
+    return interval > 0 ? interval : governor->script->rule_delay_minutes * PLANGATE_MINUTE;
 }
 
 /* The delay does not start again with each cycle, or short cycles would never be checked. */
@@ -15,7 +22,7 @@ static void plan_checks(plangate_query *query)
     const plangate_governor *governor = query->governor;
     plangate_time now = governor->now;
     if (!query->record.aggregated || !query->next_check) {
-        query->next_check = now + governor->script->rule_delay_minutes * PLANGATE_MINUTE;
+        query->next_check = now + rule_delay(governor);
         query->was_checked = false;
     } else if (query->next_check < now) {
         plangate_time interval = rule_interval(governor);
@@ -88,7 +95,7 @@ static plangate_result test_counter(const plangate_condition *condition, const v
     if (isnan(counters->values[condition->counter]) ||
         (has_estimate && estimate.quality == PLANGATE_UNKNOWN))
         return PLANGATE_RESULT_UNKNOWN;
-    long double right = has_estimate ? estimate.value : (long double)condition->number;
+    long double right = has_estimate ? estimate.value : constant_in(condition);
     return compare(
         order_of(counters->values[condition->counter] * 100.0L, right * condition->percent),
         !trusts && (counters->lower_bounds & 1U << condition->counter), condition->comparison,

@@ -7,6 +7,9 @@
 /* The part of an operator that may be a join, or may not. */
 #define NONE_SHOWN ((plangate_estimate){0, PLANGATE_AT_LEAST})
 
+/* From this many on, a scan is repeated. */
+#define MANY_REQUESTS 10
+
 enum combination {
     SUM,
     LARGEST,
@@ -19,6 +22,7 @@ enum contributors {
     READERS, /* Scans, writes, and whatever may hide one. */
     JOINS,   /* And whatever may be one. */
     TOPS,    /* Of fragments. */
+    RAN,     /* Those with actual rows, and the root, which shows whether there are any. */
     CONTRIBUTOR_COUNT,
 };
 
@@ -66,6 +70,16 @@ static const struct operand {
         {{"NUM_ESPS", "count", "instances of all parallel fragments", false, false}, SUM, TOPS},
     [PLANGATE_MAX_DOP] =
         {{"MAX_DOP", "count", "instances of the widest parallel fragment", false, false}, LARGEST, TOPS},
+    [PLANGATE_EST_RESCANNED_ROWS] =
+        {{"EST_RESCANNED_ROWS", "rows", "rows read by the worst repeated full scan of a large table", false, false}, LARGEST, READERS},
+    [PLANGATE_ACTUAL_TIME] =
+        {{"ACTUAL_TIME", "ms", "measured run time, triggers included", false, false}, SUM, ROOT},
+    [PLANGATE_ACTUAL_ROWS_READ] =
+        {{"ACTUAL_ROWS_READ", "rows", "rows that the scans really read", false, false}, SUM, RAN},
+    [PLANGATE_ACTUAL_PAGES] =
+        {{"ACTUAL_PAGES", "pages", "pages that the run touched", false, false}, SUM, ROOT},
+    [PLANGATE_EXECUTIONS] =
+        {{"EXECUTIONS", "count", "how often the statement stands in its dump or log", false, false}, SUM, ROOT},
 };
 // clang-format on
 
@@ -128,9 +142,30 @@ static bool multiplies(const plangate_plan *plan, const struct node *join)
     return true;
 }
 
+/* Where a filter hides what a full scan reads, its cost tells roughly. */
+static plangate_estimate rescanned_rows(const plangate_plan *plan, const struct node *scan)
+{
+    const double large_table = 10000;
+    const plangate_operator *op = &scan->op;
+    double rows = op->accessed.value;
+    if (op->accessed.quality >= PLANGATE_AT_LEAST && plan->engine->prices)
+        rows = fmax(rows,
+                    op->own_cost / plan->engine->prices->scanned_row * op->requests * scan->share);
+    return estimate_of(rows >= large_table * op->requests ? rows : 0, PLANGATE_APPROXIMATE);
+}
+
+static plangate_estimate rows_read(const plangate_operator *op)
+{
+    bool may_hide_rows = (op->traits & PLANGATE_FILTERED) && isnan(op->removed_rows);
+    return estimate_of(op->actual_rows + (op->removed_rows > 0 ? op->removed_rows : 0),
+                       may_hide_rows ? PLANGATE_APPROXIMATE : PLANGATE_EXACT);
+}
+
 ALWAYS_INLINE plangate_estimate whole_plan_part(const plangate_plan *plan, plangate_operand operand)
 {
     const plangate_operator *root = &plan->nodes[0]->op;
+    if (operand == PLANGATE_EXECUTIONS) /* Only a workload knows how many more there are. */
+        return estimate_of((double)plan->summary.executions, PLANGATE_AT_LEAST);
     if (plan->lacks_root)
         return UNKNOWN_ESTIMATE;
     switch (operand) {
@@ -144,6 +179,11 @@ ALWAYS_INLINE plangate_estimate whole_plan_part(const plangate_plan *plan, plang
         return plan->cpu_seconds;
     case PLANGATE_UPDATE_STATS_WARNING:
         return plan->missing_statistics;
+    case PLANGATE_ACTUAL_TIME:
+        return isnan(plan->elapsed_ms) ? estimate_of(root->actual_ms, PLANGATE_APPROXIMATE)
+                                       : exactly(plan->elapsed_ms);
+    case PLANGATE_ACTUAL_PAGES:
+        return exactly(root->actual_pages);
     default:
         return exactly(root->cost);
     }
@@ -163,6 +203,8 @@ ALWAYS_INLINE bool is_among(enum contributors contributors, const plangate_plan 
         return op->kind == PLANGATE_KIND_JOIN || may_be_join(plan, node);
     case TOPS:
         return node->opens || fragment_under(plan, node);
+    case RAN:
+        return node->position == 0 || !isnan(op->actual_rows);
     default:
         return true;
     }
@@ -196,6 +238,13 @@ ALWAYS_INLINE bool part_of(const plangate_plan *plan, const struct node *node,
                      op->access == PLANGATE_ACCESS_UNKNOWN && (is_scan || hides_work));
     case PLANGATE_EST_SCAN_OUTPUT_ROWS:
         return gives(part, op->total_rows, is_scan);
+    case PLANGATE_EST_RESCANNED_ROWS:
+        return op->requests >= MANY_REQUESTS && op->access == PLANGATE_ACCESS_FULL && is_scan &&
+               gives(part, rescanned_rows(plan, node), true);
+    case PLANGATE_ACTUAL_ROWS_READ:
+        if (isnan(op->actual_rows))
+            return gives(part, UNKNOWN_ESTIMATE, true);
+        return is_scan && gives(part, rows_read(op), true);
     case PLANGATE_NUM_JOINS:
         return gives(part, is_join ? exactly(joins_in(plan, node)) : NONE_SHOWN, true);
     case PLANGATE_CROSS_PRODUCT:
@@ -279,7 +328,9 @@ void derive_estimates(plangate_plan *plan)
 #pragma GCC unroll 32
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
         bool lacks_parts = plan->is_incomplete && operand != PLANGATE_EST_CARDINALITY &&
-                           operand != PLANGATE_EST_COST;
+                           operand != PLANGATE_EST_COST && operand != PLANGATE_ACTUAL_TIME &&
+                           operand != PLANGATE_ACTUAL_PAGES &&
+                           operand != PLANGATE_EST_RESCANNED_ROWS;
         tallies[operand] = (struct tally){0, lacks_parts ? LACKS_PARTS : 0};
     }
     for (uint32_t i = 0; i < plan->summary.operator_count && isnan(plan->memory_kb.value); i++)

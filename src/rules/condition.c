@@ -1,6 +1,7 @@
 /* The conditions of a rule that is being defined. */
 #include "base/buffer.h"
 #include "base/nearest.h"
+#include "base/number.h"
 #include "rules/keywords.h"
 #include "rules/script.h"
 
@@ -45,24 +46,44 @@ static bool check_operand(struct script *script, struct word operand)
            script_extension(script, operand.text);
 }
 
+static bool check_fraction(struct script *script, struct word number, struct word operand,
+                           bool is_allowed)
+{
+    if (!text_has(number.text, '.'))
+        return true;
+    return is_allowed ? script_extension(script, number.text)
+                      : script_fail(script, number.text,
+                                    "%.*s is WMS's, where a number has only digits\nround it",
+                                    TEXT_ARGS(operand.text));
+}
+
+static double threshold_of(struct word number)
+{
+    return text_has(number.text, '.') ? number_parse(number.text) : (double)number.value;
+}
+
 bool condition_estimate(struct script *script, struct word operand, struct comparison comparison,
                         struct word number)
 {
     if (text_ends_nocase(comparison.text, "%"))
         return script_fail(script, comparison.text,
                            "the %% operator belongs in EXEC rules, after a counter");
-    if (!check_operand(script, operand))
+    if (!check_operand(script, operand) ||
+        !check_fraction(script, number, operand,
+                        !plangate_operand_describe((plangate_operand)operand.value)->in_wms))
         return false;
     struct buffer text = {0};
     add_keyword(&text, operand.text);
     add_comparison(&text, comparison);
     buffer_add_integer(&text, number.value);
+    buffer_add_text(&text, text_after(number.text, text_find_nocase(number.text, ".")));
     return add(script, operand.text, PLANGATE_RULE_COMP,
                (plangate_condition){.test = PLANGATE_TEST_ESTIMATE,
                                     .operand = (plangate_operand)operand.value,
                                     .comparison = comparison.orders,
                                     .percent = comparison.percent,
-                                    .number = number.value},
+                                    .number = number.value,
+                                    .threshold = threshold_of(number)},
                &text);
 }
 
@@ -110,15 +131,16 @@ bool condition_glob(struct script *script, struct word keyword, plangate_text gl
     return add(script, keyword.text, PLANGATE_RULE_COMP, condition, &text);
 }
 
-bool condition_negate(struct script *script, plangate_text place)
+bool condition_qualify(struct script *script, plangate_text place, bool negates)
 {
     if (!script_extension(script, place))
         return false;
-    plangate_condition negated = script->draft.conditions[--script->draft.view.condition_count];
-    negated.negated = true;
+    plangate_condition flag = script->draft.conditions[--script->draft.view.condition_count];
+    flag.negated = negates;
+    flag.certain = !negates;
     struct buffer text = {0};
-    buffer_printf(&text, "NOT %s", negated.text);
-    return add(script, place, PLANGATE_RULE_COMP, negated, &text);
+    buffer_printf(&text, "%s %s", negates ? "NOT" : "CERTAIN", flag.text);
+    return add(script, place, PLANGATE_RULE_COMP, flag, &text);
 }
 
 static bool check_pair(struct script *script, plangate_counter counter, struct word estimate)
@@ -142,8 +164,11 @@ bool condition_counter(struct script *script, struct word counter, struct compar
         .comparison = comparison.orders,
         .percent = comparison.percent,
         .number = is_estimate ? 0 : right.value,
+        .threshold = is_estimate ? 0 : threshold_of(right),
     };
-    if (is_estimate && !check_pair(script, condition.counter, right))
+    bool is_time = counter.value == PLANGATE_CPU_TIME || counter.value == PLANGATE_ELAPSED_TIME;
+    if (is_estimate ? !check_pair(script, condition.counter, right)
+                    : !check_fraction(script, right, counter, is_time))
         return false;
     struct buffer text = {0};
     add_keyword(&text, counter.text);

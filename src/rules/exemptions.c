@@ -87,11 +87,13 @@ static bool may_have_worsened(const plangate_condition *condition, const plangat
             !(condition->comparison & PLANGATE_BELOW) || (condition->comparison & PLANGATE_ABOVE);
         return trend == TREND_UNKNOWN || trend == (wants_less ? TREND_UP : TREND_DOWN);
     }
-    if (condition->test == PLANGATE_TEST_KNOWN || condition->test == PLANGATE_TEST_DIALECT)
+    if (condition->test == PLANGATE_TEST_KNOWN || condition->test == PLANGATE_TEST_DIALECT ||
+        condition->test >= PLANGATE_TEST_REGRESSED)
         return false;
     /* A flag has no size of its own. */
     return has_new_culprit(condition, before, subject->plan) ||
-           has_regressed(before, subject->plan, subject->tolerance);
+           plangate_condition_test(&(plangate_condition){.test = PLANGATE_TEST_REGRESSED},
+                                   subject) == PLANGATE_RESULT_TRUE;
 }
 
 static bool is_baselined(const plangate_rule *rule, const plangate_case *subject)

@@ -1,6 +1,7 @@
 /* The walk through a service's compilation rules. */
 #include "rules/judge.h"
 
+#include "compare/weighing.h"
 #include "rules/exemptions.h"
 #include "rules/flags.h"
 #include "rules/logic.h"
@@ -14,17 +15,36 @@ plangate_estimate case_estimate(const plangate_case *subject, plangate_operand o
     return subject->plan ? subject->plan->estimates[operand] : UNKNOWN_ESTIMATE;
 }
 
-ALWAYS_INLINE plangate_result test_estimate(const plangate_case *subject, plangate_operand operand,
-                                            unsigned comparison, uint64_t number)
+ALWAYS_INLINE plangate_result test_estimate(const plangate_case *subject,
+                                            const plangate_condition *condition,
+                                            unsigned comparison)
 {
-    plangate_estimate estimate = case_estimate(subject, operand);
+    plangate_estimate estimate = case_estimate(subject, condition->operand);
     if (estimate.quality == PLANGATE_UNKNOWN)
         return PLANGATE_RESULT_UNKNOWN;
     bool is_bound = estimate.quality == PLANGATE_AT_LEAST && !subject->trust_bounds;
     /* Most estimates are well below their limit, which needs no long double to see. */
-    unsigned order =
-        estimate.value < (double)number ? PLANGATE_BELOW : order_of(estimate.value, number);
+    unsigned order = estimate.value < condition->threshold
+                         ? PLANGATE_BELOW
+                         : order_of(estimate.value, constant_in(condition));
     return compare(order, is_bound, comparison, false);
+}
+
+static plangate_result test_change(plangate_test test, const plangate_case *subject)
+{
+    const plangate_diff *diff = subject->diff;
+    if (test == PLANGATE_TEST_NEW_STATEMENT)
+        return result_of(diff && diff->drift == PLANGATE_DRIFT_ADDED);
+    if (test == PLANGATE_TEST_WASTEFUL)
+        return result_of(diff && diff->is_wasteful);
+    if (diff)
+        return diff->drift == PLANGATE_DRIFT_UNDECIDED
+                   ? PLANGATE_RESULT_UNKNOWN
+                   : result_of(diff->drift == PLANGATE_DRIFT_REGRESSED);
+    if (!subject->baseline || !subject->plan)
+        return PLANGATE_RESULT_FALSE;
+    struct weighing weighing = weigh(subject->baseline, subject->plan, subject->tolerance, NULL);
+    return weighing.is_compared ? result_of(weighing.is_worse) : PLANGATE_RESULT_UNKNOWN;
 }
 
 static plangate_result test_plan(const plangate_condition *condition, const plangate_plan *plan)
@@ -47,11 +67,15 @@ static plangate_result test_flag(const plangate_condition *condition, const plan
 {
     plangate_result result = PLANGATE_RESULT_UNKNOWN;
     if (condition->test == PLANGATE_TEST_FLAG)
-        result = test_estimate(subject, condition->operand, PLANGATE_ABOVE, 0);
+        result = test_estimate(subject, condition, PLANGATE_ABOVE);
     else if (condition->test == PLANGATE_TEST_KNOWN)
         result = result_of(case_estimate(subject, condition->operand).quality != PLANGATE_UNKNOWN);
+    else if (condition->test >= PLANGATE_TEST_REGRESSED)
+        result = test_change(condition->test, subject);
     else if (subject->plan && condition->test < PLANGATE_TEST_COUNTER)
         result = test_plan(condition, subject->plan);
+    if (condition->certain)
+        return result_of(result == PLANGATE_RESULT_TRUE);
     return condition->negated ? result_not(result) : result;
 }
 
@@ -59,8 +83,7 @@ static inline plangate_result test_condition(const plangate_condition *condition
                                              const void *subject)
 {
     return condition->test == PLANGATE_TEST_ESTIMATE
-               ? test_estimate(subject, condition->operand, condition->comparison,
-                               condition->number)
+               ? test_estimate(subject, condition, condition->comparison)
                : test_flag(condition, subject);
 }
 

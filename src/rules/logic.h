@@ -13,6 +13,13 @@ static inline unsigned order_of(long double left, long double right)
     return left < right ? PLANGATE_BELOW : PLANGATE_ABOVE;
 }
 
+/* A whole number may have more digits than a double keeps. */
+static inline long double constant_in(const plangate_condition *condition)
+{
+    return condition->threshold > (double)condition->number ? condition->threshold
+                                                            : (long double)condition->number;
+}
+
 /* A lower bound on one side leaves more orders possible than that of the two values. The comparison
  * is decided if all of them satisfy it, or none. */
 static inline plangate_result compare(unsigned order, bool left_is_bound, unsigned comparison,

@@ -3,6 +3,8 @@
 #include "rules/logic.h"
 #include "rules/script.h"
 
+#include <math.h>
+
 /* A conjunction of conditions: all of an AND rule's, or one of an OR rule's. */
 struct terms {
     const plangate_condition *items;
@@ -22,7 +24,7 @@ static bool same_quantity(const plangate_condition *a, const plangate_condition 
 
 static long double constant_of(const plangate_condition *condition)
 {
-    return (long double)condition->number * condition->percent / 100;
+    return constant_in(condition) * condition->percent / 100;
 }
 
 static bool holds_at(const plangate_condition *condition, long double value)
@@ -48,7 +50,8 @@ static bool is_possible(struct terms terms, const plangate_condition *probe, boo
     for (uint32_t i = 0; i <= terms.count; i++) {
         long double constant = constant_of(i < terms.count ? &terms.items[i] : probe);
         for (int side = -1; side <= 1; side++) {
-            long double value = constant + side * (is_whole ? 1 : 0.5L);
+            long double value =
+                is_whole ? floorl(constant) + side : nextafterl(constant, constant + side);
             if (all_hold_at(terms, probe, value) && holds_at(probe, value) == truth)
                 return true;
         }
@@ -70,7 +73,7 @@ static bool contradict(const plangate_condition *a, const plangate_condition *b)
         return false;
     if (a->test == PLANGATE_TEST_CLIENT)
         return a->attribute != PLANGATE_FILE && !same_value(a, b, a->any_case || b->any_case);
-    return a->negated != b->negated && same_value(a, b, true);
+    return a->negated != b->negated && a->certain == b->certain && same_value(a, b, true);
 }
 
 static bool can_be_true(struct terms terms)

@@ -176,7 +176,8 @@ bool condition_estimate(struct script *script, struct word operand, struct compa
 bool condition_flag(struct script *script, plangate_test test, struct word keyword,
                     struct word operand);
 bool condition_glob(struct script *script, struct word keyword, plangate_text glob);
-bool condition_negate(struct script *script, plangate_text place);
+/* Puts NOT, or else CERTAIN, before the last condition. */
+bool condition_qualify(struct script *script, plangate_text place, bool negates);
 bool condition_counter(struct script *script, struct word counter, struct comparison comparison,
                        struct word right, bool is_estimate);
 bool condition_client(struct script *script, struct word attribute, plangate_text value,

@@ -8,15 +8,18 @@ enum {
     LONGEST_SQL = 1024,    /* bytes */
 };
 
-bool read_number(struct script *script, struct word *number)
+bool read_number(struct script *script, struct word *number, bool has_fraction)
 {
+    plangate_text digits = number->text;
+    if (has_fraction)
+        digits = text_take_until(&digits, '.');
     number->value = 0;
-    for (size_t i = 0; i < number->text.size; i++) {
-        uint64_t digit = (uint64_t)(number->text.data[i] - '0');
+    for (size_t i = 0; i < digits.size; i++) {
+        uint64_t digit = (uint64_t)(digits.data[i] - '0');
         if (digit > 9)
             return script_fail(script, number->text,
                                "a number has only digits\nwrite it out, without a sign, a "
-                               "separator, a fraction, an exponent or a unit");
+                               "separator, an exponent or a unit");
         if (number->value > (INT64_MAX - digit) / 10)
             return script_fail(script, number->text, "a number can be at most %lld",
                                (long long)INT64_MAX);

@@ -5,7 +5,7 @@
 #include "rules/script.h"
 
 /* Each of these fails with a recorded error. */
-bool read_number(struct script *script, struct word *number);
+bool read_number(struct script *script, struct word *number, bool has_fraction);
 bool read_sql_text(struct script *script, const char *quote, plangate_text *string);
 
 /* "hh:mm" in minutes; more than a day's if it is no time. */

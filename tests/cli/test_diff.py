@@ -101,18 +101,27 @@ class Diff(Case):
 
     def test_it_takes_both_the_ratio_and_the_floor_to_fail(self):
         cases = [
-            (1e6, 1.9e6, [], "same"),
-            (1e6, 2.1e6, [], "regressed"),
+            (1e6, 2.9e6, [], "same"),
+            (1e6, 3.1e6, [], "regressed"),
             (10, 5e4, [], "same"),
-            (2.1e6, 1e6, [], "improved"),
+            (3.1e6, 1e6, [], "improved"),
             (1e6, 1.9e6, ["--ratio", "1.5"], "regressed"),
             (10, 5e4, ["--floor", "est_peak_rows=1000"], "regressed"),
         ]
         for old, new, options, status in cases:
             with self.subTest((old, new, options)):
-                texts = [dump(access("ORDERS", rows)) for rows in (old, new)]
+                texts = [
+                    dump(access("ORDERS", rows), sql=f"select * from orders where a = {rows};")
+                    for rows in (old, new)
+                ]
                 self.assertEqual(self.pairs(*texts, *options)[0]["status"], status)
                 self.assert_run(self.diff(*texts, *options), int(status == "regressed"))
+
+    def test_growth_of_the_data_has_a_wider_ratio_unless_one_is_given(self):
+        old, grown, exploded = (dump(access("ORDERS", rows)) for rows in (1e6, 11e6, 13e6))
+        self.assert_run(self.diff(old, grown), 0, "1 same")
+        self.assert_run(self.diff(old, exploded), 1, "1 regressed")
+        self.assert_run(self.diff(old, grown, "--ratio", "10"), 1, "1 regressed")
 
     def test_adding_and_reordering_statements_shifts_no_pair(self):
         rng = random.Random(3)
@@ -133,13 +142,15 @@ class Diff(Case):
         self.assert_run(
             self.diff(dump(base()), other), 1, "old.txt:1: missing", "1 added, 1 missing"
         )
+        self.assert_run(self.diff(dump(base()), other, "--allow-missing"), 0, "1 missing")
         self.write("a/q.txt", dump(base()))
         for side in "ab":
             self.write(f"{side}/r.txt", other)
         self.assert_run(run("diff", self.folder / "a", self.folder / "b"), 1, "q.txt:1: missing")
 
     def test_tables_that_differ_in_a_digit_do_not_tie_two_statements_together(self):
-        old, new = (dump(access(table), sql=f"select * from {table};") for table in ("T1", "T2"))
+        old = dump(access("T1"), sql="select * from T1;")
+        new = dump(access("T2"), sql="select * from T2 order by b;")
         self.assert_run(self.diff(old, new), 1, "1 added, 1 missing")
 
     def test_an_index_that_moves_into_a_bitmap_is_not_lost(self):
@@ -160,14 +171,14 @@ class Diff(Case):
             [pair] = self.pairs(brief, both)
             self.assertEqual((pair["status"], pair["new"]["layout"]), ("same", "n"), seed)
 
-    def test_a_new_shape_without_estimates_is_undecided(self):
+    def test_a_plan_without_estimates_is_undecided(self):
         def masked(top):
             return re.sub(r"\d\.\d\dE\+\d+", "1.00E+002", formatted(finish(top)))
 
         old, new = masked(base().children[0]), masked(base(method="merge_join").children[0])
         self.assert_run(self.diff(old, new), 3, "no estimate in common")
         self.assert_run(self.diff(old, new, "--undecided", "warn"), 0)
-        self.assert_run(self.diff(old, old), 0)
+        self.assert_run(self.diff(old, old), 3)
 
     def test_partitions_and_generated_aliases_are_no_change(self):
         def partition(month, n):
@@ -241,11 +252,11 @@ class RealPlans(Case):
         self.assertGreater(shaken, 100)
         for copy in (CORPUS, self.folder):
             pairs = report("diff", CORPUS, copy)["pairs"]
-            self.assertGreater(len(pairs), 700)
+            self.assertGreater(len(pairs), 500)
             others = [
                 (p["status"], (p["new"] or p["old"])["file"], p["changes"])
                 for p in pairs
-                if p["status"] != "same"
+                if p["status"] not in ("same", "undecided") or p["changes"]
             ]
             self.assertEqual(others, [])
 

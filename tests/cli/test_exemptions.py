@@ -34,7 +34,7 @@ class Baseline(Case):
 
     def test_old_debt_passes_until_it_grows_materially(self):
         self.assert_run(self.check(dump(5e6), dump(9e6)), 0, "1 violation in the baseline")
-        self.assert_run(self.check(dump(5e6), dump(11e6)), 1, "in the baseline, 5,000,000 rows")
+        self.assert_run(self.check(dump(5e6), dump(16e6)), 1, "in the baseline, 5,000,000 rows")
         self.assert_run(self.check(dump(5e6), dump(9e6), "--ratio", "1.5"), 1)
 
     def test_a_lower_bound_does_not_excuse_an_exact_figure(self):
@@ -97,7 +97,10 @@ class Baseline(Case):
 
     def test_other_sql_in_the_same_place_inherits_nothing(self):
         plan = "Seq Scan on orders  (cost=0.00..9.00 rows=5000000 width=4)\n"
-        old, new = (f"explain select {column} from orders;\n{plan}" for column in "ab")
+        old, new = (
+            f"explain select * from orders where {test};\n{plan}  Filter: ({test})\n"
+            for test in ("a = 1", "b > 2")
+        )
         self.assert_run(self.check(old, old), 0)
         self.assert_run(self.check(old, new), 1)
 
@@ -105,14 +108,16 @@ class Baseline(Case):
         self.write("old/a.txt", dump(5e6))
         check = ["check", "-r", self.write("r.wms", RULES), "--baseline", self.folder / "old", "-"]
         self.assert_run(run(*check, stdin=dump(5e6)), 0)
-        self.assert_run(run(*check, stdin=dump(5e6, "Q2")), 1)
+        other = listing(finish(scan("PART", 5e6, full=False)), "Q2", "select 1 from part;")
+        self.assert_run(run(*check, stdin=other), 1)
 
     def test_a_bare_plan_is_not_excused_by_another_on_the_same_tables(self):
         plan = "Seq Scan on orders  (cost=0.00..9.00 rows=5000000 width=4)\n"
+        plan += "  Filter: (a = 1)\n"
         self.write("old/a.txt", plan)
         check = ["check", "-r", self.write("r.wms", RULES), "--baseline", self.folder / "old"]
-        self.assert_run(run(*check, self.write("new/a.txt", plan)), 0)
-        self.assert_run(run(*check, self.write("new/b.txt", plan)), 1)
+        self.assert_run(run(*check, self.write("new/b.txt", plan)), 0)
+        self.assert_run(run(*check, self.write("new/a.txt", plan.replace("a = 1", "b = 2"))), 1)
 
     def test_a_baseline_that_cannot_be_read_is_an_error(self):
         self.assert_run(self.check("", dump(5)), 2, "old/q.txt")

@@ -152,7 +152,7 @@ static void add_to_note(struct page *page, const char *words)
 static void add_plan_detail(struct page *page, const struct entry *entry)
 {
     if (entry->verdict)
-        add_reasons(&page->words, entry, "");
+        add_reasons(page, entry, "");
     json_t *reasons = json_words(page);
     json_t *trees = json_array();
     push_tree(page, trees, "Plan", entry, NULL);
@@ -185,13 +185,13 @@ static void pair(struct page *page, const struct pair *pair)
     for (uint32_t i = 0; i < diff->change_count && i < max_noted; i++)
         add_to_note(page, diff->changes[i].cause);
     json_t *row = json_row(page, pair_subject(pair), plangate_drift_name(diff->drift),
-                           grade_of_status(page->style, diff->drift));
+                           grade_of_pair(page->style, pair));
     add_operand(row, "Old cost", &pair->before, PLANGATE_EST_COST);
     add_operand(row, "New cost", &pair->after, PLANGATE_EST_COST);
     add_operand(row, "Old peak rows", &pair->before, PLANGATE_EST_PEAK_ROWS);
     add_operand(row, "New peak rows", &pair->after, PLANGATE_EST_PEAK_ROWS);
     add_block(page, "row", row);
-    add_changes(&page->words, pair, "");
+    add_changes(page, pair, "");
     json_t *reasons = json_words(page);
     json_t *trees = json_array();
     push_tree(page, trees, "Old", &pair->before, diff->differs_before);
@@ -201,17 +201,18 @@ static void pair(struct page *page, const struct pair *pair)
 
 static void group(struct page *page, const struct workload *workload, const struct group *group)
 {
-    bool flips = group->shapes > 1;
+    bool flips = group->figures->shapes > 1;
     add_finding_ids(&page->words, group->worst.plan, ", ");
     json_t *row = json_row(page, &group->worst, flips ? "flips" : "steady",
                            flips ? GRADE_WARNING : GRADE_SILENT);
-    buffer_printf(&page->words, "%s %s", adds_up(workload->by) ? "Total" : "Worst",
-                  plangate_operand_describe(workload->by)->name);
-    add_estimate_to(row, buffer_string(&page->words), group->totals[workload->by]);
-    if (adds_up(workload->by))
-        add_estimate_to(row, "Worst", group->largest[workload->by]);
-    add_figure(row, "Plans", (double)group->count);
-    add_figure(row, "Ran for ms", group->actual_ms);
+    buffer_printf(&page->words, "%s %s",
+                  plangate_operand_adds_up(workload->census->by) ? "Total" : "Worst",
+                  plangate_operand_describe(workload->census->by)->name);
+    add_estimate_to(row, buffer_string(&page->words), group->figures->totals[workload->census->by]);
+    if (plangate_operand_adds_up(workload->census->by))
+        add_estimate_to(row, "Worst", group->figures->largest[workload->census->by]);
+    add_figure(row, "Plans", (double)group->figures->executions);
+    add_figure(row, "Ran for ms", group->figures->totals[PLANGATE_ACTUAL_TIME].value);
     add_block(page, "row", row);
     add_plan_detail(page, &group->worst);
 }

@@ -70,7 +70,8 @@ bool player_start(struct player *player, const plangate_rules *rules)
                           .changed = host_changed,
                           .sample = host_sample,
                           .admit_undecided = true,
-                          .trust_bounds = player->writer->options->gate.trust_bounds};
+                          .trust_bounds = player->writer->options->gate.trust_bounds,
+                          .check_interval = player->writer->options->check_interval};
     player->governor = plangate_governor_new(rules, &host);
     return player_check_memory(player, player->governor);
 }

@@ -168,14 +168,14 @@ static void group(struct page *page, const struct workload *workload, const stru
 {
     struct row row = {.page = page};
     put_plan(&row, &group->worst);
-    add_key(&row.cell, group->shape);
+    add_key(&row.cell, group->figures->shape);
     put(&row);
-    put_number(&row, (double)group->count);
-    put_number(&row, (double)group->shapes);
-    put_number(&row, group->actual_ms);
-    put_string(&row, plangate_operand_describe(workload->by)->name);
-    put_number(&row, group->totals[workload->by].value);
-    put_estimates(&row, group->largest);
+    put_number(&row, (double)group->figures->executions);
+    put_number(&row, (double)group->figures->shapes);
+    put_number(&row, group->figures->totals[PLANGATE_ACTUAL_TIME].value);
+    put_string(&row, plangate_operand_describe(workload->census->by)->name);
+    put_number(&row, group->figures->totals[workload->census->by].value);
+    put_estimates(&row, group->figures->largest);
     end_row(&row);
 }
 

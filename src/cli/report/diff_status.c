@@ -22,13 +22,18 @@ static struct cause *cause_named(struct causes *causes, const char *words)
     return cause->hh.tbl ? cause : NULL;
 }
 
+static bool is_figure(const plangate_change *change)
+{
+    return change->kind == PLANGATE_CHANGE_WORSE || change->kind == PLANGATE_CHANGE_BETTER;
+}
+
 bool causes_count(struct causes *causes, const plangate_diff *diff)
 {
     causes->pairs++;
     for (uint32_t i = 0; i < diff->change_count; i++) {
         const plangate_change *change = &diff->changes[i];
         /* A rise is a cause only where the shape is the same: the data or the statistics moved. */
-        if (change->kind >= PLANGATE_CHANGE_WORSE && diff->changes[0].kind < PLANGATE_CHANGE_WORSE)
+        if (is_figure(change) && !is_figure(&diff->changes[0]))
             break;
         struct cause *cause = cause_named(causes, change->cause);
         if (!cause)
@@ -97,8 +102,38 @@ static void add_steady_estimate(struct buffer *out, const struct pair *pair)
     buffer_add(out, "the lower bounds on its estimates are much the same\n");
 }
 
-void add_changes(struct buffer *out, const struct pair *pair, const char *indent)
+static bool concerns(const plangate_diff *diff, uint32_t position)
 {
+    return !diff->differs_after || diff->differs_after[position];
+}
+
+/* A finding at an operator that changed comes before one that the plan may always have had. */
+bool find_fix(const struct style *style, const plangate_diff *diff, const plangate_plan *plan,
+              char fix[PLANGATE_FIX_SIZE])
+{
+    for (int pass = 0; pass < 2 && diff->summary; pass++)
+        for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);)
+            if (concerns(diff, finding.position) == !pass &&
+                plangate_finding_fix(plan, &finding, style->mask_literals, fix))
+                return true;
+    return false;
+}
+
+void add_failure(struct buffer *out, const struct style *style, const plangate_diff *diff,
+                 const plangate_plan *plan)
+{
+    char fix[PLANGATE_FIX_SIZE];
+    buffer_add(out, diff->is_wasteful ? "new and wasteful: " : "");
+    add_plain(out, text_of_string(diff->summary));
+    if (find_fix(style, diff, plan, fix)) {
+        buffer_add(out, "; fix: ");
+        add_plain(out, text_of_string(fix));
+    }
+}
+
+void add_changes(struct page *page, const struct pair *pair, const char *indent)
+{
+    struct buffer *out = &page->words;
     const plangate_diff *diff = pair->diff;
     const plangate_summary *was =
         pair->before.plan && pair->after.plan ? plangate_plan_summary(pair->before.plan) : NULL;
@@ -106,14 +141,20 @@ void add_changes(struct buffer *out, const struct pair *pair, const char *indent
         buffer_printf(out, "%sthe old plan is from another engine, %s\n", indent, was->dialect);
         return;
     }
-    if (was && was->statement.size && plangate_plan_summary(pair->after.plan)->statement.size &&
-        plangate_plan_key(pair->before.plan) != pair->key)
-        buffer_printf(out, "%sthe SQL differs from that at line %llu of the old dump\n", indent,
-                      (unsigned long long)was->line);
+    if (diff->summary || diff->sql_change) {
+        buffer_add(out, indent);
+        if (diff->summary)
+            add_failure(out, page->style, diff, pair->after.plan);
+        else
+            add_plain(out, text_of_string(diff->sql_change));
+        buffer_add_char(out, '\n');
+    }
     for (uint32_t i = 0, first = 0; i < diff->change_count; i++) {
         first = diff->changes[i].kind == diff->changes[first].kind ? first : i;
         bool is_last =
             i + 1 == diff->change_count || diff->changes[i + 1].kind != diff->changes[i].kind;
+        if (diff->summary && strstr(diff->summary, diff->changes[i].message))
+            continue;
         if (i - first < MAX_OF_A_KIND) {
             buffer_add(out, indent);
             add_change(out, pair, &diff->changes[i]);
@@ -128,8 +169,7 @@ void add_changes(struct buffer *out, const struct pair *pair, const char *indent
         buffer_add(out, indent);
         add_steady_estimate(out, pair);
     } else if (diff->drift == PLANGATE_DRIFT_UNDECIDED) {
-        buffer_printf(out, "%sthe shape changed, and the two plans have no estimate in common\n",
-                      indent);
+        buffer_printf(out, "%sthe two plans have no estimate in common\n", indent);
         buffer_printf(out, "%shelp: %s\n", indent,
                       plangate_plan_remedy(pair->after.plan, PLANGATE_EST_COST));
     }

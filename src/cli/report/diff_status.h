@@ -14,6 +14,7 @@ struct pair {
     uint64_t before_shape;
     uint64_t after_shape;
     const plangate_diff *diff;
+    bool fails;
 };
 
 struct cause {
@@ -38,11 +39,6 @@ bool causes_count(struct causes *causes, const plangate_diff *diff);
 void causes_rank(struct causes *causes);
 void causes_free(struct causes *causes);
 
-static inline bool diff_status_fails(plangate_drift status)
-{
-    return status == PLANGATE_DRIFT_REGRESSED || status == PLANGATE_DRIFT_MISSING;
-}
-
 /* The new side, or the old one of a missing plan. */
 static inline const struct entry *pair_subject(const struct pair *pair)
 {
@@ -52,7 +48,15 @@ static inline const struct entry *pair_subject(const struct pair *pair)
 /* "41 plans lost index OX2 (40 regressed)". */
 void add_cause(struct buffer *out, const struct cause *cause);
 
-/* A line for each change, after `indent`. */
-void add_changes(struct buffer *out, const struct pair *pair, const char *indent);
+/* The one line on a regression or a wasteful statement, with its fix if the plan has one. */
+void add_failure(struct buffer *out, const struct style *style, const plangate_diff *diff,
+                 const plangate_plan *plan);
+
+/* Writes that fix. Returns false if there is none. */
+bool find_fix(const struct style *style, const plangate_diff *diff, const plangate_plan *plan,
+              char fix[PLANGATE_FIX_SIZE]);
+
+/* Adds a line for each change to `page->words`, after `indent`. */
+void add_changes(struct page *page, const struct pair *pair, const char *indent);
 
 #endif

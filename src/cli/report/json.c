@@ -21,8 +21,8 @@ json_t *json_totals(const struct page *page, const struct totals *totals)
     for (plangate_drift status = 0; run->causes && status < PLANGATE_DRIFT_COUNT; status++)
         JSON_ADD(summary, {plangate_drift_name(status), json_count(totals->statuses[status])});
     if (run->causes)
-        JSON_ADD(summary, {"failed", json_count(totals->failed)},
-                 {"causes", json_causes(run->causes)});
+        JSON_ADD(summary, {"wasteful", json_count(totals->wasteful)},
+                 {"failed", json_count(totals->failed)}, {"causes", json_causes(run->causes)});
     if (run->workload)
         json_workload(summary, run->workload);
     if (page->style->command == COMMAND_CHECK) {
@@ -32,6 +32,9 @@ json_t *json_totals(const struct page *page, const struct totals *totals)
         JSON_ADD(summary, {"warned", json_count(totals->warned)},
                  {"failed", json_count(totals->failed)}, {"waived", json_count(totals->waived)},
                  {"baselined", json_count(totals->baselined)},
+                 {"regressed", json_count(totals->statuses[PLANGATE_DRIFT_REGRESSED])},
+                 {"added", json_count(totals->statuses[PLANGATE_DRIFT_ADDED])},
+                 {"missing", json_count(totals->statuses[PLANGATE_DRIFT_MISSING])},
                  {"unused_waivers", json_count(totals->unused_waivers)},
                  {"expired_waivers", json_count(totals->expired_waivers)});
     }

@@ -13,7 +13,21 @@ static json_t *json_side(struct page *page, const struct entry *entry, uint64_t 
         JSON_ADD(watched, {plangate_operand_describe(operand)->name,
                            json_measure(entry->plan, operand, summary->estimates[operand])});
     }
+    for (plangate_operand operand = PLANGATE_ACTUAL_TIME; operand <= PLANGATE_EXECUTIONS; operand++)
+        JSON_ADD(watched, {plangate_operand_describe(operand)->name,
+                           json_measure(entry->plan, operand, summary->estimates[operand])});
     return JSON_ADD(json_heading(page, entry), {"shape", json_key(shape)}, {"estimates", watched});
+}
+
+json_t *json_diff(const struct page *page, json_t *object, const plangate_diff *diff,
+                  const plangate_plan *plan)
+{
+    char fix[PLANGATE_FIX_SIZE];
+    return JSON_ADD(object, {"status", json_cstring(plangate_drift_name(diff->drift))},
+                    {"wasteful", json_boolean(diff->is_wasteful)},
+                    {"sql_change", json_cstring(diff->sql_change)},
+                    {"summary", json_cstring(diff->summary)},
+                    {"fix", json_cstring(find_fix(page->style, diff, plan, fix) ? fix : NULL)});
 }
 
 json_t *json_pair(struct page *page, const struct pair *pair)
@@ -30,11 +44,11 @@ json_t *json_pair(struct page *page, const struct pair *pair)
                               {"new_operator", json_operator_id(pair->after.plan, change->after)},
                               {"operand", operand ? json_cstring(operand->name) : NULL}));
     }
-    return JSON_OBJECT({"key", json_key(pair->key)},
-                       {"status", json_cstring(plangate_drift_name(pair->diff->drift))},
-                       {"old", json_side(page, &pair->before, pair->before_shape)},
-                       {"new", json_side(page, &pair->after, pair->after_shape)},
-                       {"changes", changes});
+    return JSON_ADD(
+        json_diff(page, JSON_OBJECT({"key", json_key(pair->key)}), pair->diff, pair->after.plan),
+        {"fails", json_boolean(pair->fails)},
+        {"old", json_side(page, &pair->before, pair->before_shape)},
+        {"new", json_side(page, &pair->after, pair->after_shape)}, {"changes", changes});
 }
 
 json_t *json_causes(const struct causes *causes)

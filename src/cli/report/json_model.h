@@ -12,6 +12,8 @@ json_t *json_estimate_value(plangate_operand operand, plangate_estimate estimate
 json_t *json_operator_id(const plangate_plan *plan, uint32_t position);
 json_t *json_measure(const plangate_plan *plan, plangate_operand operand,
                      plangate_estimate estimate);
+json_t *json_diff(const struct page *page, json_t *object, const plangate_diff *diff,
+                  const plangate_plan *plan);
 json_t *json_pair(struct page *page, const struct pair *pair);
 json_t *json_causes(const struct causes *causes);
 json_t *json_group(struct page *page, const struct group *group);

@@ -7,6 +7,12 @@ static json_t *json_value(const plangate_plan *plan, plangate_operand operand)
     return json_estimate_value(operand, plangate_plan_summary(plan)->estimates[operand]);
 }
 
+static json_t *json_threshold(const plangate_condition *condition)
+{
+    return condition->threshold > (double)condition->number ? json_figure(condition->threshold)
+                                                            : json_count(condition->number);
+}
+
 static json_t *json_condition(const struct entry *entry, const plangate_condition *condition)
 {
     plangate_result result = plangate_condition_test(condition, entry->subject);
@@ -20,13 +26,13 @@ static json_t *json_condition(const struct entry *entry, const plangate_conditio
     return JSON_OBJECT({"text", json_cstring(condition->text)},
                        {"result", json_cstring(plangate_result_name(result))},
                        {"value", compares ? json_value(entry->plan, condition->operand) : NULL},
-                       {"threshold", compares ? json_count(condition->number) : NULL},
+                       {"threshold", compares ? json_threshold(condition) : NULL},
                        {"operators", blamed});
 }
 
 json_t *json_verdict(struct page *page, const struct entry *entry)
 {
-    (void)page;
+    const plangate_diff *diff = entry->subject->diff;
     const plangate_verdict *verdict = entry->verdict;
     const plangate_service *service = verdict->route.service;
     json_t *rules = json_array();
@@ -49,5 +55,6 @@ json_t *json_verdict(struct page *page, const struct entry *entry)
         {"may_outlive_cancel", json_boolean(verdict->may_outlive_cancel)},
         {"service", json_cstring(service->name)},
         {"connection_rule", json_cstring(verdict->route.rule ? verdict->route.rule->name : NULL)},
-        {"rules", rules}, {"reasons", reasons});
+        {"rules", rules}, {"reasons", reasons},
+        {"baseline", diff ? json_diff(page, json_object(), diff, entry->plan) : NULL});
 }

@@ -12,11 +12,12 @@ enum grade grade_of_verdict(const struct style *style, const plangate_verdict *v
     return is_notable(verdict) ? GRADE_WARNING : GRADE_SILENT;
 }
 
-enum grade grade_of_status(const struct style *style, plangate_drift status)
+enum grade grade_of_pair(const struct style *style, const struct pair *pair)
 {
+    plangate_drift status = pair->diff->drift;
     if (status == PLANGATE_DRIFT_UNDECIDED)
         return style->undecided_passes ? GRADE_WARNING : GRADE_FAILURE;
-    if (diff_status_fails(status))
+    if (pair->fails)
         return GRADE_FAILURE;
     return status == PLANGATE_DRIFT_SAME ? GRADE_SILENT : GRADE_NOTE;
 }
@@ -62,20 +63,20 @@ void notice_plan(struct page *page, const struct entry *entry)
     }
     struct notice notice = about(page, entry, grade);
     notice.is_undecided = verdict->outcome == PLANGATE_UNDECIDED;
-    add_reasons(&page->words, entry, page->style->format->indent);
+    add_reasons(page, entry, page->style->format->indent);
     deliver(page, notice);
 }
 
 void notice_pair(struct page *page, const struct pair *pair)
 {
     plangate_drift status = pair->diff->drift;
-    enum grade grade = grade_of_status(page->style, status);
+    enum grade grade = grade_of_pair(page->style, pair);
     if (!is_wanted(page, grade))
         return;
     buffer_add(&page->words, plangate_drift_name(status));
     struct notice notice = about(page, pair_subject(pair), grade);
     notice.is_undecided = status == PLANGATE_DRIFT_UNDECIDED;
-    add_changes(&page->words, pair, page->style->format->indent);
+    add_changes(page, pair, page->style->format->indent);
     deliver(page, notice);
 }
 

@@ -25,7 +25,7 @@ struct notice {
 };
 
 enum grade grade_of_verdict(const struct style *style, const plangate_verdict *verdict);
-enum grade grade_of_status(const struct style *style, plangate_drift status);
+enum grade grade_of_pair(const struct style *style, const struct pair *pair);
 
 /* A format's hooks, which call its `notice`. */
 void notice_plan(struct page *page, const struct entry *entry);

@@ -1,6 +1,7 @@
 #include "cli/report/reasons.h"
 
 #include "base/number.h"
+#include "cli/report/diff_status.h"
 #include "cli/report/phrases.h"
 #include "cli/report/terminal.h"
 
@@ -67,17 +68,18 @@ void add_comparison(struct buffer *out, const struct entry *entry,
         buffer_add(out, " (rule: ");
         buffer_add_text(out, text_take_word(&words));
         buffer_add_char(out, ' ');
-        buffer_add(out, number_format((double)condition->number).text);
+        buffer_add(out, number_format(condition->threshold).text);
         buffer_add_char(out, ')');
     }
 }
 
 struct reasons {
     struct buffer *out;
+    const struct style *style;
     const struct entry *entry;
     const char *indent;
-    unsigned unknown_operands; /* A bit for each that has been named. */
-    const char *remedies[PLANGATE_OPERAND_COUNT + 2];
+    uint64_t unknown_operands; /* A bit for each that has been named. */
+    const char *remedies[PLANGATE_OPERAND_COUNT + 3];
     size_t remedy_count;
 };
 
@@ -106,12 +108,18 @@ static void add_share(struct buffer *out, const plangate_plan *plan, plangate_op
     add_estimate(out, plan, operand, part);
 }
 
-static void add_evidence(struct buffer *out, const plangate_plan *plan, const plangate_check *check,
+static void add_evidence(const struct reasons *reasons, const plangate_check *check,
                          uint32_t position)
 {
+    const plangate_plan *plan = reasons->entry->plan;
     for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);)
-        if (finding.check == check && finding.position == position)
-            buffer_printf(out, ": %s", finding.message);
+        if (finding.check == check && finding.position == position) {
+            char fix[PLANGATE_FIX_SIZE];
+            buffer_printf(reasons->out, ": %s", finding.message);
+            if (plangate_finding_fix(plan, &finding, reasons->style->mask_literals, fix))
+                buffer_add(reasons->out, "; fix: ");
+            add_plain(reasons->out, text_of_string(fix));
+        }
 }
 
 static void add_blame(const struct reasons *reasons, const plangate_condition *condition)
@@ -129,7 +137,7 @@ static void add_blame(const struct reasons *reasons, const plangate_condition *c
         if (tests_estimate(condition))
             add_share(out, plan, condition->operand, positions[i]);
         if (condition->check)
-            add_evidence(out, plan, condition->check, positions[i]);
+            add_evidence(reasons, condition->check, positions[i]);
         if (i + 1 == MAX_BLAMED && count > MAX_BLAMED) {
             buffer_add(out, "; and ");
             buffer_add_integer(out, count - MAX_BLAMED);
@@ -156,6 +164,21 @@ static void add_baseline(struct buffer *out, const plangate_plan *baseline,
     buffer_add(out, "; in the baseline, ");
     add_estimate(out, baseline, condition->operand,
                  plangate_plan_summary(baseline)->estimates[condition->operand]);
+}
+
+static bool is_told_by_diff(const plangate_rule *rule, const plangate_condition *condition,
+                            const plangate_diff *diff)
+{
+    if (condition->test == PLANGATE_TEST_NEW_STATEMENT)
+        return rule->condition_count > 1 && !rule->any && !condition->negated;
+    return condition->test >= PLANGATE_TEST_REGRESSED && !condition->negated && diff;
+}
+
+static void add_diff(const struct reasons *reasons)
+{
+    const struct entry *entry = reasons->entry;
+    add_failure(start_line(reasons, 1), reasons->style, entry->subject->diff, entry->plan);
+    buffer_add_char(reasons->out, '\n');
 }
 
 static void add_true_rule(const struct reasons *reasons, const plangate_rule *rule,
@@ -185,6 +208,11 @@ static void add_true_rule(const struct reasons *reasons, const plangate_rule *ru
             continue;
         if (plangate_condition_test(condition, reasons->entry->subject) != PLANGATE_RESULT_TRUE)
             continue;
+        if (is_told_by_diff(rule, condition, reasons->entry->subject->diff)) {
+            if (condition->test != PLANGATE_TEST_NEW_STATEMENT)
+                add_diff(reasons);
+            continue;
+        }
         add_comparison(start_line(reasons, 1), reasons->entry, condition);
         add_baseline(out, reasons->entry->subject->baseline, condition);
         buffer_add_char(out, '\n');
@@ -209,7 +237,7 @@ static void add_unknown_rule(struct reasons *reasons, const plangate_rule *rule)
     const struct entry *entry = reasons->entry;
     for (uint32_t i = 0; i < rule->condition_count; i++) {
         const plangate_condition *condition = &rule->conditions[i];
-        unsigned bit = tests_estimate(condition) ? 1U << condition->operand : 0;
+        uint64_t bit = tests_estimate(condition) ? 1ULL << condition->operand : 0;
         if ((reasons->unknown_operands & bit) ||
             plangate_condition_test(condition, entry->subject) != PLANGATE_RESULT_UNKNOWN)
             continue;
@@ -223,6 +251,9 @@ static void add_unknown_rule(struct reasons *reasons, const plangate_rule *rule)
         buffer_add_char(out, '\n');
         if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
             add_cancel_reasons(reasons, 1);
+        else if (condition->test == PLANGATE_TEST_REGRESSED)
+            note_remedy(reasons, "the plan and its baseline have no estimate in common: dump both "
+                                 "in one layout, with their estimates");
         else if (condition->check)
             note_remedy(reasons, "the plan lacks this finding's figures: it may need a run's "
                                  "actual rows, a fuller layout, or --table-sizes");
@@ -264,16 +295,16 @@ static void add_remedies(const struct reasons *reasons)
         buffer_printf(start_line(reasons, 0), "help: %s\n", reasons->remedies[i]);
 }
 
-void add_reasons_of_rule(struct buffer *out, const struct entry *entry, uint32_t position)
+void add_reasons_of_rule(struct page *page, const struct entry *entry, uint32_t position)
 {
-    struct reasons reasons = {.out = out, .entry = entry, .indent = ""};
+    struct reasons reasons = {&page->words, page->style, entry, .indent = ""};
     add_rule(&reasons, position);
     add_remedies(&reasons);
 }
 
-void add_reasons(struct buffer *out, const struct entry *entry, const char *indent)
+void add_reasons(struct page *page, const struct entry *entry, const char *indent)
 {
-    struct reasons reasons = {.out = out, .entry = entry, .indent = indent};
+    struct reasons reasons = {&page->words, page->style, entry, .indent = indent};
     const plangate_route *route = &entry->verdict->route;
     add_route(&reasons);
     if (route->fell_through && !route->service->compilation.count)

@@ -24,10 +24,11 @@ void add_verdict(struct buffer *out, const plangate_verdict *verdict);
 void add_comparison(struct buffer *out, const struct entry *entry,
                     const plangate_condition *condition);
 
-/* The whole explanation: a line for each rule, condition and operator to blame, after `indent`. */
-void add_reasons(struct buffer *out, const struct entry *entry, const char *indent);
+/* Adds the whole explanation to `page->words`: a line for each rule, condition and operator to
+ * blame, after `indent`. */
+void add_reasons(struct page *page, const struct entry *entry, const char *indent);
 
 /* The same for one of the service's rules. */
-void add_reasons_of_rule(struct buffer *out, const struct entry *entry, uint32_t position);
+void add_reasons_of_rule(struct page *page, const struct entry *entry, uint32_t position);
 
 #endif

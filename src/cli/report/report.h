@@ -77,6 +77,7 @@ struct totals {
     uint64_t baselined;
     uint64_t unused_waivers;
     uint64_t expired_waivers;
+    uint64_t wasteful; /* Of the added plans in a diff. */
     uint64_t statuses[PLANGATE_DRIFT_COUNT];
 };
 

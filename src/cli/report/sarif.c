@@ -28,14 +28,14 @@ static const struct {
     [FIRST_STATUS + PLANGATE_DRIFT_SAME] = {"plan-same", "The plan has not changed"},
     [FIRST_STATUS + PLANGATE_DRIFT_CHANGED] = {"plan-changed",
                                                "The plan has another shape, at much the same cost"},
-    [FIRST_STATUS + PLANGATE_DRIFT_IMPROVED] = {"plan-improved", "An estimate fell materially"},
-    [FIRST_STATUS + PLANGATE_DRIFT_REGRESSED] = {"plan-regressed", "An estimate rose materially"},
+    [FIRST_STATUS +
+        PLANGATE_DRIFT_IMPROVED] = {"plan-improved", "The statement does much less work"},
+    [FIRST_STATUS +
+        PLANGATE_DRIFT_REGRESSED] = {"plan-regressed", "The statement does much more work"},
     [FIRST_STATUS + PLANGATE_DRIFT_ADDED] = {"plan-added", "The plan is new"},
     [FIRST_STATUS +
         PLANGATE_DRIFT_MISSING] = {"plan-missing", "The plan is missing from the new dumps"},
-    [FIRST_STATUS +
-        PLANGATE_DRIFT_UNDECIDED] = {"plan-undecided",
-                                     "The shape changed, and no estimate can be compared"},
+    [FIRST_STATUS + PLANGATE_DRIFT_UNDECIDED] = {"plan-undecided", "No estimate can be compared"},
 };
 
 static json_t *json_one(json_t *item)
@@ -129,7 +129,7 @@ static void add_rule_result(struct page *page, const struct entry *entry, struct
         result.grade = GRADE_WARNING;
     }
     start_message(page, entry, plangate_outcome_name(verdict->outcome));
-    add_reasons_of_rule(&page->words, entry, position);
+    add_reasons_of_rule(page, entry, position);
     add_result(page, result);
 }
 
@@ -147,7 +147,7 @@ static void add_verdict_results(struct page *page, const struct entry *entry, st
         result.rule = own_rules[ROUTING].id;
         result.grade = is_told && !verdict->route.warning ? GRADE_WARNING : result.grade;
         start_message(page, entry, plangate_outcome_name(verdict->outcome));
-        add_reasons(&page->words, entry, "");
+        add_reasons(page, entry, "");
         add_result(page, result);
     }
 }
@@ -179,9 +179,9 @@ static void pair(struct page *page, const struct pair *pair)
     if (status == PLANGATE_DRIFT_SAME)
         return;
     start_message(page, entry, plangate_drift_name(status));
-    add_changes(&page->words, pair, "");
+    add_changes(page, pair, "");
     add_result(page, (struct result){own_rules[FIRST_STATUS + status].id,
-                                     grade_of_status(page->style, status), entry->file,
+                                     grade_of_pair(page->style, pair), entry->file,
                                      plangate_plan_summary(entry->plan)->line, pair->key, NULL});
 }
 

@@ -16,8 +16,16 @@ static void add_bound(struct grid *grid, plangate_estimate estimate)
     buffer_add(cell, number_format(estimate.value).text);
 }
 
+/* NULL when memory runs out, which spoils the page. */
+static plangate_plan *read_worst(struct page *page, const plangate_group *group)
+{
+    plangate_plan *plan;
+    page->out.failed |= plangate_group_read(group, &plan) != PLANGATE_OK;
+    return plan;
+}
+
 /* All groups, or only those of statements that flip. */
-static void add_groups(struct page *page, const struct workload *workload, size_t limit,
+static void add_groups(struct page *page, const plangate_census *census, size_t limit,
                        bool only_flips)
 {
     static const struct grid_column columns[] = {
@@ -26,18 +34,23 @@ static void add_groups(struct page *page, const struct workload *workload, size_
         {"worst at", ALIGN_LEFT},    {"statement", ALIGN_ELASTIC}};
     const size_t digits = 8;
     struct grid grid = {columns, COUNT_OF(columns), {0}};
-    for (size_t i = 0, listed = 0; i < workload->group_count && listed < limit; i++) {
-        const struct group *group = workload->groups[i];
+    for (size_t i = 0, listed = 0; i < census->group_count && listed < limit; i++) {
+        const plangate_group *group = census->groups[i];
         if (only_flips && group->shapes < 2)
             continue;
+        plangate_plan *worst = read_worst(page, group);
+        if (!worst)
+            break;
         listed++;
-        if (adds_up(workload->by))
-            add_bound(&grid, group->totals[workload->by]);
+        if (plangate_operand_adds_up(census->by))
+            add_bound(&grid, group->totals[census->by]);
         else
             grid_cell(&grid);
-        add_bound(&grid, group->largest[workload->by]);
-        grid_number(&grid, (double)group->count);
-        grid_number(&grid, group->actual_ms);
+        add_bound(&grid, group->largest[census->by]);
+        grid_number(&grid, (double)group->executions);
+        grid_number(&grid, census->by == PLANGATE_ACTUAL_TIME
+                               ? NAN
+                               : group->totals[PLANGATE_ACTUAL_TIME].value);
         const uint64_t keys[] = {group->key, group->shape};
         for (size_t j = 0; j < COUNT_OF(keys); j++) {
             struct buffer *cell = grid_cell(&grid);
@@ -45,22 +58,22 @@ static void add_groups(struct page *page, const struct workload *workload, size_
                 buffer_printf(cell, "%0*llx", (int)digits,
                               (unsigned long long)keys[j] >> (64 - 4 * digits));
         }
-        add_place(grid_cell(&grid), group->worst.file,
-                  plangate_plan_summary(group->worst.plan)->line);
-        add_subject(page, grid_cell(&grid), group->worst.plan);
+        add_place(grid_cell(&grid), group->file, plangate_plan_summary(worst)->line);
+        add_subject(page, grid_cell(&grid), worst);
+        plangate_plan_free(worst);
     }
     grid_print(page, &grid);
 }
 
-static void add_tables(struct page *page, const struct workload *workload, size_t limit)
+static void add_tables(struct page *page, const plangate_census *census, size_t limit)
 {
     static const struct grid_column columns[] = {{"rows accessed", ALIGN_RIGHT},
                                                  {"scans", ALIGN_RIGHT},
                                                  {"full", ALIGN_RIGHT},
                                                  {"table", ALIGN_ELASTIC}};
     struct grid grid = {columns, COUNT_OF(columns), {0}};
-    for (size_t i = 0; i < workload->table_count && i < limit; i++) {
-        const struct scanned_table *table = workload->tables[i];
+    for (size_t i = 0; i < census->table_count && i < limit; i++) {
+        const plangate_scanned_table *table = census->tables[i];
         add_bound(&grid, table->rows);
         grid_number(&grid, (double)table->scans);
         grid_number(&grid, (double)table->full_scans);
@@ -73,22 +86,24 @@ static void add_tables(struct page *page, const struct workload *workload, size_
 void text_workload(struct page *page, const struct workload *workload)
 {
     size_t limit = workload->limit == SIZE_MAX ? USUAL_LIMIT : workload->limit;
-    if (!workload->group_count)
+    const plangate_census *census = workload->census;
+    plangate_plan *heaviest = census->group_count ? read_worst(page, census->groups[0]) : NULL;
+    if (!heaviest)
         return;
     add_color(page, &page->out, COLOR_BOLD);
-    buffer_printf(&page->out, "Heaviest by %s", plangate_operand_describe(workload->by)->name);
+    buffer_printf(&page->out, "Heaviest by %s", plangate_operand_describe(census->by)->name);
     add_color(page, &page->out, COLOR_NONE);
-    buffer_printf(&page->out, ", in %s", unit_of(workload->groups[0]->worst.plan, workload->by));
-    if (workload->group_count > limit)
-        buffer_printf(&page->out, " (%zu of %zu groups; see --limit)", limit,
-                      workload->group_count);
+    buffer_printf(&page->out, ", in %s", unit_of(heaviest, census->by));
+    plangate_plan_free(heaviest);
+    if (census->group_count > limit)
+        buffer_printf(&page->out, " (%zu of %zu groups; see --limit)", limit, census->group_count);
     buffer_add_char(&page->out, '\n');
-    add_groups(page, workload, limit, false);
-    if (workload->flipping_count) {
+    add_groups(page, census, limit, false);
+    if (census->flipping_count) {
         add_title(page, "Statements that flip between shapes");
-        add_groups(page, workload, limit, true);
+        add_groups(page, census, limit, true);
     }
-    if (workload->table_count)
-        add_tables(page, workload, limit);
+    if (census->table_count)
+        add_tables(page, census, limit);
     buffer_add_char(&page->out, '\n');
 }

@@ -55,9 +55,14 @@ void add_totals(const struct page *page, struct buffer *out, const struct totals
         add_tallies(out, summary->replayed);
     if (summary->workload) {
         buffer_add(out, " of ");
-        add_count(out, summary->workload->statement_count, "statement");
-        add_remark(out, summary->workload->flipping_count, "statement", " with several shapes");
+        add_count(out, summary->workload->census->statement_count, "statement");
+        add_remark(out, summary->workload->census->flipping_count, "statement",
+                   " with several shapes");
     }
+    add_remark(out, totals->wasteful, "new statement", " wasteful");
+    if (page->style->command == COMMAND_CHECK)
+        add_remark(out, totals->statuses[PLANGATE_DRIFT_MISSING], "statement",
+                   " of the baseline missing");
     add_remark(out, totals->baselined, "violation", " in the baseline");
     add_remark(out, totals->waived, "violation", " waived");
     add_remark(out, totals->expired_waivers, "waiver", " expired");

@@ -3,11 +3,14 @@
 
 #define NO_TIME "Db2 prints no time; test EST_COST, which is in timerons"
 
+#define NOT_MEASURED "db2exfmt prints no measured time or pages; guard the rule with KNOWN"
+
 const struct engine db2_engine = {
     .name = "db2",
     .sql = {.nests_comments = true},
     .cost_unit = "timerons",
     .cost_floor = 500,
+    .names_are_handles = true,
     .first_fragment_id = 1,
     .usual_remedy =
         "dump the plan with EXPLAIN PLAN FOR and db2exfmt, which prints each operator's rows",
@@ -21,5 +24,8 @@ const struct engine db2_engine = {
                 "Db2 prints no count of database partitions; guard the rule with KNOWN",
             [PLANGATE_MAX_DOP] =
                 "Db2 prints no count of database partitions; guard the rule with KNOWN",
+            [PLANGATE_ACTUAL_TIME] = NOT_MEASURED,
+            [PLANGATE_ACTUAL_ROWS_READ] = "dump section actuals, or guard the rule with KNOWN",
+            [PLANGATE_ACTUAL_PAGES] = NOT_MEASURED,
         },
 };

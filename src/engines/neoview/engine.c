@@ -1,10 +1,13 @@
 /* Neoview, NonStop SQL/MX and Trafodion. */
 #include "engines/neoview/reader.h"
 
+#define NOT_MEASURED "EXPLAIN prints no measured time or pages; guard the rule with KNOWN"
+
 const struct engine neoview_engine = {
     .name = "neoview",
     .cost_unit = "seconds",
     .cost_floor = 1,
+    .names_are_handles = true,
     .first_fragment_id = 2, /* 1 is the stored plan's. */
     .ignores_limits = true, /* As WMS's own formula does. */
     .usual_remedy = "dump the plan with EXPLAIN OPTIONS 'n', unmasked and compiled with statistics",
@@ -21,5 +24,9 @@ const struct engine neoview_engine = {
             [PLANGATE_UPDATE_STATS_WARNING] = "keep the PREPARE and its warnings above the EXPLAIN",
             [PLANGATE_NUM_JOINS] =
                 "the plan has an operator of unknown kind; select OPERATOR uncut",
+            [PLANGATE_ACTUAL_TIME] = NOT_MEASURED,
+            [PLANGATE_ACTUAL_ROWS_READ] =
+                "keep the statistics after the plan, or guard the rule with KNOWN",
+            [PLANGATE_ACTUAL_PAGES] = NOT_MEASURED,
         },
 };

@@ -4,12 +4,26 @@
 #define NO_TIME "PostgreSQL prints no estimate of time; test EST_COST, which is in its cost units"
 #define FILTER_HIDES_SIZE \
     "a scan with a filter hides what it reads: give --table-sizes FILE, or use EXPLAIN ANALYZE"
+#define NOT_RUN "dump the plan with EXPLAIN (ANALYZE, BUFFERS), or guard the rule with KNOWN"
+
+/* A cost unit of a sequential scan takes about 3 microseconds. */
+static const struct prices prices = {
+    .statement = 30,
+    .scanned_row = 0.025,
+    .lookup = 0.5,
+    .fetched_row = 0.25,
+    .cold_row = 4.5,
+    .returned_row = 0.25,
+    .written_row = 1,
+    .pruned_key = "Subplans Removed",
+};
 
 const struct engine postgresql_engine = {
     .name = "postgresql",
     .sql = {.nests_comments = true, .has_dollar_quotes = true, .has_escape_strings = true},
     .cost_unit = "cost units",
-    .cost_floor = 100,
+    .cost_floor = 2000,
+    .prices = &prices,
     .parent_table = postgresql_parent_table,
     .first_fragment_id = 1,
     .usual_remedy = "dump the whole plan, without COSTS OFF",
@@ -24,5 +38,8 @@ const struct engine postgresql_engine = {
             [PLANGATE_EST_ACCESSED_ROWS] = FILTER_HIDES_SIZE,
             [PLANGATE_EST_USED_ROWS] = FILTER_HIDES_SIZE,
             [PLANGATE_SCAN_SIZE] = FILTER_HIDES_SIZE,
+            [PLANGATE_ACTUAL_TIME] = NOT_RUN,
+            [PLANGATE_ACTUAL_ROWS_READ] = NOT_RUN,
+            [PLANGATE_ACTUAL_PAGES] = NOT_RUN,
         },
 };

@@ -1,0 +1,70 @@
+#include "compare/circumstances.h"
+
+#include "compare/predicates.h"
+#include "compare/tolerance.h"
+#include "compare/work.h"
+
+struct traffic traffic_of(const plangate_plan *plan)
+{
+    return (struct traffic){1, plan ? (double)plan->summary.executions : 0, true};
+}
+
+static enum edit edit_between(const plangate_plan *before, const plangate_plan *after)
+{
+    plangate_text was = before->summary.statement;
+    plangate_text now = after->summary.statement;
+    if (!was.size || !now.size)
+        return predicates_key(before) == predicates_key(after) ? EDIT_NONE : EDIT_OTHER;
+    if (text_equal(was, now))
+        return EDIT_NONE;
+    return plangate_plan_key(before) == plangate_plan_key(after) ? EDIT_LITERALS : EDIT_OTHER;
+}
+
+/* The scan stops early only if a match comes early. That is safe to hope for where statistics say
+ * that matches are common, but a planner that suddenly expects far more of them is guessing. */
+static bool is_unsafe_hope(const plangate_plan *plan, const plangate_operator *was,
+                           const plangate_operator *now, double ratio)
+{
+    bool had_key = was->access == PLANGATE_ACCESS_RANGE || was->access == PLANGATE_ACCESS_UNIQUE;
+    return had_key && now->cost > was->cost * ratio &&
+           (keeps_few_rows(plan, now) || now->rows > was->rows * ratio * ratio);
+}
+
+/* More data gives a lookup more rows. One that costs more for each row has a worse index. */
+static bool grew_with_data(const plangate_operator *was, const plangate_operator *now, double ratio)
+{
+    return now->access == PLANGATE_ACCESS_FULL ||
+           !(now->cost > was->cost * ratio * fmax(1, now->rows / fmax(1, was->rows)));
+}
+
+struct circumstances circumstances_of(const struct alignment *alignment, bool in_reverse,
+                                      const plangate_tolerance *tolerance, struct traffic traffic)
+{
+    const struct side *old = in_reverse ? &alignment->after : &alignment->before;
+    const struct side *new = in_reverse ? &alignment->before : &alignment->after;
+    const plangate_plan *before = old->shape.plan;
+    const plangate_plan *after = new->shape.plan;
+    const double least_growth = 1.2;
+    double ratio = tolerance_or_default(tolerance)->ratio;
+    enum edit edit = edit_between(before, after);
+    if (in_reverse)
+        traffic.usual_growth = 1 / traffic.usual_growth;
+    struct circumstances found = {traffic, edit, .has_other_shape = !alignment->is_same};
+    found.is_growth =
+        !in_reverse && edit == EDIT_NONE && alignment->is_same &&
+        old->shape.count == new->shape.count &&predicates_key(before) == predicates_key(after) &&
+        !(side_operator(new, 0)->cost < side_operator(old, 0)->cost * least_growth);
+    for (uint32_t i = 0; i < new->shape.count &&edit != EDIT_LITERALS; i++) {
+        const plangate_operator *now = side_operator(new, i);
+        uint32_t partner = partner_in(alignment, new, i);
+        if (now->kind != PLANGATE_KIND_SCAN || partner == PLANGATE_NONE)
+            continue;
+        const plangate_operator *was = side_operator(old, partner);
+        found.is_growth &= grew_with_data(was, now, ratio);
+        found.lost_index |= uses_index(was) && now->access == PLANGATE_ACCESS_FULL;
+        /* For other values, the planner is right to choose another path. */
+        if (edit != EDIT_LITERALS && is_unsafe_hope(after, was, now, ratio))
+            found.gambled += cost_gambled(after->nodes[i]);
+    }
+    return found;
+}

@@ -1,0 +1,63 @@
+#include "compare/work.h"
+
+/* Only as much of the cost counts as the rows explain. The rest is a walk along the index, or rows
+ * that a filter drops. */
+static double cost_of_disk(const struct prices *prices, const struct node *scan)
+{
+    const double descent_pages = 2;
+    double rows =
+        scan->op.traits & PLANGATE_FETCHES ? fmax(scan->op.rows, scan->reads.value) : scan->op.rows;
+    double cold = fmin(scan->op.own_cost, prices->cold_row * (rows + descent_pages));
+    return fmax(0, cold - prices->lookup - prices->fetched_row * rows);
+}
+
+/* What the planner charges for each request of the operator, and a run does not take. */
+static double overcharge(const struct prices *prices, const struct node *node)
+{
+    const plangate_operator *op = &node->op;
+    if (op->kind == PLANGATE_KIND_SCAN && uses_index(op) && !(op->traits & PLANGATE_FEEDS_FETCH))
+        return cost_of_disk(prices, node);
+    if (op->kind != PLANGATE_KIND_UNION)
+        return 0;
+    const plangate_token *pruned = plangate_operator_token(op, prices->pruned_key);
+    return pruned && plangate_token_number(pruned) > 0 ? op->own_cost : 0;
+}
+
+double work_of_plan(const plangate_plan *plan)
+{
+    const struct prices *prices = plan->engine->prices;
+    double cost = plan->estimates[PLANGATE_EST_COST].value;
+    if (!prices || isnan(cost))
+        return cost;
+    const plangate_operator *root = &plan->nodes[0]->op;
+    /* A join that stops early pays for less than its inputs print, so the overcharges can add up to
+     * too much. */
+    double least = cost * prices->fetched_row / prices->cold_row;
+    double unpriced = is_write(root->kind) ? 0 : fmax(0, root->rows) * prices->returned_row;
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        const struct node *node = plan->nodes[i];
+        const plangate_operator *op = &node->op;
+        cost -= fmax(0, overcharge(prices, node) * op->requests * node->share);
+        if (op->access == PLANGATE_ACCESS_FULL)
+            least = fmax(least, fmin(root->cost, op->own_cost * node->share));
+        if (is_write(op->kind))
+            unpriced += fmax(0, op->accessed.value) * prices->written_row;
+    }
+    return fmax(cost, least) + unpriced;
+}
+
+double cost_gambled(const struct node *scan)
+{
+    const plangate_operator *op = &scan->op;
+    return op->kind == PLANGATE_KIND_SCAN && (op->traits & PLANGATE_FILTERED)
+               ? fmax(0, op->own_cost * op->requests * (1 - scan->share))
+               : 0;
+}
+
+bool keeps_few_rows(const plangate_plan *plan, const plangate_operator *scan)
+{
+    const double rows_for_each_kept = 80;
+    const struct prices *prices = plan->engine->prices;
+    return prices && (scan->traits & PLANGATE_FILTERED) &&
+           scan->own_cost / prices->scanned_row >= rows_for_each_kept * scan->rows;
+}

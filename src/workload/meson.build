@@ -1,0 +1,8 @@
+library_sources += files(
+  'census.c',
+  'likeness.c',
+  'matching.c',
+  'pairing.c',
+  'renderings.c',
+  'workload.c',
+)
