@@ -1,35 +1,94 @@
-/* A PostgreSQL plan in the text format. A line is one token, which its first word decides. */
+/* A PostgreSQL plan in the text format. A node's line is read word by word; a detail is one token. */
 %option extra-type="struct outline_reader *"
 %option reentrant bison-bridge 8bit case-insensitive never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %{
+#include "base/number.h"
 #include "postgresql_text.tab.h"
 #include "scanner.h"
 #define YYSTYPE POSTGRESQL_TEXT_STYPE
 
-static inline plangate_text after_gap(plangate_text text)
-{
-    return text_trim_start(text_starts_nocase(text, "  ") ? text_drop(text, 2) : text);
-}
-
-/* Goes on at the first word of the next line. */
-#define GIVE(rest_of_line, token)                                                               \
-    do {                                                                                        \
-        plangate_text rest = rest_of_line;                                                      \
-        plangate_text next = text_between(rest.data + rest.size + 1, scan_end(&yyextra->scan)); \
-        plangate_text words = text_skip_far(next, " ");                                         \
-        yyextra->line = text_trim_end(rest);                                                    \
-        yyextra->indent = yyextra->next_indent;                                                 \
-        yyextra->next_indent = next.size - words.size;                                          \
-        scan_count_line(&yyextra->scan);                                                        \
-        SKIP_TO(words.data);                                                                    \
-        BEGIN(BELOW_ROOT);                                                                      \
-        return token;                                                                           \
+/* Goes on at the first word of the line at `start`. */
+#define NEXT_LINE(start)                                                      \
+    do {                                                                      \
+        plangate_text next = text_between(start, scan_end(&yyextra->scan));   \
+        plangate_text words = text_skip_far(next, " ");                       \
+        yyextra->indent = next.size - words.size;                             \
+        scan_count_line(&yyextra->scan);                                      \
+        SKIP_TO(words.data);                                                  \
+        BEGIN(BELOW_ROOT);                                                    \
     } while (0)
+
+#define START_LINE(start) \
+    (yylval->line = (struct outline_line){{start, 0}, yyextra->indent, yyextra->scan.lines_done})
+
+#define WHOLE_LINE(token)                       \
+    do {                                        \
+        plangate_text rest = LINE_FROM_MATCH;   \
+        START_LINE(rest.data);                  \
+        yylval->line.text = text_trim_end(rest); \
+        NEXT_LINE(text_end(rest) + 1);          \
+        return token;                           \
+    } while (0)
+
+#define NODE_NAME(start, token)                     \
+    do {                                            \
+        START_LINE(start);                          \
+        yylval->line.text = text_trim_end(text_between(start, yytext + yyleng)); \
+        BEGIN(AFTER_NAME);                          \
+        return token;                               \
+    } while (0)
+
+/* Takes the figure after a label, whose first digit has been matched, and goes on to `next`. */
+#define FIGURE(figure, may_have_fraction, next)                                         \
+    do {                                                                                \
+        plangate_text rest = text_between(yytext + yyleng - 1, scan_end(&yyextra->scan)); \
+        plain_number_take(&rest, may_have_fraction, &(figure));                         \
+        SKIP_TO(rest.data);                                                             \
+        BEGIN(next);                                                                    \
+    } while (0)
+
+/* A name may hold anything, so it does not pass through the automaton. */
+#define OBJECT(start, token)                                                \
+    do {                                                                    \
+        plangate_text rest = text_between(start, scan_end(&yyextra->scan)); \
+        yylval->text = take_object(&rest);                                  \
+        SKIP_TO(rest.data);                                                 \
+        return token;                                                       \
+    } while (0)
+
+/* Takes a dotted name, and drops its quotes in place. */
+static inline plangate_text take_object(plangate_text *text)
+{
+    char *start = (char *)text->data;
+    bool quoted = false;
+    size_t size = text_span_any(*text, " \"\t\n");
+    size_t i = size;
+    for (; text->data[i] != '\n' && (quoted || !is_blank(text->data[i])); i++) {
+        bool is_doubled = quoted && text->data[i] == '"' && text->data[i + 1] == '"';
+        if (text->data[i] == '"' && !is_doubled)
+            quoted = !quoted;
+        else
+            start[size++] = text->data[i];
+        i += is_doubled;
+    }
+    *text = text_drop(*text, i);
+    return (plangate_text){start, size};
+}
 %}
 
-%x BELOW_ROOT
+    /* A line that was broken may have lost a blank, or gained some. */
+B           [ \t]*
+GAP         [ \t]+
+DIGIT       {B}[0-9]
+
+    /* Any word but "on", "using" and "for", as far as the names of nodes need. */
+NAME_WORD   ([a-eg-np-tv-z]|o[a-mo-z]|onl|u[a-rt-z]|f[a-np-z]|fore)[a-z0-9_-]*|"(Not-In)"
+NODE_NAME   {NAME_WORD}({GAP}{NAME_WORD})*
+
+%x BELOW_ROOT AFTER_NAME
+%x COST ROWS WIDTH END_OF_ESTIMATES TIME ACTUAL_ROWS LOOPS END_OF_ACTUALS
 
 %%
 
@@ -39,13 +98,54 @@ static inline plangate_text after_gap(plangate_text text)
         yyterminate();
 %}
 
-" "             yyextra->next_indent++;
-<*>"->"         GIVE(after_gap(REST_OF_LINE), NODE);
-.|\n            GIVE(LINE_FROM_MATCH, ROOT);
+" "                         yyextra->indent++;
+<INITIAL,BELOW_ROOT>"->"{B}{NODE_NAME}? NODE_NAME(text_skip(text_drop(MATCH, 2), " \t").data, NODE);
+{NODE_NAME}                             NODE_NAME(yytext, ROOT);
+.|\n                                    return JUNK;
 
 <BELOW_ROOT>{
-    ("SubPlan"|"InitPlan")[ \n]|"CTE "      GIVE(LINE_FROM_MATCH, LABEL);
-    .|\n                                    GIVE(LINE_FROM_MATCH, DETAIL);
+    ("SubPlan"|"InitPlan")[ \n]|"CTE "  WHOLE_LINE(LABEL);
+    .|\n                                WHOLE_LINE(DETAIL);
+}
+
+<AFTER_NAME>{B}"(cost="{DIGIT}  FIGURE(yylval->estimates.startup_cost, true, COST);
+<COST>{B}".."{DIGIT}            FIGURE(yylval->estimates.cost, true, ROWS);
+<ROWS>{B}"rows="{DIGIT}         FIGURE(yylval->estimates.rows, false, WIDTH);
+<WIDTH>{B}"width="{DIGIT}       FIGURE(yylval->estimates.width, false, END_OF_ESTIMATES);
+<END_OF_ESTIMATES>{B}")"\n      { NEXT_LINE(yytext + yyleng); return ESTIMATES; }
+<END_OF_ESTIMATES>{B}")"        { BEGIN(AFTER_NAME); return ESTIMATES; }
+
+<AFTER_NAME>{B}"(actual"{B}"time="{DIGIT}   FIGURE(yylval->actuals.ms, true, TIME);
+<AFTER_NAME>{B}"(actual"{B}"rows="{DIGIT}   { yylval->actuals.ms = NAN; FIGURE(yylval->actuals.rows, true, LOOPS); }
+<TIME>{B}".."{DIGIT}                        FIGURE(yylval->actuals.ms, true, ACTUAL_ROWS);
+<ACTUAL_ROWS>{B}"rows="{DIGIT}              FIGURE(yylval->actuals.rows, true, LOOPS);
+<LOOPS>{B}"loops="{DIGIT}                   FIGURE(yylval->actuals.loops, false, END_OF_ACTUALS);
+<END_OF_ACTUALS>{B}")"\n                    { NEXT_LINE(yytext + yyleng); return ACTUALS; }
+<END_OF_ACTUALS>{B}")"                      { BEGIN(AFTER_NAME); return ACTUALS; }
+
+<COST,ROWS,WIDTH,END_OF_ESTIMATES,TIME,ACTUAL_ROWS,LOOPS,END_OF_ACTUALS>.|\n {
+    yyextra->scan.token = LINE_FROM_MATCH;
+    return BROKEN_FIGURES;
+}
+
+<AFTER_NAME>{
+    "(never"{B}"executed)"      { yylval->actuals = (struct actuals){0}; return ACTUALS; }
+    "(cost="|"(actual"|"(never" { yyextra->scan.token = LINE_FROM_MATCH; return BROKEN_FIGURES; }
+
+    {B}"using"{GAP}             OBJECT(yytext + yyleng, INDEX);
+    {B}"on"{GAP}                OBJECT(yytext + yyleng, TARGET);
+    {B}[0-9]{1,9}":"[0-9]{1,9}  { yylval->text = text_trim(MATCH); return PROCESSES; }
+
+    "(slice"[0-9]{1,9}(";"{B}"segments:"{B}[0-9]{1,9})?")"  { yylval->text = MATCH; return SLICE; }
+
+        /* A Custom Scan's provider, and Greenplum's "(dynamic scan id: 1)" or "for deadlock safety". */
+    "("[a-z][a-z0-9_ ]*")"      { yylval->text = text_between(yytext + 1, yytext + yyleng - 1); return PROVIDER; }
+    "("[a-z][a-z ]*":"[^()=\n]*")"|{B}"for"{GAP}[^(\n]*   return REMARK;
+
+    {GAP}                       /* Between words. */
+    \n                          NEXT_LINE(yytext + 1);
+    "("|{B}"->"                  return JUNK;
+    " "?[^ \t\n(]               OBJECT(yytext + yyleng - 1, WORD);
 }
 
 %%

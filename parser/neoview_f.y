@@ -18,13 +18,32 @@ int yylex(YYSTYPE *value, void *scanner);
     build_syntax_error((reader)->builder, &(reader)->scan, complaint)
 }
 
+%union {
+    struct links links;
+    struct operator_cells cells;
+    plangate_text text;
+}
+
 %token YYEOF 0 "end of the table"
-%token HEADING "heading" ROW "row" JUNK "text"
+%token HEADING "heading" JUNK "text" OTHER_CELL "word" STARRED_LINKS "stars"
+%token <links> LINKS "row"
+%token <cells> OPERATOR "operator"
+%token <text> CARDINALITY "cardinality"
 
 %%
 
-table
-    : HEADING
-    | ROW { TRY(formatted_row(reader)); }
-    | table ROW { TRY(formatted_row(reader)); }
+table: HEADING | row | table row;
+
+row
+    : LINKS OPERATOR CARDINALITY { TRY(formatted_row(reader, $LINKS, $OPERATOR, $CARDINALITY)); }
+    | LINKS OPERATOR OTHER_CELL
+        { TRY(formatted_fail(reader, "incomplete plan: the row does not end in a cardinality" DUMP_AGAIN)); }
+    | STARRED_LINKS
+        { TRY(formatted_fail(reader, "an 'f' table cannot number more than 9,999 operators\n"
+                                     "dump the plan with EXPLAIN OPTIONS 'n'")); }
+    | broken_start
+        { TRY(formatted_fail(reader, "incomplete or damaged plan: the row does not start with three "
+                                     "numbers and an operator's name" DUMP_AGAIN)); }
     ;
+
+broken_start: JUNK | LINKS JUNK;

@@ -3,6 +3,7 @@ command_sources = []
 subdir('base')
 subdir('input')
 subdir('sql')
+subdir('engines')
 subdir('engines/db2')
 subdir('engines/neoview')
 subdir('engines/postgresql')

@@ -44,6 +44,7 @@ endforeach
 
 subdir('cli')
 subdir('postgresql')
+subdir('reading')
 subdir('robustness')
 
 foreach name : ['against_mawk', 'scaling']

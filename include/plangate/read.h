@@ -38,11 +38,16 @@ typedef ptrdiff_t plangate_read_fn(void *source, char *buffer, size_t capacity);
 PLANGATE_API plangate_finder *plangate_finder_new(plangate_read_fn *read, void *source);
 PLANGATE_API plangate_finder *plangate_finder_from_text(const char *text, size_t size);
 
+/* Any error in a client's transcript is a fault, as a failed statement can hide or change plans.
+ * This allows the errors of statements that are seen not to be an EXPLAIN, as in a regression log.
+ */
+PLANGATE_API void plangate_finder_allow_errors(plangate_finder *finder, bool allowed);
+
 /* Finds the next piece, which the caller then owns. Returns PLANGATE_END after the last one, and
  * also after a failure.
  *
  * Whatever is wrong with the text comes as a piece too, in its place among the others, and reading
- * that piece gives the error: a failed EXPLAIN, input past a limit, input without any plan. */
+ * that piece gives the error: a failed statement, input past a limit, input without any plan. */
 PLANGATE_API plangate_status plangate_finder_next(plangate_finder *finder, plangate_piece **piece);
 
 PLANGATE_API void plangate_finder_free(plangate_finder *finder);

@@ -11,5 +11,6 @@ base_sources = files(
   'nearest.c',
   'noise.c',
   'number.c',
+  'pattern.c',
   'text.c',
 )

@@ -3,20 +3,10 @@
 #include "base/error.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 enum {
     CHUNK = 32 << 10
 };
-
-static bool fail_with_errno(struct input *input)
-{
-    char reason[128];
-    error_set(&input->error, PLANGATE_READ_FAILED, 0, "cannot read it: %s",
-              strerror_r(errno, reason, sizeof reason));
-    return false;
-}
 
 bool input_open(struct input *input, const char *path, const char *encoding)
 {
@@ -24,38 +14,20 @@ bool input_open(struct input *input, const char *path, const char *encoding)
     input->raw = input->ahead = (struct buffer){0};
     input->lines_converted = input->taken = 0;
     input->failed = false;
-    int descriptor = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
-    if (descriptor < 0)
-        return fail_with_errno(input);
-    input->file = gzdopen(descriptor, "rb");
-    if (input->file &&
-        (!encoding || (intptr_t)(input->converter = iconv_open("UTF-8", encoding)) != -1)) {
-        input->encoding = encoding;
-        return true;
+    if (!file_open(&input->file, path, &input->error))
+        return false;
+    if (encoding && (intptr_t)(input->converter = iconv_open("UTF-8", encoding)) == -1) {
+        error_set(&input->error, PLANGATE_READ_FAILED, 0, "cannot convert it from %s", encoding);
+        file_close(&input->file);
+        return false;
     }
-    fail_with_errno(input);
-    if (input->file)
-        gzclose_r(input->file);
-    else
-        close(descriptor);
-    return false;
+    input->encoding = encoding;
+    return true;
 }
 
 static ptrdiff_t read_bytes(struct input *input, char *buffer, size_t capacity)
 {
-    int size = gzread(input->file, buffer, (unsigned)capacity);
-    int code = Z_OK;
-    if (size <= 0)
-        gzerror(input->file, &code);
-    if (code == Z_OK)
-        return size;
-    if (code == Z_ERRNO)
-        fail_with_errno(input);
-    else
-        error_set(&input->error, PLANGATE_READ_FAILED, 0,
-                  "the gzip data is %s\ncopy or compress the file again",
-                  code == Z_BUF_ERROR ? "cut off" : "damaged");
-    return -1;
+    return file_read(&input->file, buffer, capacity, &input->error);
 }
 
 static ptrdiff_t fail_to_decode(struct input *input)
@@ -156,7 +128,7 @@ ptrdiff_t input_read(void *source, char *buffer, size_t capacity)
 
 void input_close(struct input *input)
 {
-    gzclose_r(input->file);
+    file_close(&input->file);
     if (input->encoding)
         iconv_close(input->converter);
     buffer_free(&input->raw);

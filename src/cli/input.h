@@ -5,12 +5,12 @@
 #include <plangate/read.h>
 
 #include "base/buffer.h"
+#include "cli/file.h"
 
 #include <iconv.h>
-#include <zlib.h>
 
 struct input {
-    gzFile file;
+    struct file file;
     const char *encoding; /* NULL for UTF-8. */
     iconv_t converter;
     struct buffer raw; /* Read, and not yet converted. */

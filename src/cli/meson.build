@@ -4,6 +4,7 @@ command_sources += files(
   'complain.c',
   'diff.c',
   'each_plan.c',
+  'file.c',
   'help.c',
   'input.c',
   'loading.c',

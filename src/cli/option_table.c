@@ -40,6 +40,7 @@ const struct command_info commands[COMMAND_COUNT] = {
 ASSIGNMENT(set_output, options->reports[0].path = strcmp(value, "-") ? value : NULL)
 ASSIGNMENT(set_color, options->color = (enum color_choice)choice)
 ASSIGNMENT(set_literals, options->mask_literals = choice == 0)
+ASSIGNMENT(set_allow_errors, options->allows_errors = true)
 ASSIGNMENT(set_strict, options->strict = true)
 ASSIGNMENT(set_service, options->client.service = value)
 ASSIGNMENT(set_login, options->client.attributes[PLANGATE_LOGIN] = value)
@@ -271,6 +272,7 @@ static const struct option_info options[] = {
 
     {"include", 0, "GLOB", READERS, "in folders, read only the files that match; may be repeated", add_include},
     {"exclude", 0, "GLOB", READERS, "in folders, leave out what matches; may be repeated", add_exclude},
+    {"allow-errors", 0, NULL, FOR(CHECK) | FOR(DIFF), "let statements other than EXPLAIN fail, as in a regression log", set_allow_errors},
     {"encoding", 0, "NAME", ALL, "the input's encoding, such as UTF-16 (default: UTF-8)", set_encoding},
     {"jobs", 'j', "N", ALL, "how many threads to use (default: one for each core)", set_jobs},
 

@@ -45,6 +45,7 @@ struct options {
     size_t report_count;
     enum color_choice color;
     bool mask_literals;
+    bool allows_errors;
 
     const char *rules;
     const char *rules_encoding;

@@ -22,6 +22,8 @@ bool piece_reader_open(struct piece_reader *reader, const struct options *option
         [COMMAND_REPLAY] = PLANGATE_FIND_SNAPSHOTS,
     };
     plangate_finder_seek(reader->finder, quarries[options->command]);
+    bool is_gate = options->command == COMMAND_CHECK || options->command == COMMAND_DIFF;
+    plangate_finder_allow_errors(reader->finder, options->allows_errors || !is_gate);
     return true;
 }
 

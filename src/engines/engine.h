@@ -2,8 +2,9 @@
 #ifndef ENGINES_ENGINE_H
 #define ENGINES_ENGINE_H
 
-#include <plangate/plan.h>
+#include <plangate/read.h>
 
+#include "engines/client.h"
 #include "sql/tokens.h"
 
 /* What work is worth in an engine's cost unit, with the data in memory. */
@@ -18,9 +19,48 @@ struct prices {
     const char *pruned_key; /* The token of a union whose cost includes inputs that do not run. */
 };
 
+
+enum certainty {
+    NOT_A_PLAN,
+    MAY_BE_A_PLAN, /* SQL or prose may look the same. */
+    LIKELY_A_PLAN,
+    SURELY_A_PLAN,
+};
+
+/* An engine's answer to whether one of its plans starts at a line. */
+struct plan_start {
+    enum certainty certainty;
+    /* Reads on to the end of the plan, and adds it to the finder. */
+    void (*take)(plangate_finder *finder);
+};
+
+/* A few bytes that plans have and other text does not. They are sought by their sign, which is one
+ * of MARK_SIGNS. */
+struct plan_mark {
+    plangate_text before;
+    char sign;
+    const char *after;   /* A pattern, as in base/pattern.h. */
+    const char *refusal; /* For a format that is not read: what it is, then a newline and a hint. */
+};
+
+#define MARK_SIGNS "=:<|"
+
+struct plan_marks {
+    const struct plan_mark *rows;
+    size_t count;
+};
+
+// clang-format off
+#define TABLE_OF(rows) {rows, COUNT_OF(rows)}
+// clang-format on
+
 struct engine {
     const char *name;
     struct sql_dialect sql;
+    const struct client *client;
+    /* `line` is the finder's current one, without the blanks around it. */
+    struct plan_start (*probe)(const plangate_finder *finder, plangate_text line);
+    struct plan_marks marks;
 
     const char *cost_unit;
     double cost_floor;           /* A change in cost below this is never material. */
@@ -38,5 +78,12 @@ struct engine {
     const char *remedies[PLANGATE_OPERAND_COUNT];
     const char *usual_remedy;
 };
+
+/* engines.c */
+extern const struct engine *const engines[];
+extern const size_t engine_count;
+
+/* unread_formats.c: the marks of engines that have no reader. */
+extern const struct plan_marks unread_formats;
 
 #endif

@@ -18,23 +18,22 @@ bool is_conflict_marker(plangate_text line)
            text_is_nocase(marker, "|||||||") || (text_is_nocase(marker, "=======") && !line.size);
 }
 
+size_t line_indent(const struct line *line)
+{
+    plangate_text margin = line_margin(line);
+    size_t columns = line->has_tabs ? 0 : margin.size;
+    for (size_t i = 0; line->has_tabs && i < margin.size; i++)
+        columns += margin.data[i] == '\t' ? 8 - columns % 8 : 1;
+    return columns;
+}
+
 static void drop_used_text(struct lines *lines)
 {
-    size_t keep = lines->previous_line ? lines->previous : lines->next;
-    if (!lines->held_line && lines->next - keep > PLANGATE_MAX_LINE_BYTES) {
-        /* A flood of blank lines must not pin the window. */
-        lines->previous_line = 0;
-        keep = lines->next;
-    }
-    if (lines->held_line && lines->held < keep)
-        keep = lines->held;
-    if (!keep)
+    if (!lines->next)
         return;
-    lines->window.size -= keep;
-    memmove(lines->window.data, lines->window.data + keep, lines->window.size);
-    lines->next -= keep;
-    lines->held -= keep;
-    lines->previous -= keep;
+    lines->window.size -= lines->next;
+    memmove(lines->window.data, lines->window.data + lines->next, lines->window.size);
+    lines->next = 0;
 }
 
 /* Returns the new size. A "\r" is settled by the byte after it, which may come with the next read,
@@ -59,7 +58,7 @@ static void note_first_nul(struct lines *lines, plangate_text fresh)
     size_t offset = text_span(fresh, '\0');
     if (offset == fresh.size || lines->nul_line)
         return;
-    lines->nul_line = lines->number + 1 + text_count(text_head(fresh, offset), '\n');
+    lines->nul_line = lines->count + 1 + text_count(text_head(fresh, offset), '\n');
 }
 
 static void read_more(struct lines *lines)
@@ -88,71 +87,32 @@ static void read_more(struct lines *lines)
     lines->window.size += fresh.size;
 }
 
-/* Only whole lines are cleaned, so that no read can end in the middle of what is removed. Returns
- * the end of the first. */
-static const char *clean_new_lines(struct lines *lines)
+/* Only whole lines are cleaned, so that no read can end in the middle of what is removed. */
+static void clean_whole_lines(struct buffer *window)
 {
-    char *start = lines->window.data + lines->next;
-    plangate_text fresh = lines_ahead(lines, false);
-    size_t whole = (size_t)(text_last(fresh, "\n") + 1 - start);
-    size_t kept = noise_remove(start, whole);
-    memmove(start + kept, start + whole, fresh.size - whole);
-    lines->window.size -= whole - kept;
-    return memchr(start, '\n', kept);
+    size_t whole = (size_t)(text_last(buffer_text(window), "\n") + 1 - window->data);
+    size_t kept = noise_remove(window->data, whole);
+    memmove(window->data + kept, window->data + whole, window->size - whole);
+    window->size -= whole - kept;
 }
 
-const char *lines_refill(struct lines *lines)
+bool lines_refill(struct lines *lines)
 {
     drop_used_text(lines);
     for (;;) {
         size_t searched = lines->window.size;
-        if (searched - lines->next > PLANGATE_MAX_LINE_BYTES)
+        if (searched > PLANGATE_MAX_LINE_BYTES && !lines->fault)
             lines->fault = LINES_LONG_LINE;
-        else if (lines->held_line && searched - lines->held > PLANGATE_MAX_PLAN_BYTES)
-            lines->fault = LINES_LONG_PLAN;
         if (!lines->ended && !lines->fault)
             read_more(lines);
-        if (lines->fault || (lines->ended && searched == lines->next))
-            return NULL;
+        if (lines->fault || (lines->ended && !searched))
+            return false;
         if (lines->ended)
             buffer_add_char(&lines->window, '\n'); /* read_more has made the room. */
-        const char *end =
-            memchr(lines->window.data + searched, '\n', lines->window.size - searched);
-        if (end)
-            return lines->met_other_bytes ? clean_new_lines(lines) : end;
+        if (text_has(text_after(buffer_text(&lines->window), searched), '\n'))
+            break;
     }
-}
-
-size_t lines_indent(const struct lines *lines)
-{
-    size_t bytes = (size_t)(lines->text.data - lines->raw.data);
-    size_t columns = 0;
-    for (size_t i = 0; i < bytes; i++)
-        columns += lines->raw.data[i] == '\t' ? 8 - columns % 8 : 1;
-    return columns;
-}
-
-plangate_text lines_previous(const struct lines *lines)
-{
-    plangate_text rest = text_after(buffer_text(&lines->window), lines->previous);
-    return lines->previous_line ? text_take_until(&rest, '\n') : NO_TEXT;
-}
-
-void lines_hold(struct lines *lines)
-{
-    lines->held = (size_t)(lines->raw.data - lines->window.data);
-    lines->held_line = lines->number;
-}
-
-void lines_hold_previous(struct lines *lines)
-{
-    lines->held = lines->previous;
-    lines->held_line = lines->previous_line;
-}
-
-plangate_text lines_release(struct lines *lines)
-{
-    const char *end = lines->again ? lines->raw.data : lines->window.data + lines->next;
-    lines->held_line = 0;
-    return text_between(lines->window.data + lines->held, end);
+    if (lines->met_other_bytes)
+        clean_whole_lines(&lines->window);
+    return true;
 }

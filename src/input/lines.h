@@ -7,6 +7,44 @@
 
 #include "base/buffer.h"
 
+/* A line that is not blank. Its text holds until the next line is read. */
+struct line {
+    plangate_text raw;  /* Without its end. */
+    plangate_text text; /* Without the blanks around it either. */
+    uint64_t number;    /* In the file. The lines of one string all have the same. */
+    bool has_tabs;      /* In its indentation. */
+    bool follows_blank;
+    bool had_prefix;
+    bool is_decoded;  /* It came out of an envelope. */
+    bool ends_record; /* It is the last of a record that is known to be whole. */
+};
+
+static inline void line_set(struct line *line, plangate_text raw)
+{
+    line->raw = raw;
+    plangate_text words = raw.size && raw.data[0] == ' ' ? text_skip_far(raw, " ") : raw;
+    line->has_tabs = words.size && words.data[0] == '\t';
+    line->text = text_trim_end(line->has_tabs ? text_skip(words, " \t") : words);
+}
+
+/* The blanks and tabs that it starts with. */
+static inline plangate_text line_margin(const struct line *line)
+{
+    return text_between(line->raw.data, line->text.data);
+}
+
+/* Its indentation in columns, with tab stops every eight. */
+size_t line_indent(const struct line *line);
+
+bool is_conflict_marker(plangate_text line);
+
+/* Whether git has left it in a file that it could not merge. */
+static inline bool line_is_conflict(const struct line *line)
+{
+    char first = line->text.data[0];
+    return ((first >= '<' && first <= '>') || first == '|') && is_conflict_marker(line->text);
+}
+
 enum lines_fault {
     LINES_FINE,
     LINES_LONG_LINE,
@@ -16,105 +54,52 @@ enum lines_fault {
 };
 
 struct lines {
-    plangate_text raw;  /* The current line, without its end. Holds until the next is read. */
-    plangate_text text; /* The same without blanks around it. */
-    uint64_t number;
-
+    uint64_t count; /* Of those that have been read. */
     enum lines_fault fault;
-    uint64_t conflict_line; /* The latest that starts with a git conflict marker, or 0. */
-    uint64_t nul_line;      /* The first that holds a NUL byte, or 0. */
-    uint64_t held_line;     /* The first of those being held, or 0. */
-    bool met_other_bytes;   /* Than plain ASCII, anywhere so far. */
+    uint64_t nul_line;    /* The first that holds a NUL byte, or 0. */
+    bool met_other_bytes; /* Some byte so far was not plain ASCII. */
 
     plangate_read_fn *read;
     void *source;
     struct buffer window;
-    size_t next; /* These three are offsets in the window. */
-    size_t held;
-    size_t previous;
-    uint64_t previous_line;
-    bool again;
+    size_t next; /* An offset in the window. */
     bool ended;
     bool after_cr;
     char lone_cr; /* What a "\r" without a "\n" stands for. */
 };
 
-/* Reads on until the window has a whole line at `next`, and returns its end; NULL if none is left.
- */
-const char *lines_refill(struct lines *lines);
-
-bool is_conflict_marker(plangate_text line);
-
-/* What has been read, from the current line on or from the next. It may end in part of a line. */
-static inline plangate_text lines_ahead(const struct lines *lines, bool with_current)
-{
-    return text_after(buffer_text(&lines->window),
-                      lines->next - (with_current ? lines->raw.size + 1 : 0));
-}
+/* Reads on until the window has a whole line at `next`. False if none is left. */
+bool lines_refill(struct lines *lines);
 
 /* Moves to the next line that is not blank. False at the end of the input, or on a fault. */
-static inline bool lines_next(struct lines *lines)
+static inline bool lines_next(struct lines *lines, struct line *line)
 {
-    if (lines->again) {
-        lines->again = false;
-        return true;
-    }
-    if (lines->text.size) {
-        lines->previous = (size_t)(lines->raw.data - lines->window.data);
-        lines->previous_line = lines->number;
-    }
-    do {
-        plangate_text rest = lines_ahead(lines, false);
-        const char *end = rest.size ? rest.data : NULL;
-        if (end && *end != '\n')
-            end = memchr(rest.data, '\n', rest.size);
-        if (!end && !(end = lines_refill(lines))) {
-            lines->raw = lines->text = NO_TEXT;
-            return false;
+    *line = (struct line){.number = lines->count + 1};
+    for (;;) {
+        plangate_text rest = text_after(buffer_text(&lines->window), lines->next);
+        size_t size = text_span_far(rest, "\n");
+        if (RARELY(size == rest.size)) {
+            if (!lines_refill(lines))
+                return false;
+            continue;
         }
-        lines->raw = text_between(lines_ahead(lines, false).data, end);
-        lines->next += lines->raw.size + 1;
-        lines->number++;
-        lines->text = text_trim(lines->raw);
-    } while (!lines->text.size);
-    char first = lines->text.data[0];
-    if (((first >= '<' && first <= '>') || first == '|') && is_conflict_marker(lines->text))
-        lines->conflict_line = lines->number;
-    return true;
+        lines->next += size + 1;
+        lines->count++;
+        line_set(line, (plangate_text){rest.data, size});
+        if (line->text.size) {
+            line->follows_blank = lines->count > line->number;
+            line->number = lines->count;
+            return true;
+        }
+    }
 }
 
-/* Moves on by `count` of the lines ahead, to `line`. None is blank or a conflict marker. */
-static inline void lines_advance(struct lines *lines, plangate_text line, uint32_t count)
+/* Ends the reading for lack of memory, unless `succeeded`, which it returns. */
+static inline bool lines_check_memory(struct lines *lines, bool succeeded)
 {
-    lines->raw = line;
-    lines->text = text_trim(line);
-    lines->next = (size_t)(line.data - lines->window.data) + line.size + 1;
-    lines->number += count;
+    if (!succeeded)
+        lines->fault = LINES_NO_MEMORY;
+    return succeeded;
 }
-
-/* Makes lines_next give the current line once more. */
-static inline void lines_unread(struct lines *lines)
-{
-    lines->again = true;
-}
-
-static inline bool lines_at_conflict(const struct lines *lines)
-{
-    return lines->conflict_line == lines->number;
-}
-
-/* The current line's indentation in columns, with tab stops every eight. */
-size_t lines_indent(const struct lines *lines);
-
-/* The line before the current one, blank lines aside. */
-plangate_text lines_previous(const struct lines *lines);
-
-/* Keeps the text from the current line on, or from the previous one. */
-void lines_hold(struct lines *lines);
-void lines_hold_previous(struct lines *lines);
-
-/* Stops holding, and returns the lines that were held and not unread, with their line ends. The
- * text holds until the next line is read. */
-plangate_text lines_release(struct lines *lines);
 
 #endif

@@ -16,7 +16,8 @@ static plangate_text move_text(char **room, plangate_text text)
 size_t plangate_piece_size(const plangate_piece *piece)
 {
     const struct origin *origin = &piece->origin;
-    return piece->text.size + origin->name.size + origin->statement.size + origin->warnings.size;
+    return piece->text.size + origin->name.size + origin->statement.size + origin->warnings.size +
+           origin->settings.size;
 }
 
 plangate_piece *piece_copy(const plangate_piece *piece)
@@ -34,12 +35,17 @@ plangate_piece *piece_copy(const plangate_piece *piece)
     copy->origin.name = move_text(&room, piece->origin.name);
     copy->origin.statement = move_text(&room, piece->origin.statement);
     copy->origin.warnings = move_text(&room, piece->origin.warnings);
+    copy->origin.settings = move_text(&room, piece->origin.settings);
     return copy;
 }
 
 plangate_status piece_fault(const plangate_piece *piece, plangate_error *error)
 {
-    return error_set(error, PLANGATE_BAD_INPUT, piece->line, "%.*s", TEXT_ARGS(piece->text));
+    plangate_text excerpt = piece->origin.statement;
+    error_set(error, PLANGATE_BAD_INPUT, piece->line, "%.*s", TEXT_ARGS(piece->text));
+    if (excerpt.size)
+        error_quote(error, excerpt, 0, excerpt.size);
+    return PLANGATE_BAD_INPUT;
 }
 
 void plangate_piece_free(plangate_piece *piece)

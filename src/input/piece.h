@@ -11,9 +11,8 @@ struct origin {
     plangate_text name;
     plangate_text statement;
     plangate_text warnings; /* One to a line, each after its line number in the file. */
+    plangate_text settings; /* The lines of a report's heading that bear on its plans. */
     uint64_t prepare_line;
-    unsigned release; /* Of the engine, as in 1105 for 11.5; 0 if it is not known. */
-    double sort_heap_kb;
     int64_t ended_at; /* When it ran, and how long, if `has_run`. */
     double elapsed_ms;
     bool has_run;
@@ -23,10 +22,12 @@ struct origin {
 };
 
 struct plangate_piece {
-    const struct layout *layout; /* NULL for a fault, whose message is `text`. */
-    plangate_text text;          /* Whole lines. */
+    /* NULL for a fault, whose message is `text`, and which may quote input in `origin.statement`.
+     */
+    const struct layout *layout;
+    plangate_text text; /* Whole lines. */
     uint64_t line;
-    const uint32_t *line_offsets; /* From `line`, for each line of the text; NULL if in sequence. */
+    const uint32_t *line_offsets; /* From `line`, for each line of the text. */
     uint32_t line_count;          /* Of those offsets. */
     struct origin origin;
     bool is_plain;                    /* It is known to be plain ASCII. */
@@ -44,8 +45,6 @@ plangate_status piece_fault(const plangate_piece *piece, plangate_error *error);
 /* The file's number for the line that `index` others precede in the text. */
 static inline uint64_t piece_line_number(const plangate_piece *piece, uint32_t index)
 {
-    if (!piece->line_count)
-        return piece->line + index;
     return piece->line +
            piece->line_offsets[index < piece->line_count ? index : piece->line_count - 1];
 }

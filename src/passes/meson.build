@@ -3,4 +3,5 @@ library_sources += files(
   'fragments.c',
   'products.c',
   'rows.c',
+  'unknown.c',
 )

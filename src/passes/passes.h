@@ -6,6 +6,7 @@
 #include "plan/builder.h"
 
 /* The fragment hierarchy. Fails where fragment tokens contradict each other. */
+bool derive_unknown_work(struct builder *builder);
 bool derive_fragments(struct builder *builder);
 
 /* Marks every operator that has a correlated one below it. */

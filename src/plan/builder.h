@@ -29,6 +29,8 @@ struct layout {
     bool (*parse)(struct builder *builder);
     /* Derives the facts that need the finished tree. */
     bool (*interpret)(struct builder *builder);
+    /* Whether the text is of a statement that ran. NULL if it never is. */
+    bool (*has_run)(plangate_text text);
     bool is_statistics;   /* It fills the plan's `snapshot`, and adds no operators. */
     bool shares_subplans; /* A second parent, or a cycle, is a reference and no error. */
     bool lacks_ids;       /* Operators are numbered anew, in preorder. */

@@ -53,7 +53,8 @@ static bool build(struct builder *builder)
     const struct layout *layout = builder->piece->layout;
     if (!build_load_text(builder) || !layout->parse(builder) ||
         !(layout->is_outline ? build_outline(builder) : build_tree(builder)) ||
-        !layout->interpret(builder) || !derive_fragments(builder) || !add_actual_rows(builder))
+        !layout->interpret(builder) || !derive_unknown_work(builder) ||
+        !derive_fragments(builder) || !add_actual_rows(builder))
         return false;
     derive_correlation(builder->plan);
     derive_rows(builder->plan, builder->catalog);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'comments.c',
   'key.c',
   'mask.c',
   'tokens.c',

@@ -59,5 +59,5 @@ class Trafodion(Case):
             ("executor/EXPECTED106", "incomplete"),
             ("hive/EXPECTED030.conflicted", "conflict"),
         ]:
-            errors = report("check", CORPUS / "trafodion" / name)["errors"]
+            errors = report("check", "--allow-errors", CORPUS / "trafodion" / name)["errors"]
             self.assertIn(cause, errors[0]["message"])

@@ -159,7 +159,11 @@ class Estimates(Live):
         )
         plans = plans_of(server.psql(script, "--echo-queries"))
         for position, plan in zip(sorted(expected), plans, strict=True):
-            self.assertEqual(plan["statement"].rstrip(";").split(), STATEMENTS[position].split())
+            statement = STATEMENTS[position]
+            if statement.startswith("EXECUTE"):
+                prepare = f"PREPARE {plan['name']}"
+                statement = next(s for s in STATEMENTS if s.startswith(prepare)).split(" AS ", 1)[1]
+            self.assertEqual(plan["statement"].rstrip(";").split(), statement.split())
             self.assertEqual(figures(plan), figures(expected[position][0]), plan["statement"])
 
     def test_a_failed_explain_fails_the_gate(self):

@@ -13,7 +13,7 @@ class Layers(Case):
     def test_no_engine_is_named_outside_its_folder_and_the_list_of_engines(self):
         self.assertIn("db2", ENGINES)
         for path in SOURCES:
-            if path == SRC / "engines/engines.c" or path.parent.name in ("capture", "input"):
+            if path == SRC / "engines/engines.c" or path.parent.name == "capture":
                 continue
             names = "|".join(name for name in ENGINES if name != path.parent.name)
             self.assertNotRegex(path.read_text(), rf'["/]({names})[/"]|\b({names})_', path)

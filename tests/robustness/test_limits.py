@@ -67,7 +67,6 @@ class PastTheLimits(Case):
             "expln": ("Estimated Cost = 5\n", f"| {words}\n"),
             "text": (NODE + "\n", f"  Filter: {words}\n"),
             "json": ('[\n{\n"Plan": {\n"Node Type": "Result",\n"Output": [\n', f'"{words}",\n'),
-            "blank lines": (F_HEADING, " " * 200 + "\n"),
         }.items():
             with self.subTest(layout=layout):
                 self.assert_refused(bomb(head, filler), "limit of 64 MiB")

@@ -28,7 +28,7 @@ static const struct damage {
      "not followed by a plan"},
     {"a heading alone", NULL, NULL, "LC RC OP OPERATOR OPT DESCRIPTION CARD\n", 1,
      "without operators"},
-    {"a failed PREPARE", F, "--- SQL command prepared.", "*** ERROR[4082] No table.", 1,
+    {"a failed PREPARE", F, "--- SQL command prepared.", "*** ERROR[4082] No table.", 8,
      "PREPARE of Q1 failed"},
     {"a missing child", F, "12   .    13   split_top", "12   .    31   split_top", 20,
      "child 13 of operator 14"},

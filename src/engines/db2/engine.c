@@ -5,9 +5,19 @@
 
 #define NOT_MEASURED "db2exfmt prints no measured time or pages; guard the rule with KNOWN"
 
+static const struct plan_mark marks[] = {
+    {TEXT_OF("Cumulative Total Cost"), ':', "", NULL},
+    {TEXT_OF("Estimated number of rows"), ':', "%b%d", NULL},
+    {TEXT_OF("Estimated Cardinality "), '=', "%b%d", NULL},
+    {TEXT_OF("Access Table Name "), '=', "", NULL},
+};
+
 const struct engine db2_engine = {
     .name = "db2",
     .sql = {.nests_comments = true},
+    .client = &db2_client,
+    .probe = db2_probe,
+    .marks = TABLE_OF(marks),
     .cost_unit = "timerons",
     .cost_floor = 500,
     .names_are_handles = true,

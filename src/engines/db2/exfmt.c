@@ -86,7 +86,8 @@ static bool parse(struct builder *builder)
     struct exfmt_reader *reader = builder->facts = BUILD_ARRAY(builder, struct exfmt_reader, 1);
     if (!reader)
         return false;
-    *reader = (struct exfmt_reader){.builder = builder, .release = builder->piece->origin.release};
+    *reader =
+        (struct exfmt_reader){.builder = builder, .release = db2_report_release(builder->piece)};
     scan_start(&reader->scan, builder->text, builder->size);
     if (!db2_exfmt_run(reader))
         return false;
@@ -108,8 +109,7 @@ static bool interpret(struct builder *builder)
         const struct exfmt_facts *facts = node->facts;
         if (node->op.kind == PLANGATE_KIND_SORT) {
             node->op.memory_kb = facts->sort_rows * facts->sort_width / 1024;
-            node->op.memory_quota_kb =
-                builder->piece->origin.sort_heap_kb > 0 ? builder->piece->origin.sort_heap_kb : NAN;
+            node->op.memory_quota_kb = db2_report_sort_heap_kb(builder->piece);
         }
         /* :H0 in remote SQL is a value from this side. */
         if (node->remote && text_contains_nocase(node->remote->statement, ":H"))

@@ -108,7 +108,7 @@ static bool interpret(struct builder *builder)
         }
     }
     db2_join_fetches(plan);
-    return db2_judge_cancelling(builder, builder->piece->origin.release, NO_TEXT);
+    return db2_judge_cancelling(builder, db2_report_release(builder->piece), NO_TEXT);
 }
 
 const struct layout db2_expln = {

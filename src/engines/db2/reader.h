@@ -6,6 +6,7 @@
 #include "plan/syntax.h"
 
 extern const struct engine db2_engine;
+extern const struct client db2_client;
 extern const struct layout db2_exfmt;
 extern const struct layout db2_expln;
 extern const struct name_table db2_operators; /* Of struct operator_row. */
@@ -44,6 +45,13 @@ void db2_join_fetches(plangate_plan *plan);
 
 /* "11.05.8" and "11.5" both give 1105; 0 if it is no release. */
 unsigned db2_release(plangate_text text);
+
+/* client.c: from the heading of the piece's report. 0 and NAN where that does not say. */
+unsigned db2_report_release(const plangate_piece *piece);
+double db2_report_sort_heap_kb(const plangate_piece *piece);
+
+/* extents.c */
+struct plan_start db2_probe(const plangate_finder *finder, plangate_text line);
 
 /* cancel.c. `statement_type` may be empty; the statement's own first word then stands for it. */
 bool db2_judge_cancelling(struct builder *builder, unsigned release, plangate_text statement_type);

@@ -83,20 +83,11 @@ enum column column_named(plangate_text name)
     return count && heading->column == heading[count - 1].column ? heading->column : COLUMN_COUNT;
 }
 
-bool is_ruler(plangate_text line)
-{
-    return line.size && !text_skip(line, "- \t").size;
-}
-
 void columns_read(struct columns *columns, plangate_text heading, plangate_text ruler)
 {
     *columns = (struct columns){0};
     struct span spare_number = {0};
-    for (plangate_text rest = text_trim(ruler); rest.size;) {
-        plangate_text dashes = text_take_word(&rest);
-        struct span span = {.start = (uint32_t)(dashes.data - ruler.data),
-                            .width = (uint32_t)dashes.size,
-                            .is_last = !rest.size};
+    for (struct span span = {0}; column_next(&span, ruler);) {
         plangate_text name = column_cell(span, heading);
         enum column column = column_named(name);
         if (text_is_nocase(name, "op"))
@@ -109,17 +100,4 @@ void columns_read(struct columns *columns, plangate_text heading, plangate_text 
     struct span *vacant = number->width ? &columns->spans[COLUMN_OPERATOR] : number;
     if (!vacant->width)
         *vacant = spare_number;
-}
-
-plangate_text column_cell(struct span span, plangate_text line)
-{
-    plangate_text rest = text_after(line, span.start);
-    return text_trim(span.is_last ? rest : text_head(rest, span.width));
-}
-
-bool column_lines_up(struct span span, plangate_text line)
-{
-    size_t end = span.start + span.width;
-    return (!span.start || span.start > line.size || is_blank(line.data[span.start - 1])) &&
-           (!span.width || span.is_last || end >= line.size || is_blank(line.data[end]));
 }

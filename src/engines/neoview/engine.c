@@ -1,10 +1,18 @@
 /* Neoview, NonStop SQL/MX and Trafodion. */
+#include "engines/neoview/extents.h"
 #include "engines/neoview/reader.h"
 
 #define NOT_MEASURED "EXPLAIN prints no measured time or pages; guard the rule with KNOWN"
 
+static const struct plan_mark marks[] = {
+    {TEXT_OF("="), '=', "%bSEQ_NO%b%d", NULL},
+};
+
 const struct engine neoview_engine = {
     .name = "neoview",
+    .client = &neoview_client,
+    .probe = neoview_probe,
+    .marks = TABLE_OF(marks),
     .cost_unit = "seconds",
     .cost_floor = 1,
     .names_are_handles = true,

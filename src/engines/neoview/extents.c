@@ -19,38 +19,49 @@ static bool is_operator_heading(plangate_text line)
     return text_starts_nocase(line, "SEQ_NO");
 }
 
-static bool follows_blank_line(const struct lines *lines)
+/* A prompt, a trailer or a diagnostic, each of which ends a plan. */
+static bool is_client_line(plangate_finder *finder)
 {
-    return lines->number > lines->previous_line + 1;
+    plangate_text line = finder->line.text;
+    return (!is_name_char(line.data[0]) || text_starts_nocase(line, "SQL>")) &&
+           finder_client_line(finder)->engine == &neoview_engine;
 }
 
-static bool continues_formatted(const struct lines *lines)
+static void add_plan(plangate_finder *finder, const struct layout *layout, plangate_text name)
 {
-    plangate_text line = lines->text;
+    struct origin origin;
+    entries_claim(finder, name, &origin);
+    finder_add_kept(finder, layout, &origin);
+}
+
+static bool continues_formatted(const struct line *line)
+{
     /* A row that has lost its shape is kept, for the grammar to point at. */
-    bool starts_as_row = is_digit(line.data[0]) || line.data[0] == '.';
-    return (starts_as_row && !follows_blank_line(lines)) || is_formatted_row(line) ||
-           is_ruler(line) || lines_at_conflict(lines);
+    bool starts_as_row = is_digit(line->text.data[0]) || line->text.data[0] == '.';
+    return (starts_as_row && !line->follows_blank) || is_ruler(line->text) ||
+           is_formatted_row(line->text) || line_is_conflict(line);
 }
 
 static void take_formatted(plangate_finder *finder)
 {
-    struct lines *lines = &finder->lines;
-    lines_hold(lines);
-    while (lines_next(lines))
-        if (!continues_formatted(lines)) {
-            lines_unread(lines);
+    finder_keep_line(finder);
+    while (finder_next_line(finder)) {
+        if (!continues_formatted(&finder->line)) {
+            finder_unread(finder);
             break;
         }
-    finder_add_held(finder, &neoview_formatted, transcript_claim(finder, NO_TEXT));
+        finder_keep_line(finder);
+    }
+    add_plan(finder, &neoview_formatted, NO_TEXT);
 }
 
 struct listing_extent {
     size_t margin;
     bool has_operator;
     bool in_description;
-    bool lost_indentation;
-    char name[128]; /* STATEMENT_NAME; a copy, as the window moves. */
+    bool starts_description; /* The latest line is its title. */
+    uint64_t flush_line;     /* The first that has lost its indentation, or 0. */
+    char name[128];          /* STATEMENT_NAME; a copy, as the window moves. */
     size_t name_size;
 };
 
@@ -63,15 +74,17 @@ static void note_statement_name(struct listing_extent *extent, plangate_text res
     extent->name_size = rest.size;
 }
 
-static bool continues_listing(struct listing_extent *extent, const struct lines *lines)
+static bool continues_listing(plangate_finder *finder, struct listing_extent *extent)
 {
-    plangate_text line = lines->text;
+    plangate_text line = finder->line.text;
     const size_t deepest_key = 8;
-    size_t indent = line.data == lines->raw.data ? 0 : lines_indent(lines);
+    size_t indent = line_indent(&finder->line);
+    bool follows_title = extent->starts_description;
+    extent->starts_description = false;
     if (indent > extent->margin + (extent->in_description ? 0 : deepest_key) ||
-        lines_at_conflict(lines) || text_starts_nocase(line, "***LINES"))
+        line_is_conflict(&finder->line) || text_starts_nocase(line, "***LINES"))
         return true;
-    if (is_client_line(line) || is_section_title(line, "PLAN SUMMARY") ||
+    if (is_client_line(finder) || is_section_title(line, "PLAN SUMMARY") ||
         is_formatted_heading(line))
         return false;
     if (is_operator_heading(line)) {
@@ -82,10 +95,12 @@ static bool continues_listing(struct listing_extent *extent, const struct lines 
         return !is_second_root;
     }
     if (extent->in_description) {
-        extent->lost_indentation = text_is_nocase(text_trim(lines_previous(lines)), "DESCRIPTION");
-        return extent->lost_indentation;
+        extent->flush_line =
+            extent->flush_line || !follows_title ? extent->flush_line : finder->line.number;
+        extent->in_description = false;
+        return follows_title;
     }
-    extent->in_description = text_is_nocase(line, "DESCRIPTION");
+    extent->in_description = extent->starts_description = text_is_nocase(line, "DESCRIPTION");
     if (!extent->has_operator && text_take_nocase(&line, "STATEMENT_NAME "))
         note_statement_name(extent, line);
     return true;
@@ -93,30 +108,22 @@ static bool continues_listing(struct listing_extent *extent, const struct lines 
 
 static void take_listing(plangate_finder *finder)
 {
-    struct lines *lines = &finder->lines;
-    struct listing_extent extent = {.margin = lines_indent(lines),
-                                    .has_operator = is_operator_heading(lines->text)};
-    uint64_t flush_line = 0;
-    lines_hold(lines);
-    while (lines_next(lines)) {
-        if (!continues_listing(&extent, lines)) {
-            lines_unread(lines);
+    struct listing_extent extent = {.margin = line_indent(&finder->line),
+                                    .has_operator = is_operator_heading(finder->line.text)};
+    finder_keep_line(finder);
+    while (finder_next_line(finder)) {
+        if (!continues_listing(finder, &extent)) {
+            finder_unread(finder);
             break;
         }
-        if (extent.lost_indentation) {
-            flush_line = flush_line ? flush_line : lines->number;
-            extent.lost_indentation = extent.in_description = false;
-        }
+        finder_keep_line(finder);
     }
-    struct origin origin = transcript_claim(finder, (plangate_text){extent.name, extent.name_size});
-    if (!flush_line) {
-        finder_add_held(finder, &neoview_listing, origin);
-        return;
-    }
-    lines_release(lines);
-    finder_add_fault(finder, flush_line,
-                     "the listing has lost its indentation, so wrapped values cannot be told from "
-                     "keys\ncopy it again with its leading blanks");
+    if (extent.flush_line)
+        entries_refuse(finder, extent.flush_line,
+                       "the listing has lost its indentation, so wrapped values cannot be told "
+                       "from keys\ncopy it again with its leading blanks");
+    else
+        add_plan(finder, &neoview_listing, (plangate_text){extent.name, extent.name_size});
 }
 
 /* Returns a bit for each of our columns. */
@@ -130,45 +137,51 @@ static unsigned columns_in(plangate_text heading)
 
 static void check_row_count(plangate_finder *finder, uint32_t rows)
 {
-    plangate_text trailer = finder->lines.text;
+    plangate_text trailer = finder->line.text;
     uint32_t selected;
     if (text_take_nocase(&trailer, "--- ") && count_take(&trailer, &selected) && selected != rows)
         finder_add_fault(
-            finder, finder->lines.number,
+            finder, finder->line.number,
             "incomplete plan: the client selected %u rows, and the table has %u" DUMP_AGAIN,
             selected, rows);
 }
 
-static bool take_function_table(plangate_finder *finder)
+static bool has_children(unsigned columns)
 {
     const unsigned children = 1U << COLUMN_LEFT | 1U << COLUMN_RIGHT;
-    struct lines *lines = &finder->lines;
-    unsigned columns = columns_in(lines_previous(lines));
-    if (!(columns & 1U << COLUMN_OPERATOR) && (columns & children) != children)
-        return false;
+    return (columns & children) == children;
+}
+
+static bool is_function_heading(plangate_text line)
+{
+    unsigned columns = columns_in(line);
+    return (columns & 1U << COLUMN_OPERATOR) || has_children(columns);
+}
+
+/* The current line is the ruler. A user's own table may have a column called OPERATOR. */
+static void take_function_table(plangate_finder *finder)
+{
+    plangate_text heading = buffer_text(&finder->entries.previous);
+    bool is_sure = has_children(columns_in(heading));
     uint32_t rows = 0;
-    lines_hold_previous(lines);
-    while (lines_next(lines)) {
-        /* A user's own table may have a column called OPERATOR. */
-        bool in_doubt = !rows || follows_blank_line(lines);
-        if (is_client_line(lines->text) || is_formatted_heading(lines->text) ||
-            (in_doubt && !neoview_names_an_operator(lines->text) && !lines_at_conflict(lines) &&
-             (rows || (columns & children) != children))) {
-            lines_unread(lines);
+    numbered_start_line(&finder->plan, finder->entries.previous_line);
+    finder_keep_text(finder, heading);
+    finder_keep_line(finder);
+    for (; finder_next_line(finder); rows++) {
+        const struct line *line = &finder->line;
+        bool in_doubt = rows ? line->follows_blank : !is_sure;
+        if (is_client_line(finder) || is_formatted_heading(line->text) ||
+            (in_doubt && !neoview_names_an_operator(line->text) && !line_is_conflict(line))) {
+            finder_unread(finder);
             break;
         }
-        rows++;
+        finder_keep_line(finder);
     }
-    uint64_t line = lines->held_line;
-    plangate_text table = lines_release(lines);
-    if (!rows && (columns & children) != children)
-        return true;
-    size_t found_before = finder->found.count;
-    split_function_table(finder, table, line);
     /* Where rows of one statement are missing its tree says so; this catches a whole one lost. */
-    if (finder->found.count > found_before + 1 && lines->again)
+    if (!rows && !is_sure)
+        finder_drop_kept(finder);
+    else if (split_function_table(finder) > 1 && finder->unwrap.again)
         check_row_count(finder, rows);
-    return true;
 }
 
 static bool starts_statistics(plangate_text line)
@@ -179,21 +192,30 @@ static bool starts_statistics(plangate_text line)
 /* Its trailer stays with it, as nothing else shows that a table of statistics is whole. */
 static void take_statistics(plangate_finder *finder)
 {
-    struct lines *lines = &finder->lines;
-    lines_hold(lines);
-    while (lines_next(lines) &&
-           !(text_starts_nocase(lines->text, "--- ") && is_client_line(lines->text)))
-        if (is_client_line(lines->text) || starts_statistics(lines->text) ||
-            is_formatted_heading(lines->text) || is_section_title(lines->text, "PLAN SUMMARY")) {
-            lines_unread(lines);
+    bool has_trailer = false;
+    finder_keep_line(finder);
+    while (!has_trailer && finder_next_line(finder)) {
+        plangate_text line = finder->line.text;
+        has_trailer = text_starts_nocase(line, "--- ") && is_client_line(finder);
+        if (!has_trailer && (is_client_line(finder) || starts_statistics(line) ||
+                             is_formatted_heading(line) || is_section_title(line, "PLAN SUMMARY") ||
+                             entries_probe(finder, &neoview_engine).certainty == SURELY_A_PLAN)) {
+            finder_unread(finder);
             break;
         }
-    plangate_piece piece = {.layout = &neoview_statistics, .line = lines->held_line};
-    piece.text = lines_release(lines);
-    piece.origin.statement = statistics_source(piece.text);
-    if (finder->quarry == PLANGATE_FIND_SNAPSHOTS ||
-        (lines->conflict_line < piece.line && text_contains_nocase(piece.text, " ExId ")))
-        finder_add(finder, &piece);
+        finder_keep_line(finder);
+    }
+    plangate_text text = buffer_text(&finder->plan.text);
+    if (finder->quarry != PLANGATE_FIND_SNAPSHOTS &&
+        (finder->conflict_line || !text_contains_nocase(text, " ExId "))) {
+        finder_drop_kept(finder);
+        return;
+    }
+    /* Ending the last line may move the text. */
+    if (finder_check_memory(finder, buffer_reserve(&finder->plan.text, 1)))
+        finder_add_kept(
+            finder, &neoview_statistics,
+            &(struct origin){.statement = statistics_source(buffer_text(&finder->plan.text))});
 }
 
 /* What is left of an 'f' table after grep, or of one that lost its heading. */
@@ -204,20 +226,18 @@ static bool is_stray_row(plangate_text line)
            is_formatted_row(line) && neoview_names_an_operator(line);
 }
 
-bool extents_look(plangate_finder *finder)
+struct plan_start neoview_probe(const plangate_finder *finder, plangate_text line)
 {
-    plangate_text line = finder->lines.text;
     char first = line.data[0];
-    if (first == '-' && is_ruler(line))
-        return take_function_table(finder);
+    if (first == '-' && is_ruler(line) &&
+        is_function_heading(buffer_text(&finder->entries.previous)))
+        return (struct plan_start){LIKELY_A_PLAN, take_function_table};
     if (is_digit(first) || first == '.' ? is_stray_row(line) : is_formatted_heading(line))
-        take_formatted(finder);
-    else if (is_section_title(line, "PLAN SUMMARY") || is_section_title(line, "NODE LISTING") ||
-             (is_letter(first) && is_operator_heading(line)))
-        take_listing(finder);
-    else if (finder->quarry != PLANGATE_FIND_PLANS && starts_statistics(line))
-        take_statistics(finder);
-    else
-        return false;
-    return true;
+        return (struct plan_start){SURELY_A_PLAN, take_formatted};
+    if (is_section_title(line, "PLAN SUMMARY") || is_section_title(line, "NODE LISTING") ||
+        (is_letter(first) && is_operator_heading(line)))
+        return (struct plan_start){SURELY_A_PLAN, take_listing};
+    if (finder->quarry != PLANGATE_FIND_PLANS && starts_statistics(line))
+        return (struct plan_start){LIKELY_A_PLAN, take_statistics};
+    return (struct plan_start){NOT_A_PLAN, NULL};
 }

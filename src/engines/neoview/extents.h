@@ -4,11 +4,10 @@
 
 #include "input/finder.h"
 
-/* If a plan starts at the current line, or a remnant of one, queues it and returns true. */
-bool extents_look(plangate_finder *finder);
+struct plan_start neoview_probe(const plangate_finder *finder, plangate_text line);
 
-/* Queues a piece for each statement in a table from the EXPLAIN function. `line` is its heading's.
- */
-void split_function_table(plangate_finder *finder, plangate_text table, uint64_t line);
+/* Queues a piece for each statement in the kept lines, which are a table from the EXPLAIN function.
+ * Returns how many. */
+uint32_t split_function_table(plangate_finder *finder);
 
 #endif

@@ -1,6 +1,7 @@
 #include "engines/neoview/formatted.h"
 
 #include "base/number.h"
+#include "base/pattern.h"
 
 enum {
     NAME_WIDTH = 20,        /* Of OPERATOR, and of DESCRIPTION. */
@@ -19,42 +20,13 @@ bool is_formatted_heading(plangate_text line)
            (text_is_nocase(line, "CARD") || text_is_nocase(line, "CARDINALITY"));
 }
 
-/* Numbers past 9,999 are printed as stars. */
-#define STARRED (PLANGATE_NONE - 1)
-
-ALWAYS_INLINE bool take_stars(plangate_text *row, uint32_t *id)
-{
-    *id = STARRED;
-    if (!text_starts_nocase(*row, "****"))
-        return false;
-    *row = text_drop(*row, strlen("****"));
-    return true;
-}
-
-/* Takes a number, a dot or stars, and the blanks after it. */
-ALWAYS_INLINE bool take_link(plangate_text *row, uint32_t *id)
-{
-    *id = PLANGATE_NONE;
-    if (text_starts_nocase(*row, "."))
-        *row = text_drop(*row, 1);
-    else if (!count_take(row, id) && !take_stars(row, id))
-        return false;
-    size_t size = row->size;
-    *row = text_skip(*row, " \t");
-    return row->size < size;
-}
-
-/* Takes "LC RC OP", if an operator's name follows. */
-ALWAYS_INLINE bool take_links(plangate_text *row, struct links *links)
-{
-    return take_link(row, &links->left) && take_link(row, &links->right) &&
-           take_link(row, &links->id) && row->size && is_letter(row->data[0]);
-}
-
 bool is_formatted_row(plangate_text line)
 {
-    struct links links;
-    return take_links(&line, &links);
+    for (int link = 0; link < 3; link++)
+        if (!pattern_take(&line, "%d%b") && !pattern_take(&line, ".%b") &&
+            !pattern_take(&line, "****%b"))
+            return false;
+    return line.size && is_letter(line.data[0]);
 }
 
 /* Flags have one or two letters. So may a table's name, which stands further right. */
@@ -107,32 +79,17 @@ static bool keep(struct neoview_reader *reader, plangate_text key, plangate_text
                                       (plangate_token){key, value, PLANGATE_TOKEN_TEXT});
 }
 
-bool formatted_row(struct neoview_reader *reader)
+bool formatted_fail(struct neoview_reader *reader, const char *message)
 {
-    plangate_text row = text_trim_end(reader->scan.token);
-    struct links links;
-    plangate_text details = row;
-    if (!take_links(&details, &links) || links.id == PLANGATE_NONE)
-        return build_fail(
-            reader->builder, scan_place(&reader->scan, NO_TEXT),
-            "incomplete or damaged plan: the row does not start with three numbers and "
-            "an operator's name" DUMP_AGAIN);
-    if (links.left == STARRED || links.right == STARRED || links.id == STARRED)
-        return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
-                          "an 'f' table cannot number more than 9,999 operators\n"
-                          "dump the plan with EXPLAIN OPTIONS 'n'");
-    plangate_text name = {details.data, text_span_any(details, " ")};
-    const char *blank = text_last(row, " ");
-    plangate_text rows =
-        blank < text_end(name) ? text_head(row, 0) : text_between(blank + 1, text_end(row));
-    details = text_drop(details, name.size);
-    details = text_skip(details, " ");
-    details.size -= rows.size;
-    details = text_trim_end(details);
-    if (rows.size < strlen("1.0E+0") || !is_digit(rows.data[0]) || rows.data[1] != '.' ||
-        text_span_any(rows, "Ee") == rows.size)
-        return build_fail(reader->builder, scan_place(&reader->scan, rows),
-                          "incomplete plan: the row does not end in a cardinality" DUMP_AGAIN);
+    return build_fail(reader->builder, scan_place(&reader->scan, text_trim(reader->scan.token)),
+                      "%s", message);
+}
+
+bool formatted_row(struct neoview_reader *reader, struct links links, struct operator_cells cells,
+                   plangate_text rows)
+{
+    plangate_text name = cells.name;
+    plangate_text details = cells.details;
     if (!neoview_begin_operator(reader, links, name, name.size >= NAME_WIDTH) ||
         !neoview_rows_cell(reader, rows))
         return false;

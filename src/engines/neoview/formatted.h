@@ -6,8 +6,16 @@
 
 bool neoview_f_run(struct neoview_reader *reader);
 
-/* Reads the latest token. */
-bool formatted_row(struct neoview_reader *reader);
+struct operator_cells {
+    plangate_text name;
+    plangate_text details; /* OPT and DESCRIPTION, which no blank need part. */
+};
+
+bool formatted_row(struct neoview_reader *reader, struct links links, struct operator_cells cells,
+                   plangate_text rows);
+
+/* Records a fault at the latest token, and returns false. */
+bool formatted_fail(struct neoview_reader *reader, const char *message);
 
 /* Tests for the finder, on a line without blanks around it. */
 bool is_formatted_heading(plangate_text line);

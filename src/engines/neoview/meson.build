@@ -1,4 +1,5 @@
 library_sources += files(
+  'client.c',
   'columns.c',
   'engine.c',
   'extents.c',
@@ -11,8 +12,6 @@ library_sources += files(
   'reader.c',
   'scans.c',
   'split.c',
-  'statements.c',
   'statistics.c',
   'tokens.c',
-  'transcript.c',
 )

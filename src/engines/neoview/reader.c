@@ -31,8 +31,6 @@ bool neoview_begin_operator(struct neoview_reader *reader, struct links links, p
         return build_fail_at(builder, node,
                              "incomplete plan: operator %u (%.*s) lacks a child" DUMP_AGAIN,
                              links.id, TEXT_ARGS(node->op.name));
-    if (node->op.kind == PLANGATE_KIND_UNKNOWN && !has_left)
-        node->op.traits |= PLANGATE_HIDES_WORK;
     if (!has_left)
         node->opens = PLANGATE_FRAGMENT_MASTER; /* The consumer of a parallel extract. */
     bool has_sides = has_right && (node->op.kind == PLANGATE_KIND_JOIN ||

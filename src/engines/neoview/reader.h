@@ -7,6 +7,7 @@
 #include "plan/syntax.h"
 
 extern const struct engine neoview_engine;
+extern const struct client neoview_client;
 extern const struct layout neoview_formatted; /* OPTIONS 'f' */
 extern const struct layout neoview_listing;   /* OPTIONS 'n', 'e', 'c' and 'p' */
 extern const struct layout neoview_function;  /* OPTIONS 'm' and the EXPLAIN function */

@@ -8,7 +8,7 @@ struct row {
     plangate_text statement;
     plangate_text plan_id;
     plangate_text text;
-    uint32_t offset;       /* In lines, from the heading. */
+    uint32_t offset;       /* In lines of the file, from the heading. */
     uint32_t group_offset; /* That of its statement's first row. */
 };
 
@@ -34,14 +34,14 @@ static int by_group_then_statement_then_line(const void *left, const void *right
     return order ? order : (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-static bool read_rows(struct table *table, plangate_text text)
+static bool read_rows(struct table *table, const struct numbered_text *lines)
 {
     struct columns columns = {0};
     size_t head_lines = 0;
-    for (uint32_t offset = 0; text.size; offset++) {
-        struct row row = {.text = text_take_until(&text, '\n'), .offset = offset};
-        if (!text_trim(row.text).size)
-            continue;
+    plangate_text text = buffer_text(&lines->text);
+    for (uint32_t i = 0; i < numbered_count(lines); i++) {
+        struct row row = {.text = text_take_until(&text, '\n'),
+                          .offset = numbered_offsets(lines)[i]};
         if (head_lines < COUNT_OF(table->head)) {
             table->head[head_lines++] = row;
             columns_read(&columns, table->head[0].text, table->head[1].text);
@@ -68,33 +68,27 @@ static void group_rows(struct row *rows, uint32_t count)
     qsort(rows, count, sizeof *rows, by_group_then_statement_then_line);
 }
 
-static bool add_group(plangate_finder *finder, struct table *table, uint64_t line,
-                      const struct row *rows, uint32_t count)
+static void keep_row(plangate_finder *finder, uint64_t first_line, const struct row *row)
 {
-    uint32_t line_count = count + COUNT_OF(table->head);
-    uint32_t *offsets = ARENA_ARRAY(&table->arena, uint32_t, line_count);
-    struct buffer text = {0};
-    for (uint32_t i = 0; offsets && i < line_count; i++) {
-        const struct row *row =
-            i < COUNT_OF(table->head) ? &table->head[i] : &rows[i - COUNT_OF(table->head)];
-        offsets[i] = row->offset;
-        buffer_add_text(&text, row->text);
-        buffer_add_char(&text, '\n');
-    }
-    bool built = offsets && !text.failed;
-    plangate_text name = count && !text_is_nocase(rows->statement, "?") ? rows->statement : NO_TEXT;
-    if (built)
-        finder_add(finder, &(plangate_piece){.layout = &neoview_function,
-                                             .text = buffer_text(&text),
-                                             .line = line,
-                                             .line_offsets = offsets,
-                                             .line_count = line_count,
-                                             .origin = transcript_claim(finder, name)});
-    buffer_free(&text);
-    return built;
+    numbered_start_line(&finder->plan, first_line + row->offset);
+    finder_keep_text(finder, row->text);
 }
 
-static bool add_groups(plangate_finder *finder, struct table *table, uint64_t line)
+static void add_group(plangate_finder *finder, const struct table *table, uint64_t first_line,
+                      const struct row *rows, uint32_t count)
+{
+    for (size_t i = 0; i < COUNT_OF(table->head); i++)
+        keep_row(finder, first_line, &table->head[i]);
+    for (uint32_t i = 0; i < count; i++)
+        keep_row(finder, first_line, &rows[i]);
+    struct origin origin;
+    entries_claim(finder,
+                  count && !text_is_nocase(rows->statement, "?") ? rows->statement : NO_TEXT,
+                  &origin);
+    finder_add_kept(finder, &neoview_function, &origin);
+}
+
+static uint32_t add_groups(plangate_finder *finder, struct table *table, uint64_t first_line)
 {
     struct row *rows = table->rows.items;
     uint32_t count = table->rows.count;
@@ -102,21 +96,30 @@ static bool add_groups(plangate_finder *finder, struct table *table, uint64_t li
     while (same < count && compare_statements(rows, &rows[same]) == 0)
         same++;
     /* Tabs shift the columns until the reader expands them, and a conflict marker is no row. */
-    if (same == count || text_has(table->head[0].text, '\t') || finder->lines.conflict_line >= line)
-        return add_group(finder, table, line, rows, count);
+    if (same == count || text_has(table->head[0].text, '\t') || finder->conflict_line) {
+        add_group(finder, table, first_line, rows, count);
+        return 1;
+    }
     group_rows(rows, count);
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
+    uint32_t groups = 0;
+    for (uint32_t first = 0, end = 0; first < count; first = end, groups++) {
         while (end < count && rows[end].group_offset == rows[first].group_offset)
             end++;
-        if (!add_group(finder, table, line, rows + first, end - first))
-            return false;
+        add_group(finder, table, first_line, rows + first, end - first);
     }
-    return true;
+    return groups;
 }
 
-void split_function_table(plangate_finder *finder, plangate_text table, uint64_t line)
+uint32_t split_function_table(plangate_finder *finder)
 {
-    struct table rows = {0};
-    finder_check_memory(finder, read_rows(&rows, table) && add_groups(finder, &rows, line));
-    arena_free(&rows.arena);
+    struct numbered_text lines = finder->plan;
+    struct table table = {0};
+    finder->plan = (struct numbered_text){0};
+    uint32_t groups =
+        finder_check_memory(finder, !numbered_failed(&lines) && read_rows(&table, &lines))
+            ? add_groups(finder, &table, lines.first_line)
+            : 0;
+    arena_free(&table.arena);
+    numbered_free(&lines);
+    return groups;
 }

@@ -1,52 +1,11 @@
-/* What a node's own line says, short of its figures. */
-#include "base/number.h"
+/* What a node's name says, and what it reads. */
 #include "engines/postgresql/reader.h"
 
-struct parts {
-    plangate_text name; /* With the words that qualify it. */
-    plangate_text rest;
-    const struct operator_row *row;
+struct qualified_name {
     plangate_join_type join_type;
     bool is_parallel;
     bool is_stage;
 };
-
-/* Words that only qualify a name, at its start. */
-ALWAYS_INLINE bool is_qualifier(struct parts *parts, plangate_text word)
-{
-    if (text_is_nocase(word, "Parallel"))
-        return parts->is_parallel = true;
-    if (text_is_nocase(word, "Partial") || text_is_nocase(word, "Finalize"))
-        return parts->is_stage = true;
-    return text_is_nocase(word, "Async") || text_is_nocase(word, "Streaming");
-}
-
-/* A name is made of capitalised words, bar the odd one in Greenplum. Returns it without the words
- * that qualify it. */
-static plangate_text take_name(struct parts *parts, plangate_text line)
-{
-    const char *start = line.data;
-    const char *base = start;
-    const char *end = start;
-    bool is_scan = false;
-    plangate_text rest = line;
-    while (rest.size && is_letter(rest.data[0]) && !is_scan) {
-        plangate_text word = {rest.data, text_span_any(rest, " \t")};
-        if (text_is_nocase(word, "on") || text_is_nocase(word, "using") ||
-            text_is_nocase(word, "for"))
-            break;
-        end = text_end(word);
-        rest = text_trim_gap(text_drop(rest, word.size));
-        is_scan = text_ends_nocase(word, "Scan");
-        if (word.data == base && rest.size && is_qualifier(parts, word))
-            base = rest.data;
-    }
-    const char *backward = rest.data;
-    bool is_backward = is_scan && text_take_keyword(&rest, "Backward");
-    parts->name = text_between(start, is_backward ? backward + strlen("Backward") : end);
-    parts->rest = rest;
-    return text_between(base < end ? base : end, end);
-}
 
 /* "Right Anti Join", or Greenplum's "EXISTS Join" and "Left Anti Semi". False for other words. */
 static bool read_join_type(plangate_text words, plangate_join_type *type)
@@ -58,6 +17,8 @@ static bool read_join_type(plangate_text words, plangate_join_type *type)
         else if (text_is_nocase(word, "Semi") || text_is_nocase(word, "EXISTS") ||
                  text_is_nocase(word, "IN"))
             *type = *type == PLANGATE_JOIN_ANTI ? *type : PLANGATE_JOIN_SEMI;
+        else if (text_is_nocase(word, "(Not-In)"))
+            *type = PLANGATE_JOIN_ANTI;
         else if (text_is_nocase(word, "Left"))
             *type = PLANGATE_JOIN_LEFT;
         else if (text_is_nocase(word, "Right"))
@@ -70,63 +31,50 @@ static bool read_join_type(plangate_text words, plangate_join_type *type)
     return true;
 }
 
-/* A join's name in the table, without its type. Greenplum has "Hash Left Anti Semi (Not-In) Join".
- */
-static plangate_text without_join_type(struct parts *parts, plangate_text base)
+/* A join's name in the table, without its type. */
+static plangate_text without_join_type(plangate_text name, plangate_join_type *type)
 {
-    if (!text_ends_nocase(base, " Join") && !text_starts_nocase(parts->rest, "(Not-In)"))
-        return base;
-    plangate_text words = base;
+    plangate_text words = name;
     plangate_text join = text_take_keyword(&words, "Hash")          ? TEXT("hash join")
                          : text_take_keyword(&words, "Merge")       ? TEXT("merge join")
                          : text_take_keyword(&words, "Nested Loop") ? TEXT("nested loop")
-                                                                    : base;
-    return read_join_type(words, &parts->join_type) ? join : base;
+                                                                    : name;
+    return read_join_type(words, type) ? join : name;
 }
 
-static void split(struct parts *parts, plangate_text line)
+static plangate_text without_set_operation(plangate_text name)
 {
-    parts->join_type = PLANGATE_JOIN_INNER;
-    parts->is_parallel = parts->is_stage = false;
-    plangate_text base = take_name(parts, line);
-    if (text_starts_nocase(base, "SetOp") || text_starts_nocase(base, "HashSetOp"))
-        base = text_take_word(&base);
-    parts->row = name_table_find(&postgresql_nodes, without_join_type(parts, base));
+    plangate_text rest = name;
+    text_take_end_nocase(&rest, " All");
+    return text_take_end_nocase(&rest, " Intersect") || text_take_end_nocase(&rest, " Except")
+               ? rest
+               : name;
 }
 
-enum resemblance postgresql_resemblance(plangate_text line)
+static const struct operator_row *look_up(plangate_text name, struct qualified_name *qualified)
 {
-    struct parts parts;
-    split(&parts, text_trim_end(line));
-    if (!parts.row)
-        return NO_NODE;
-    bool is_scan = text_contains_nocase(parts.name, "Scan");
-    if (is_scan &&
-        (text_starts_nocase(parts.rest, "on ") || text_starts_nocase(parts.rest, "using ")))
-        return NODE_WITH_OBJECT;
-    return !parts.rest.size || parts.row->opens || is_scan ||
-                   (is_write(parts.row->kind) && text_starts_nocase(parts.rest, "on "))
-               ? BARE_NODE_NAME
-               : NO_NODE;
+    *qualified = (struct qualified_name){.join_type = PLANGATE_JOIN_INNER};
+    const struct operator_row *row = name_table_find(&postgresql_nodes, name);
+    if (row)
+        return row;
+    qualified->is_parallel = text_take_nocase(&name, "Parallel ");
+    text_take_nocase(&name, "Async ");
+    qualified->is_stage =
+        text_take_nocase(&name, "Partial ") || text_take_nocase(&name, "Finalize ");
+    if (text_take_nocase(&name, "Streaming "))
+        qualified->is_stage |= text_take_nocase(&name, "Partial ");
+    if (text_ends_nocase(name, " Scan Backward"))
+        text_take_end_nocase(&name, " Backward");
+    if (text_ends_nocase(name, " Join"))
+        name = without_join_type(name, &qualified->join_type);
+    else if (text_starts_nocase(name, "SetOp ") || text_starts_nocase(name, "HashSetOp "))
+        name = without_set_operation(name);
+    return name_table_find(&postgresql_nodes, name);
 }
 
-/* Takes a dotted name, and drops its quotes in place. */
-static plangate_text take_object(plangate_text *text)
+const struct operator_row *postgresql_node_named(plangate_text name)
 {
-    char *start = (char *)text->data;
-    bool quoted = false;
-    size_t size = text_span_any(*text, " \"");
-    size_t i = size;
-    for (; i < text->size && (quoted || text->data[i] != ' '); i++) {
-        bool is_doubled = quoted && text_starts_nocase(text_after(*text, i), "\"\"");
-        if (text->data[i] == '"' && !is_doubled)
-            quoted = !quoted;
-        else
-            start[size++] = text->data[i];
-        i += is_doubled;
-    }
-    *text = text_trim_gap(text_drop(*text, i));
-    return (plangate_text){start, size};
+    return look_up(name, &(struct qualified_name){0});
 }
 
 static bool is_built_in(plangate_text function)
@@ -153,69 +101,35 @@ void postgresql_set_object(struct node *node, plangate_text object, plangate_tex
         facts_of(node)->source = object;
         op->alias = alias.size ? alias : text_bare_name(object);
     }
+    if (node->remote &&
+        !is_write(op->kind)) /* Unlike a join that is pushed down, it has a table. */
+        op->traits &= ~(uint32_t)PLANGATE_HIDES_WORK;
     if (op->kind == PLANGATE_KIND_ROUTINE && !is_built_in(object))
         op->traits |= PLANGATE_HIDES_WORK;
 }
 
-/* "2:1  (slice3; segments: 2)" */
-static void read_motion(struct node *node, plangate_text rest)
-{
-    if (count_take(&rest, &node->op.senders) && text_take_nocase(&rest, ":"))
-        count_take(&rest, &node->op.receivers);
-    text_take_until(&rest, '(');
-    if (text_take_nocase(&rest, "slice"))
-        count_take(&rest, &node->slice);
-    if (!node->op.senders && text_take_nocase(&rest, "; segments:"))
-        count_take(&rest, &node->op.senders);
-}
-
-static void read_objects(struct node *node, plangate_text rest)
-{
-    if (text_starts_nocase(rest, "(")) { /* A Custom Scan's provider. */
-        text_take_until(&rest, ')');
-        rest = text_trim_start(rest);
-    }
-    if (!rest.size)
-        return;
-    if (text_take_keyword(&rest, "using"))
-        node->op.index = take_object(&rest);
-    bool has_on = text_take_keyword(&rest, "on");
-    if (!rest.size || text_starts_nocase(rest, "(") ||
-        (!has_on && !text_ends_nocase(node->op.name, "scan")))
-        return;
-    plangate_text object = take_object(&rest);
-    postgresql_set_object(node, object,
-                          text_starts_nocase(rest, "(") ? NO_TEXT : take_object(&rest));
-}
-
-bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
-                         plangate_text description)
+bool postgresql_name_node(struct postgresql_reader *reader, struct node *node, plangate_text name)
 {
     struct builder *builder = reader->builder;
-    struct node_facts *facts = facts_of(node);
-    struct parts parts;
-    split(&parts, description);
-    if (!parts.name.size)
+    struct qualified_name qualified;
+    const struct operator_row *row = look_up(name, &qualified);
+    if (!name.size)
         return build_fail_at(builder, node, "damaged plan: this node has no name" DUMP_AGAIN);
     node->op.kind = PLANGATE_KIND_UNKNOWN;
-    if (parts.row) {
-        node_take_facts(node, parts.row);
-        facts->min_inputs = parts.row->inputs;
-        node->op.join_type = parts.join_type;
+    if (row) {
+        node_take_facts(node, row);
+        facts_of(node)->min_inputs = row->inputs;
+        node->op.join_type = qualified.join_type;
     }
-    node->base_name = parts.row ? name_text(&parts.row->name) : NO_TEXT;
-    if (parts.name.size != node->base_name.size)
-        node->op.name = build_lower_case(builder, parts.name);
-    node->op.traits |= parts.is_stage ? PLANGATE_PARTIAL : 0;
-    facts->is_parallel = parts.is_parallel;
+    node->base_name = row ? name_text(&row->name) : NO_TEXT;
+    if (name.size != node->base_name.size)
+        node->op.name = build_lower_case(builder, name);
+    node->op.traits |= qualified.is_stage ? PLANGATE_PARTIAL : 0;
+    facts_of(node)->is_parallel = qualified.is_parallel;
     if (text_is_nocase(node->base_name, "gather merge"))
         node->op.traits |= PLANGATE_KEEPS_ORDER;
-    if (text_ends_nocase(node->base_name, "motion"))
-        read_motion(node, parts.rest);
-    else
-        read_objects(node, parts.rest);
     if (node->opens != PLANGATE_FRAGMENT_REMOTE)
         return builder->status == PLANGATE_OK;
-    node->op.traits |= node->op.table.size && !is_write(node->op.kind) ? 0 : PLANGATE_HIDES_WORK;
+    node->op.traits |= PLANGATE_HIDES_WORK;
     return build_remote(builder, node);
 }

@@ -17,6 +17,7 @@ enum meaning {
     MEANS_MEMORY,
     MEANS_BUFFERS,
     MEANS_PAGES,
+    MEANS_EXTRA_TEXT,
     MEANS_HEAP_BLOCKS,
     MEANS_LOSSY_BLOCKS,
     MEANS_HEAP_FETCHES,
@@ -47,6 +48,7 @@ static const struct detail {
     KEY("disk usage",                    NUMBER,     DISK_KB),
     KEY("execution time",                NUMBER,     EXECUTION_TIME),
     KEY("executor memory",               TEXT,       NOTHING),
+    KEY("extra text",                    TEXT,       EXTRA_TEXT),
     KEY("filter",                        EXPRESSION, FILTER),
     KEY("foreign file",                  TEXT,       FOREIGN_FILE),
     KEY("full-sort groups",              TEXT,       MEMORY),
@@ -213,6 +215,9 @@ static void read_fact(struct postgresql_reader *reader, struct node *node, enum 
         break;
     case MEANS_BUFFERS:
         read_buffers(op, value);
+        break;
+    case MEANS_EXTRA_TEXT:
+        op->traits |= text_contains_nocase(value, "workfile") ? PLANGATE_SPILLS : 0;
         break;
     case MEANS_HEAP_BLOCKS:
         add_to(&op->lossy_blocks, figure_after(value, "lossy="));

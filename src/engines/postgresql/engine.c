@@ -1,4 +1,5 @@
 /* PostgreSQL, and Greenplum with its forks. */
+#include "engines/postgresql/extents.h"
 #include "engines/postgresql/reader.h"
 
 #define NO_TIME "PostgreSQL prints no estimate of time; test EST_COST, which is in its cost units"
@@ -18,9 +19,29 @@ static const struct prices prices = {
     .pruned_key = "Subplans Removed",
 };
 
+#define REFUSAL(format) "in " format "\nuse EXPLAIN's default format, or FORMAT JSON"
+
+static const struct plan_mark marks[] = {
+    {TEXT_OF("(cost"), '=', "%d.%{0123456789}.", NULL},
+    {TEXT_OF("(actual time"), '=', "%d", NULL},
+    {TEXT_OF("(actual rows"), '=', "%d", NULL},
+    {TEXT_OF(" width"), '=', "%d)", NULL},
+    {TEXT_OF(" Cond"), ':', " (", NULL},
+    {TEXT_OF("Node Type\""), ':', "", NULL},
+    {TEXT_OF("Node Type\\\""), ':', "", NULL},
+    {TEXT_OF("Node Type'"), ':', "", NULL},
+    {TEXT_OF("ms  plan"), ':', "", NULL},
+    {TEXT_OF("Node Type"), ':', " %[\"']", REFUSAL("YAML")},
+    {TEXT_OF(""), '<', "explain xmlns", REFUSAL("XML")},
+    {TEXT_OF(""), '<', "Node-Type>", REFUSAL("XML")},
+};
+
 const struct engine postgresql_engine = {
     .name = "postgresql",
     .sql = {.nests_comments = true, .has_dollar_quotes = true, .has_escape_strings = true},
+    .client = &postgresql_client,
+    .probe = postgresql_probe,
+    .marks = TABLE_OF(marks),
     .cost_unit = "cost units",
     .cost_floor = 2000,
     .prices = &prices,

@@ -4,7 +4,9 @@
 #include "base/json_load.h"
 #include "base/number.h"
 #include "engines/postgresql/reader.h"
+#include "input/entries.h"
 #include "plan/text_copy.h"
+#include "sql/comments.h"
 
 #include <jansson.h>
 
@@ -69,7 +71,7 @@ static void add_type(struct buffer *words, const json_t *node, plangate_text typ
     }
 }
 
-static plangate_text description_of(struct json_reader *reader, const json_t *node)
+static plangate_text name_of(struct json_reader *reader, const json_t *node)
 {
     struct buffer *words = &reader->words;
     plangate_text stage = string_in(node, "Partial Mode");
@@ -81,9 +83,6 @@ static plangate_text description_of(struct json_reader *reader, const json_t *no
     add_word(words, string_in(node, "Command"));
     add_word(words, text_is_nocase(string_in(node, "Scan Direction"), "Backward") ? TEXT("Backward")
                                                                                   : NO_TEXT);
-    if (number_in(node, "Senders") >= 0)
-        buffer_printf(words, " %.0f:%.0f (slice%.0f)", number_in(node, "Senders"),
-                      number_in(node, "Receivers"), number_in(node, "Slice"));
     return keep_words(reader);
 }
 
@@ -101,6 +100,21 @@ static void read_objects(struct json_reader *reader, struct node *node, const js
                               build_copy(builder, string_in(json, "Alias")));
         return;
     }
+}
+
+static uint32_t count_in(const json_t *object, const char *key)
+{
+    double count = number_in(object, key);
+    return count >= 0 && count < 1e9 ? (uint32_t)count : 0;
+}
+
+static void read_motion(struct node *node, const json_t *json)
+{
+    if (!text_ends_nocase(node->base_name, "motion"))
+        return;
+    node->op.senders = count_in(json, "Senders");
+    node->op.receivers = count_in(json, "Receivers");
+    node->slice = count_in(json, "Slice");
 }
 
 static void add_scalar(struct buffer *words, const json_t *value)
@@ -224,9 +238,10 @@ static struct node *read_node(struct json_reader *reader, json_t *json, struct n
         builder, label.size || !text_ends_nocase(relationship, "Plan") ? label : relationship);
     struct node *node =
         postgresql_add_node(&reader->common, parent, label, locate_next_node(reader));
-    if (!node || !postgresql_describe(&reader->common, node, description_of(reader, json)))
+    if (!node || !postgresql_name_node(&reader->common, node, name_of(reader, json)))
         return NULL;
     read_objects(reader, node, json);
+    read_motion(node, json);
     if (json_object_get(json, "Plans") && !json_is_array(json_object_get(json, "Plans")))
         build_fail_at(builder, node, "damaged plan: \"Plans\" is no list" DUMP_AGAIN);
     return builder->status == PLANGATE_OK && read_figures(reader, node, json) &&
@@ -297,8 +312,11 @@ static bool parse(struct builder *builder)
     reader->line = 0;
     reader->words = (struct buffer){0};
     plangate_summary *summary = &builder->plan->summary;
+    plangate_text logged = build_copy(builder, string_in(json, "Query Text"));
     if (!summary->statement.size)
-        summary->statement = build_copy(builder, string_in(json, "Query Text"));
+        summary->statement = logged_subject(&postgresql_engine, logged);
+    if (!summary->name.size)
+        summary->name = sql_comment_name(&postgresql_engine.sql, logged);
     if (read_tree(reader, json_object_get(json, "Plan")))
         read_fields(reader, builder->nodes.items[0], json);
     buffer_free(&reader->words);
@@ -311,5 +329,6 @@ const struct layout postgresql_json = {
     .engine = &postgresql_engine,
     .parse = parse,
     .interpret = postgresql_interpret,
+    .has_run = postgresql_has_run,
     .is_outline = true,
 };

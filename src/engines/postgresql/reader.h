@@ -7,6 +7,7 @@
 #include "plan/syntax.h"
 
 extern const struct engine postgresql_engine;
+extern const struct client postgresql_client;
 extern const struct layout postgresql_text;
 extern const struct layout postgresql_json;
 extern const struct name_table postgresql_nodes; /* Of struct operator_row. */
@@ -82,20 +83,22 @@ void postgresql_actuals(struct node *node, double ms, double rows, double loops)
 /* The layouts' common `interpret`. */
 bool postgresql_interpret(struct builder *builder);
 
-/* description.c: reads "Parallel Index Scan Backward using ox on orders o". */
-bool postgresql_describe(struct postgresql_reader *reader, struct node *node,
-                         plangate_text description);
+/* description.c: takes a name such as "Parallel Index Scan Backward". */
+bool postgresql_name_node(struct postgresql_reader *reader, struct node *node, plangate_text name);
+
+/* NULL if it is the name of none. */
+const struct operator_row *postgresql_node_named(plangate_text name);
 
 /* Sets what a named node reads. The names are without quotes. */
 void postgresql_set_object(struct node *node, plangate_text object, plangate_text alias);
 
-/* Whether a line starts with the name of a node, and how sure that makes one. */
-enum resemblance {
-    NO_NODE,
-    BARE_NODE_NAME,
-    NODE_WITH_OBJECT,
-};
-enum resemblance postgresql_resemblance(plangate_text line);
+/* text.c: whether a line is on the plan as a whole, such as "Planning Time: 0.1 ms". */
+bool postgresql_is_summary(plangate_text line);
+
+bool postgresql_has_run(plangate_text plan);
+
+/* messages.c */
+bool postgresql_read_message(plangate_text line, struct client_line *message);
 
 /* correlation.c */
 bool postgresql_uses_outer_values(const struct node *node, plangate_text condition);

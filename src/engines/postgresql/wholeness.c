@@ -2,8 +2,7 @@
 #include "engines/postgresql/reader.h"
 #include "sql/tokens.h"
 
-#include <stdio.h>
-
+#define DISABLED_COST 1e10
 #define LOWER_BOUNDS " and its estimates are lower bounds"
 
 enum {
@@ -17,25 +16,6 @@ static void mark_incomplete(plangate_plan *plan, const char *remark)
     plan->is_incomplete = true;
     plan->summary.remark = remark;
     plan->remedy = "the plan is cut off, filtered or edited: dump it again, whole";
-}
-
-/* A new version or a fork may have it. It may be a join or an exchange, or read any rows. */
-static bool mark_unknown(struct builder *builder, struct node *node)
-{
-    plangate_plan *plan = builder->plan;
-    if (node->op.end == node->position + 1)
-        node->op.traits |= PLANGATE_HIDES_WORK;
-    if (plan->is_incomplete)
-        return true;
-    char remark[128];
-    (void)snprintf(remark, sizeof remark,
-                   "the node in line %llu is of a type that is not understood, so the estimates "
-                   "are lower bounds",
-                   (unsigned long long)node->op.line);
-    plan->is_incomplete = true;
-    plan->remedy = plan->summary.remark =
-        build_checked(builder, arena_string(builder->arena, text_of_string(remark)));
-    return plan->remedy;
 }
 
 void postgresql_check_start(struct postgresql_reader *reader)
@@ -60,7 +40,7 @@ bool postgresql_check_node(const struct postgresql_reader *reader, struct node *
     struct builder *builder = reader->builder;
     const struct node_facts *facts = facts_of(node);
     if (node->op.kind == PLANGATE_KIND_UNKNOWN)
-        return mark_unknown(builder, node);
+        return true;
     bool lost_branches = node->op.kind == PLANGATE_KIND_UNION && !facts->inputs &&
                          !plangate_operator_token(&node->op, "Subplans Removed");
     if (facts->inputs >= facts->min_inputs && !lost_branches)
@@ -162,6 +142,40 @@ static bool lacks_optional_input(const struct node *last)
                                           text_is_nocase(last->op.name, "partition selector"));
 }
 
+/* What a node costs beyond its children, however often it may run them. */
+static double own_cost_at_least(const plangate_plan *plan, const struct node *node, double *rows)
+{
+    double cost = node->op.cost -
+                  fmax(0, floor(facts_of(node)->startup_cost / DISABLED_COST) * DISABLED_COST);
+    double runs = 1;
+    *rows = node->op.rows;
+    FOR_EACH_CHILD (position, plan, node->position) {
+        const plangate_operator *child = &plan->nodes[position]->op;
+        cost -= child->cost * (child->role == PLANGATE_ROLE_SUBPLAN ? *rows : runs);
+        *rows += child->rows * runs;
+        if (child->role == PLANGATE_ROLE_OUTER && node->op.join_method == PLANGATE_JOIN_NESTED)
+            runs = child->rows;
+    }
+    return cost;
+}
+
+/* A SubPlan of the output list is named nowhere, and shows only in its owner's cost. Where psql's
+ * row count is missing too, a costly function or a bloated table gets less benefit of the doubt. */
+static bool costs_too_much(const struct builder *builder, const struct node *node)
+{
+    const double largest_table_pages = 4294967296.0;
+    bool lacks_footer = builder->piece->origin.has_heading;
+    const plangate_operator *op = &node->op;
+    if (op->cost < (lacks_footer ? 1e3 : 1e6) || op->kind == PLANGATE_KIND_ROUTINE ||
+        node->remote || (op->kind == PLANGATE_KIND_SCAN && op->access == PLANGATE_ACCESS_UNKNOWN))
+        return false;
+    double rows;
+    double cost = own_cost_at_least(builder->plan, node, &rows);
+    if (op->kind == PLANGATE_KIND_SCAN && (op->traits & PLANGATE_FILTERED))
+        return cost > 2 * largest_table_pages; /* It may read any number of rows. */
+    return lacks_footer ? cost > 1e3 + 30 * rows : cost > 1e6 + 1e3 * rows;
+}
+
 void postgresql_check_end(const struct postgresql_reader *reader)
 {
     plangate_plan *plan = reader->builder->plan;
@@ -182,6 +196,9 @@ void postgresql_check_end(const struct postgresql_reader *reader)
         if (!facts_of(plan->nodes[i])->inputs && lacks_init_plan(plan, plan->nodes[i], &sought))
             mark_incomplete(plan,
                             "a node lacks its InitPlan, so the plan seems cut off" LOWER_BOUNDS);
+        if (costs_too_much(reader->builder, plan->nodes[i]))
+            mark_incomplete(
+                plan, "nothing accounts for a node's cost, so the plan seems cut off" LOWER_BOUNDS);
         if (lacks_branches(reader->builder, plan->nodes[i]))
             mark_incomplete(
                 plan,

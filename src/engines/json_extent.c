@@ -1,0 +1,141 @@
+#include "engines/json_extent.h"
+
+#include "base/pattern.h"
+
+struct nesting {
+    int depth;
+    bool in_string;
+    bool is_escaped;
+    bool lacks_braces; /* The outermost have been supplied. */
+};
+
+/* Returns how much of the text the object takes: all, unless it closes there. */
+static size_t follow(struct nesting *nesting, plangate_text text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        if (nesting->is_escaped) {
+            nesting->is_escaped = false;
+            continue;
+        }
+        i += text_span_any(text_drop(text, i), "\"{}\\");
+        if (i == text.size)
+            break;
+        char c = text.data[i];
+        nesting->is_escaped = nesting->in_string && c == '\\';
+        nesting->in_string ^= c == '"';
+        nesting->depth += nesting->in_string ? 0 : (c == '{') - (c == '}');
+        if (!nesting->depth && !nesting->in_string && c == '}')
+            return i + 1;
+    }
+    return text.size;
+}
+
+static bool starts_with_key(plangate_text text, const char *key)
+{
+    return pattern_take(&text, "\"") && pattern_take(&text, key) && pattern_take(&text, "\"%{ }:");
+}
+
+static bool starts_with_any_key(const struct json_shape *shape, plangate_text text)
+{
+    for (const char *const *key = shape->keys; *key; key++)
+        if (starts_with_key(text, *key))
+            return true;
+    return false;
+}
+
+/* Drops what stands before a plan's object, such as a list or a driver's row. Returns whether it
+ * has found one that starts with a key of a plan. */
+static bool skip_to_object(const struct json_shape *shape, plangate_text *line)
+{
+    for (plangate_text rest = text_head(*line, PATTERN_REACH); text_has(rest, '{');) {
+        const char *brace = rest.data + text_span(rest, '{');
+        rest = text_between(brace + 1, text_end(rest));
+        if (starts_with_any_key(shape, text_trim_start(text_between(brace + 1, text_end(*line))))) {
+            *line = text_between(brace, text_end(*line));
+            return true;
+        }
+    }
+    return false;
+}
+
+enum certainty json_plan_certainty(const struct json_shape *shape, plangate_text line)
+{
+    if (line.data[0] == '"')
+        return shape->lone_key && starts_with_key(line, shape->lone_key) ? SURELY_A_PLAN
+                                                                         : NOT_A_PLAN;
+    if (line.data[0] != '[' && line.data[0] != '{')
+        return NOT_A_PLAN;
+    if (skip_to_object(shape, &line))
+        return SURELY_A_PLAN;
+    return text_skip(line, "[{ ").size ? NOT_A_PLAN : LIKELY_A_PLAN;
+}
+
+static void add_plan(plangate_finder *finder, const struct json_shape *shape, bool is_closed)
+{
+    struct origin origin;
+    entries_claim(finder, NO_TEXT, &origin);
+    origin.is_closed = is_closed;
+    finder_add_kept(finder, shape->layout, &origin);
+}
+
+/* A list holds a plan for each statement that rules made of one. Returns whether it goes on. */
+static bool add_line(plangate_finder *finder, const struct json_shape *shape,
+                     struct nesting *nesting, plangate_text words)
+{
+    for (;;) {
+        if (!nesting->depth && !numbered_count(&finder->plan)) {
+            words = text_skip(words, "[, \t");
+            nesting->lacks_braces = shape->lone_key && starts_with_key(words, shape->lone_key);
+            if (!nesting->lacks_braces && !text_starts_nocase(words, "{"))
+                return !words.size;
+        }
+        finder_start_line(finder);
+        if (nesting->lacks_braces && numbered_count(&finder->plan) == 1)
+            finder_keep_text(finder, TEXT("{"));
+        bool was_inside = nesting->depth;
+        size_t size = follow(nesting, words);
+        finder_keep_text(finder, text_head(words, size));
+        if (nesting->depth || (!was_inside && !text_ends_nocase(text_head(words, size), "}")))
+            return true;
+        finder_keep_text(finder, nesting->lacks_braces ? TEXT("}") : NO_TEXT);
+        add_plan(finder, shape, true);
+        if (nesting->lacks_braces)
+            return false;
+        words = text_after(words, size);
+    }
+}
+
+static bool has_only_opened(const plangate_finder *finder)
+{
+    return finder->plan.text.size == 1;
+}
+
+static bool continues_json(plangate_finder *finder, const struct json_shape *shape)
+{
+    plangate_text line = finder->line.text;
+    if (!numbered_count(&finder->plan))
+        return line.data[0] == '{' && json_plan_certainty(shape, line);
+    if (has_only_opened(finder))
+        return starts_with_any_key(shape, line);
+    if (line.data[0] == '"' || line.data[0] == '}' || line_is_conflict(&finder->line))
+        return true;
+    return !finder_client_line(finder)->role && !is_border(line) &&
+           entries_probe(finder, NULL).certainty < SURELY_A_PLAN;
+}
+
+void take_json_plans(plangate_finder *finder, const struct json_shape *shape)
+{
+    struct nesting nesting = {0};
+    plangate_text line = finder->line.text;
+    if (line.data[0] != '"')
+        skip_to_object(shape, &line);
+    for (; add_line(finder, shape, &nesting, line) && finder_next_line(finder);
+         line = finder->line.text)
+        if (!continues_json(finder, shape)) {
+            finder_unread(finder);
+            break;
+        }
+    if (finder->plan.text.size > 1)
+        add_plan(finder, shape, false);
+    finder_drop_kept(finder);
+}

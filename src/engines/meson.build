@@ -1,0 +1,6 @@
+library_sources += files(
+  'column_table.c',
+  'engines.c',
+  'json_extent.c',
+  'unread_formats.c',
+)

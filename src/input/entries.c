@@ -1,0 +1,317 @@
+#include "input/entries.h"
+
+#include "input/client_lines.h"
+#include "input/finder.h"
+#include "input/plan_marks.h"
+#include "plan/builder.h"
+
+#include <stdio.h>
+
+enum {
+    MAX_SETTINGS_BYTES = 1024
+};
+
+const struct client_line *finder_client_line(plangate_finder *finder)
+{
+    struct entries *entries = &finder->entries;
+    if (entries->is_classified)
+        return &entries->said;
+    read_client_line(&entries->first_bytes, finder->line.text, &entries->said);
+    if (entries->said.role && line_is_conflict(&finder->line))
+        entries->said = (struct client_line){.role = LINE_OTHER};
+    entries->is_classified = true;
+    return &entries->said;
+}
+
+struct plan_start entries_probe(plangate_finder *finder, const struct engine *except)
+{
+    struct plan_start best = {NOT_A_PLAN, NULL};
+    size_t position = finder->entries.latest_engine;
+    for (size_t i = 0; i < engine_count;
+         i++, position = position + 1 < engine_count ? position + 1 : 0) {
+        const struct engine *engine = engines[position];
+        struct plan_start start =
+            engine == except ? best : engine->probe(finder, finder->line.text);
+        if (start.certainty == SURELY_A_PLAN) {
+            finder->entries.latest_engine = position;
+            return start;
+        }
+        best = start.certainty > best.certainty ? start : best;
+    }
+    return best;
+}
+
+/* The engine whose client may have echoed a statement in this line, without a prompt; or NULL. */
+static const struct engine *echoing_engine(plangate_text line)
+{
+    for (size_t i = 0; i < engine_count; i++)
+        if (engines[i]->client->starts_statement && engines[i]->client->starts_statement(line))
+            return engines[i];
+    return NULL;
+}
+
+bool finder_starts_other(plangate_finder *finder, const struct engine *engine)
+{
+    const struct client_line *said = finder_client_line(finder);
+    if (said->role)
+        return said->engine != engine || said->role == LINE_PROMPT;
+    return (text_starts_nocase(finder->line.text, "explain ") &&
+            echoing_engine(finder->line.text)) ||
+           entries_probe(finder, engine).certainty == SURELY_A_PLAN;
+}
+
+static void forget_promise(struct entries *entries)
+{
+    entries->promise = NO_PROMISE;
+    entries->has_heading = entries->has_run = false;
+    session_forget_subject(&entries->session);
+}
+
+void entries_settle(plangate_finder *finder)
+{
+    static const char *const complaints[] = {
+        [PROMISED_BY_EXPLAIN] =
+            "this EXPLAIN is not followed by a plan\n"
+            "the transcript is cut off or filtered, or no such statement was prepared",
+        [PROMISED_BY_HEADING] = "this heading is not followed by a plan" DUMP_AGAIN,
+        [PROMISED_BY_BANNER] = "incomplete plan: this report has no statement" DUMP_AGAIN,
+        [PROMISED_BY_LOG] = "this log entry is not followed by a plan\n"
+                            "it is cut off, or a quote in its statement does not end",
+    };
+    struct entries *entries = &finder->entries;
+    if (!entries->promise)
+        return;
+    if (!entries->session.blocks)
+        finder_add_fault(finder, entries->promise_line, "%s", complaints[entries->promise]);
+    forget_promise(entries);
+}
+
+void entries_promise(plangate_finder *finder, enum promise promise, uint64_t line)
+{
+    finder->entries.promise = promise;
+    finder->entries.promise_line = line;
+}
+
+void entries_claim(plangate_finder *finder, plangate_text printed_name, struct origin *origin)
+{
+    struct entries *entries = &finder->entries;
+    *origin = (struct origin){
+        .settings = buffer_text(&entries->settings),
+        .ended_at = entries->has_run ? entries->ended_at : 0,
+        .elapsed_ms = entries->has_run ? entries->elapsed_ms : NAN,
+        .has_run = entries->has_run,
+    };
+    session_claim(finder, printed_name, origin);
+    forget_promise(entries);
+}
+
+void entries_refuse(plangate_finder *finder, uint64_t line, const char *message)
+{
+    finder_drop_kept(finder);
+    forget_promise(&finder->entries);
+    finder_add_fault(finder, line, "%s", message);
+}
+
+static void note_heading(plangate_finder *finder)
+{
+    struct entries *entries = &finder->entries;
+    if (entries->promise != PROMISED_BY_EXPLAIN) {
+        entries_settle(finder);
+        entries_promise(finder, PROMISED_BY_HEADING, finder->line.number);
+    }
+    entries->has_heading = true;
+    entries->writer = CLIENT_WRITER;
+}
+
+static void note_setting(plangate_finder *finder, bool is_banner)
+{
+    struct entries *entries = &finder->entries;
+    if (is_banner && entries->promise != PROMISED_BY_BANNER) {
+        entries_settle(finder);
+        entries->settings.size = 0;
+    }
+    if (is_banner)
+        entries_promise(finder, PROMISED_BY_BANNER, finder->line.number);
+    if (entries->settings.size > MAX_SETTINGS_BYTES)
+        entries->settings.size = 0;
+    buffer_add_text(&entries->settings, text_head(finder->line.text, MAX_SETTINGS_BYTES));
+    buffer_add_char(&entries->settings, '\n');
+    finder_check_memory(finder, !entries->settings.failed);
+}
+
+static void note_trailer(struct entries *entries, const struct client_line *said)
+{
+    struct session *session = &entries->session;
+    if (said->role == LINE_COMPILED && session->kind == COMMAND_PREPARE)
+        session->latest->prepared = true;
+    if (said->role == LINE_NO_PLAN &&
+        (entries->has_heading || entries->promise == PROMISED_BY_EXPLAIN))
+        forget_promise(entries);
+}
+
+/* Statements and messages are no rows, so a quote or a bar at their edge is their own, unless
+ * somebody has drawn a box around the whole transcript. */
+static void restore_frame(plangate_finder *finder)
+{
+    if (finder->unwrap.frame.has_left_bar)
+        return;
+    finder->entries.is_classified &= !finder->unwrap.framed.raw.size;
+    unwrap_restore_frame(&finder->unwrap);
+}
+
+static void take_client_line(plangate_finder *finder, const struct client_line *said)
+{
+    if ((said->role == LINE_PROMPT || said->role >= LINE_WARNING) && !finder->unwrap.frame.quote) {
+        restore_frame(finder);
+        said = finder_client_line(finder);
+    }
+    switch (said->role) {
+    case LINE_PROMPT:
+        take_statement(finder, said->engine, said->rest, true);
+        break;
+    case LINE_QUERY_TEXT:
+        entries_settle(finder);
+        entries_promise(finder, PROMISED_BY_LOG, finder->line.number);
+        take_query_text(finder, said->engine, said->rest);
+        break;
+    case LINE_HEADING:
+        note_heading(finder);
+        break;
+    case LINE_BANNER:
+    case LINE_SETTING:
+        note_setting(finder, said->role == LINE_BANNER);
+        break;
+    case LINE_NO_PLAN:
+    case LINE_TRAILER:
+    case LINE_COMPILED:
+        note_trailer(&finder->entries, said);
+        break;
+    case LINE_WARNING:
+        session_add_warning(finder);
+        break;
+    case LINE_LOGGED_PLAN:
+        take_logged_plan(finder);
+        break;
+    default:
+        take_message(finder);
+    }
+}
+
+static bool take_echoed_statement(plangate_finder *finder)
+{
+    /* Where every statement has a prompt, SQL without one is mostly a command's output. So it is
+     * while the commands of a line are still being answered. */
+    const struct session *session = &finder->entries.session;
+    bool is_output =
+        session->next_typed || (session->has_prompts && session->engine->client->always_prompts);
+    if (is_output && !text_starts_nocase(finder->line.text, "explain"))
+        return false;
+    const struct engine *engine = echoing_engine(finder->line.text);
+    if (!engine)
+        return false;
+    restore_frame(finder);
+    take_statement(finder, engine, finder->line.text, false);
+    return true;
+}
+
+/* Returns whether the line is stray. What is indented below it goes with it. */
+static bool take_stray_text(plangate_finder *finder, bool follows_stray)
+{
+    const struct line *framed = &finder->unwrap.framed;
+    const struct plan_mark *mark =
+        find_plan_mark(framed->raw.size ? framed->text : finder->line.text);
+    if (!mark)
+        return follows_stray;
+    if (!follows_stray) {
+        char message[sizeof(plangate_error)] =
+            "this looks like part of a plan, but belongs to none that could be read\n"
+            "take away what stands before each line, or dump the plan again";
+        if (mark->refusal)
+            (void)snprintf(message, sizeof message, "a plan in a format that is not read: it is %s",
+                           mark->refusal);
+        forget_promise(&finder->entries);
+        finder_add_quoted_fault(finder, finder->line.number, message, finder->line.raw);
+    }
+    size_t margin = line_margin(&finder->line).size;
+    while (finder_next_line(finder))
+        if (finder->line.follows_blank || line_margin(&finder->line).size <= margin ||
+            finder_client_line(finder)->role) {
+            finder_unread(finder);
+            break;
+        }
+    return true;
+}
+
+static void take_other_text(plangate_finder *finder, bool follows_stray)
+{
+    struct entries *entries = &finder->entries;
+    plangate_text text = finder->line.text;
+    entries->has_heading = false;
+    if (text_starts_nocase(text, "--") || text_starts_nocase(text, "/*"))
+        session_note_name(&entries->session, &sql_any_dialect, text);
+    /* It may turn out to be the heading of a table. */
+    entries->previous.size = 0;
+    entries->previous_line = finder->line.number;
+    if (is_letter(text.data[0]) || text.data[0] == '(')
+        buffer_add_text(&entries->previous, finder->line.raw);
+    finder_check_memory(finder, !entries->previous.failed);
+    entries->follows_stray = take_stray_text(finder, follows_stray);
+}
+
+static void report_damaged_record(plangate_finder *finder)
+{
+    if (finder->unwrap.damaged_record)
+        finder_add_fault(finder, finder->unwrap.damaged_record,
+                         "this log entry is cut off or damaged" DUMP_AGAIN);
+    finder->unwrap.damaged_record = 0;
+}
+
+bool entries_take_next(plangate_finder *finder)
+{
+    struct entries *entries = &finder->entries;
+    if (entries->session.next_typed && !entries->promise)
+        session_run(finder);
+    /* A client's line that has ended a plan is out of its wrappings already. */
+    if (finder->unwrap.again && entries->is_classified && entries->said.role == LINE_TRAILER) {
+        unwrap_next(&finder->unwrap);
+        return true;
+    }
+    entries->is_classified = false;
+    if (!unwrap_next_entry(&finder->unwrap))
+        return false;
+    if (finder->unwrap.is_border && entries->has_heading)
+        return true;
+    report_damaged_record(finder);
+    bool follows_stray = entries->follows_stray;
+    entries->follows_stray = false;
+    const struct client_line *said = finder_client_line(finder);
+    entries->follows_error &= said->role >= LINE_ERROR && said->role <= LINE_FAILURE;
+    if (said->role) {
+        take_client_line(finder, said);
+    } else if (entries->has_heading || !take_echoed_statement(finder)) {
+        struct plan_start probe = entries_probe(finder, NULL);
+        if (!probe.certainty) {
+            take_other_text(finder, follows_stray);
+            return true;
+        }
+        probe.take(finder);
+    }
+    entries->previous.size = 0;
+    return true;
+}
+
+void entries_finish(plangate_finder *finder)
+{
+    report_damaged_record(finder);
+    do {
+        entries_settle(finder);
+        session_run(finder);
+    } while (finder->entries.promise);
+}
+
+void entries_free(struct entries *entries)
+{
+    session_free(&entries->session);
+    buffer_free(&entries->settings);
+    buffer_free(&entries->previous);
+}

@@ -1,0 +1,244 @@
+/* Logs in CSV, in JSON and from syslog. Each record becomes what a plain log has: a line with the
+ * time, a label and the message, whose further lines start with a tab. */
+#include "base/json_load.h"
+#include "base/number.h"
+#include "base/pattern.h"
+#include "input/plan_marks.h"
+#include "input/unwrap.h"
+
+#define TIME "%9%9%9%9-%9%9-%9%9 %9%9:%9%9:%9%9%{.0123456789} %s,"
+
+/* The record's own severity is left out, as a server's errors are as ordinary as its notes. */
+#define MESSAGE_LABEL " LOG:  "
+#define DETAIL_LABEL " DETAIL:  "
+
+static void start_entry(struct numbered_text *out, uint64_t number, plangate_text time,
+                        const char *label)
+{
+    numbered_start_line(out, number);
+    buffer_add_text(&out->text, time);
+    buffer_add(&out->text, label);
+}
+
+static void add_lines(struct numbered_text *out, uint64_t number, plangate_text text,
+                      const char *indent)
+{
+    for (bool is_first = true; text.size; is_first = false) {
+        if (!is_first) {
+            numbered_start_line(out, number);
+            buffer_add(&out->text, indent);
+        }
+        buffer_add_text(&out->text, text_take_until(&text, '\n'));
+    }
+}
+
+enum {
+    MESSAGE_FIELD = 13,
+    DETAIL_FIELD = 14,
+};
+
+/* Takes a quoted field, which may go on over several lines, and adds it to `out` unless that is
+ * NULL. Returns false if it does not end as a field does. */
+static bool take_quoted_field(struct unwrap *unwrap, plangate_text *rest, struct numbered_text *out)
+{
+    for (*rest = text_drop(*rest, 1);;) {
+        size_t size = text_span(*rest, '"');
+        bool is_doubled = text_starts_nocase(text_after(*rest, size), "\"\"");
+        if (out)
+            buffer_add_text(&out->text, text_head(*rest, size + is_doubled));
+        if (size < rest->size) {
+            *rest = text_drop(*rest, size + 1 + is_doubled);
+            if (!is_doubled)
+                return !text_trim(*rest).size || rest->data[0] == ',';
+        } else if ((out && out->text.size > PLANGATE_MAX_PLAN_BYTES) || !next_unprefixed(unwrap)) {
+            return false;
+        } else {
+            *rest = unwrap->line.raw;
+            if (out) {
+                numbered_start_line(out, unwrap->line.number);
+                buffer_add_char(&out->text, '\t');
+            }
+        }
+    }
+}
+
+bool open_csv_record(struct unwrap *unwrap)
+{
+    struct numbered_text *out = &unwrap->envelope.lines;
+    plangate_text rest = unwrap->line.text;
+    if (!pattern_take(&rest, TIME))
+        return false;
+    char room[PATTERN_REACH];
+    plangate_text time =
+        text_head(text_between(unwrap->line.text.data, rest.data - 1), sizeof room);
+    time.data = memcpy(room, time.data, time.size);
+    plangate_text head = rest;
+    for (unsigned field = 1; field < MESSAGE_FIELD && head.size; field++)
+        if (!pattern_take(&head, "\"%*\","))
+            text_take_until(&head, ',');
+    if (!text_starts_nocase(head, "\""))
+        return false;
+    rest = text_between(head.data, text_end(unwrap->line.raw));
+    uint64_t first_line = unwrap->line.number;
+    bool is_whole = true;
+    for (unsigned field = MESSAGE_FIELD; is_whole && rest.size; field++) {
+        bool is_kept = field <= DETAIL_FIELD;
+        if (rest.data[0] == '"') {
+            if (is_kept)
+                start_entry(out, unwrap->line.number, time,
+                            field == MESSAGE_FIELD ? MESSAGE_LABEL : DETAIL_LABEL);
+            is_whole = take_quoted_field(unwrap, &rest, is_kept ? out : NULL);
+        }
+        if (is_whole)
+            text_take_until(&rest, ',');
+    }
+    unwrap->envelope.is_whole_record = is_whole;
+    if (is_whole)
+        return true;
+    /* A record that was cut may have run into the next one, which starts its line. */
+    unwrap->damaged_record = first_line;
+    if (unwrap->line.number > first_line && pattern_matches(unwrap->line.text, TIME))
+        prefixes_put_back(unwrap);
+    numbered_clear(out);
+    return true;
+}
+
+static plangate_text string_in(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_string(value)
+               ? (plangate_text){json_string_value(value), json_string_length(value)}
+               : NO_TEXT;
+}
+
+/* As the server's own JSON log, and the collectors that parse its CSV log, name the fields. */
+static bool add_server_record(struct unwrap *unwrap, const json_t *record)
+{
+    struct numbered_text *out = &unwrap->envelope.lines;
+    uint64_t number = unwrap->line.number;
+    if (!json_object_get(record, "error_severity"))
+        return false;
+    plangate_text time = string_in(record, "timestamp");
+    time = time.size ? time : string_in(record, "log_time");
+    time.size = text_span(time, '\n');
+    start_entry(out, number, time, MESSAGE_LABEL);
+    add_lines(out, number, string_in(record, "message"), "\t");
+    if (string_in(record, "detail").size) {
+        start_entry(out, number, time, DETAIL_LABEL);
+        add_lines(out, number, string_in(record, "detail"), "\t");
+    }
+    return unwrap->envelope.is_whole_record = true;
+}
+
+/* Where collectors keep a line, or several, that they have read from a program. */
+static const char *const text_keys[] = {"message", "log", "textPayload", "MESSAGE", "line", "msg"};
+
+static bool add_collected_text(struct unwrap *unwrap, const json_t *record)
+{
+    for (size_t i = 0; i < COUNT_OF(text_keys); i++)
+        if (json_is_string(json_object_get(record, text_keys[i]))) {
+            numbered_start_line(&unwrap->envelope.lines, unwrap->line.number);
+            add_lines(&unwrap->envelope.lines, unwrap->line.number, string_in(record, text_keys[i]),
+                      "");
+            return true;
+        }
+    return false;
+}
+
+/* Looks at the record, and then at each object in it. */
+static bool add_from_any_level(struct unwrap *unwrap, json_t *record,
+                               bool (*add)(struct unwrap *unwrap, const json_t *record))
+{
+    const char *key;
+    json_t *inner;
+    if (add(unwrap, record))
+        return true;
+    json_object_foreach (record, key, inner)
+        if (add(unwrap, inner))
+            return true;
+    return false;
+}
+
+static bool may_hold_text(plangate_text line)
+{
+    for (text_take_until(&line, '"'); line.size; text_take_until(&line, '"'))
+        for (size_t i = 0; i < COUNT_OF(text_keys); i++)
+            if (text_equal(text_head(line, text_span_any(line, "\"")),
+                           text_of_string(text_keys[i])))
+                return true;
+    return false;
+}
+
+bool open_json_record(struct unwrap *unwrap)
+{
+    plangate_text line = unwrap->line.text;
+    json_t *record;
+    if (!text_ends_nocase(line, "}") || !may_hold_text(line))
+        return false;
+    if (!lines_check_memory(&unwrap->lines,
+                            json_load_text(line, 0, &record, NULL) != PLANGATE_NO_MEMORY))
+        return true;
+    bool is_opened = add_from_any_level(unwrap, record, add_server_record) ||
+                     add_from_any_level(unwrap, record, add_collected_text);
+    json_decref(record);
+    /* A plan in some other field must not be dropped with the envelope. */
+    return is_opened &&
+           (!holds_plan_text(line) || holds_plan_text(buffer_text(&unwrap->envelope.lines.text)) ||
+            unwrap->envelope.is_whole_record);
+}
+
+/* Drops the "[5-2] " that numbers a message's parts, and returns the part's number; 0 without. */
+static uint32_t take_part_number(plangate_text *text)
+{
+    plangate_text rest = *text;
+    uint32_t part;
+    if (!pattern_take(&rest, "[%d-") || !count_take(&rest, &part) || !pattern_take(&rest, "]"))
+        return 0;
+    *text = text_after(rest, 1);
+    return part;
+}
+
+/* syslog writes a control character as # and three octal digits. */
+static void add_unescaped(struct numbered_text *out, uint64_t number, plangate_text text)
+{
+    while (text.size) {
+        size_t size = text_span(text, '#');
+        buffer_add_text(&out->text, text_head(text, size));
+        text = text_after(text, size);
+        if (pattern_take(&text, "#012"))
+            numbered_start_line(out, number);
+        else if (pattern_take(&text, "#011"))
+            buffer_add_char(&out->text, '\t');
+        else if (!pattern_take(&text, "#015") && pattern_take(&text, "#"))
+            buffer_add_char(&out->text, '#');
+    }
+}
+
+/* A long line is split before a blank, or inside a word. A new line starts with a tab. */
+static bool is_rest_of_line(plangate_text *text)
+{
+    return take_part_number(text) > 1 && !pattern_matches(*text, "#011") &&
+           !pattern_matches(*text, "\t") && !pattern_matches(*text, "        ");
+}
+
+bool open_syslog_message(struct unwrap *unwrap)
+{
+    struct numbered_text *out = &unwrap->envelope.lines;
+    plangate_text text = unwrap->line.raw;
+    bool is_numbered = take_part_number(&text);
+    if (!is_numbered && !text_contains_nocase(text, "#01"))
+        return false;
+    numbered_start_line(out, unwrap->line.number);
+    add_unescaped(out, unwrap->line.number, text);
+    uint64_t source = unwrap->prefixes.entry_source = unwrap->prefixes.line_source;
+    while (is_numbered && out->text.size <= PLANGATE_MAX_PLAN_BYTES && next_unprefixed(unwrap)) {
+        text = unwrap->line.raw;
+        if (!is_rest_of_line(&text)) {
+            prefixes_put_back(unwrap);
+            break;
+        }
+        add_unescaped(out, unwrap->line.number, text);
+    }
+    unwrap->prefixes.line_source = source;
+    return true;
+}

@@ -1,0 +1,171 @@
+/* Takes off what a mail program, a log collector or a CI system puts before every line. */
+#include "base/hash.h"
+#include "base/pattern.h"
+#include "input/unwrap.h"
+
+#define CLOCK "%9%9:%9%9:%9%9%{.,0123456789}"
+#define ISO_TIME "%9%9%9%9-%9%9-%9%9T" CLOCK "%{Z+-:0123456789}"
+
+enum prefix_kind {
+    PLAIN_PREFIX,
+    SOURCE_PREFIX, /* It says who wrote the line. */
+    SYSLOG_PREFIX, /* So does this. */
+};
+
+/* Each ends before the one blank that parts it from the line. */
+static const struct prefix {
+    const char *pattern;
+    enum prefix_kind kind;
+} prefix_rows[] = {
+    {"%{ }>", PLAIN_PREFIX},                               /* Mail and Markdown */
+    {ISO_TIME " std%w %[FP]", PLAIN_PREFIX},               /* Kubernetes' log files */
+    {ISO_TIME " %9%9%[OE]", PLAIN_PREFIX},                 /* GitLab */
+    {ISO_TIME, PLAIN_PREFIX},                              /* GitHub, docker logs, rsyslog */
+    {"[" ISO_TIME "]", PLAIN_PREFIX},                      /* Jenkins */
+    {"[" CLOCK "]", PLAIN_PREFIX},                         /* Jenkins and TeamCity */
+    {"%[JFMASOND]%w%b%d " CLOCK, PLAIN_PREFIX},            /* syslog and journald */
+    {"%w %w[%d]:", SYSLOG_PREFIX},                         /* Their host and process */
+    {"%w[%w]:", SOURCE_PREFIX},                            /* Heroku */
+    {"[pod/%s]", SOURCE_PREFIX},                           /* kubectl logs --prefix */
+    {"%[abcdefghijklmnopqrstuvwxyz]%w%b|", SOURCE_PREFIX}, /* docker compose */
+};
+
+enum {
+    MAX_PREFIXES = 16,
+    MAX_WAITING = 64, /* Lines of others between two lines of one entry. */
+};
+
+struct waiting_line {
+    struct waiting_line *next;
+    struct line line;
+    uint64_t source;
+    bool has_syslog;
+    char text[];
+};
+
+static const struct prefix *take_prefix(plangate_text *text)
+{
+    /* Every prefix has one of these signs early on, and few other lines do. */
+    plangate_text start = text_head(*text, BLOCK_SIZE);
+    if (text_span_far(start, ">:|[") == start.size)
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(prefix_rows); i++) {
+        plangate_text rest = *text;
+        if (pattern_take(&rest, prefix_rows[i].pattern) && (!rest.size || is_blank(rest.data[0]))) {
+            *text = rest;
+            return &prefix_rows[i];
+        }
+    }
+    return NULL;
+}
+
+static void strip(struct prefixes *prefixes, struct line *line)
+{
+    plangate_text rest = line->raw;
+    prefixes->line_source = 0;
+    prefixes->has_syslog = false;
+    for (unsigned count = 0; count < MAX_PREFIXES; count++) {
+        const char *start = rest.data;
+        const struct prefix *prefix = take_prefix(&rest);
+        if (!prefix)
+            break;
+        if (prefix->kind != PLAIN_PREFIX) {
+            plangate_text name = text_between(start, rest.data);
+            text_take_end_nocase(&name, "|"); /* Its padding grows with the longest name. */
+            prefixes->line_source =
+                XXH3_64bits_withSeed(name.data, name.size, prefixes->line_source);
+        }
+        prefixes->has_syslog |= prefix->kind == SYSLOG_PREFIX;
+        rest = text_after(rest, rest.size && rest.data[0] == ' ');
+        line->had_prefix = true;
+    }
+    if (line->had_prefix)
+        line_set(line, rest);
+}
+
+void prefixes_find(struct unwrap *unwrap)
+{
+    if (!unwrap->line.had_prefix)
+        strip(&unwrap->prefixes, &unwrap->line);
+    unwrap->prefixes.are_active = unwrap->line.had_prefix;
+    unwrap->prefixes.entry_source = unwrap->prefixes.line_source;
+}
+
+static bool make_wait(struct unwrap *unwrap, struct waiting_line **place)
+{
+    const struct line *line = &unwrap->line;
+    struct waiting_line *waiting = malloc(sizeof *waiting + line->raw.size);
+    if (!lines_check_memory(&unwrap->lines, waiting))
+        return false;
+    *waiting = (struct waiting_line){*place, *line, unwrap->prefixes.line_source,
+                                     unwrap->prefixes.has_syslog};
+    line_set(&waiting->line, (plangate_text){memcpy(waiting->text, line->raw.data, line->raw.size),
+                                             line->raw.size});
+    *place = waiting;
+    return true;
+}
+
+void prefixes_put_back(struct unwrap *unwrap)
+{
+    struct waiting_line **place = &unwrap->prefixes.waiting;
+    while (*place && (*place)->line.number < unwrap->line.number)
+        place = &(*place)->next;
+    make_wait(unwrap, place);
+}
+
+static bool belongs_to_entry(const struct prefixes *prefixes, uint64_t source)
+{
+    return !prefixes->entry_source || !source || source == prefixes->entry_source;
+}
+
+static void serve(struct unwrap *unwrap, struct waiting_line **place)
+{
+    struct prefixes *prefixes = &unwrap->prefixes;
+    free(prefixes->served);
+    prefixes->served = *place;
+    *place = prefixes->served->next;
+    unwrap->line = prefixes->served->line;
+    prefixes->line_source = prefixes->served->source;
+    prefixes->has_syslog = prefixes->served->has_syslog;
+}
+
+static bool read_stripped(struct unwrap *unwrap)
+{
+    for (bool follows_blank = false; lines_next(&unwrap->lines, &unwrap->line);
+         follows_blank = true) {
+        strip(&unwrap->prefixes, &unwrap->line);
+        unwrap->line.follows_blank |= follows_blank;
+        if (unwrap->line.text.size)
+            return true;
+    }
+    return false;
+}
+
+bool prefixes_next(struct unwrap *unwrap)
+{
+    struct prefixes *prefixes = &unwrap->prefixes;
+    struct waiting_line **place = &prefixes->waiting;
+    unsigned count = 0;
+    for (; *place; place = &(*place)->next, count++)
+        if (belongs_to_entry(prefixes, (*place)->source)) {
+            serve(unwrap, place);
+            return true;
+        }
+    for (; count < MAX_WAITING && read_stripped(unwrap); place = &(*place)->next, count++) {
+        if (belongs_to_entry(prefixes, prefixes->line_source))
+            return true;
+        if (!make_wait(unwrap, place))
+            break;
+    }
+    return false;
+}
+
+void prefixes_free(struct prefixes *prefixes)
+{
+    free(prefixes->served);
+    while (prefixes->waiting) {
+        struct waiting_line *first = prefixes->waiting;
+        prefixes->waiting = first->next;
+        free(first);
+    }
+}

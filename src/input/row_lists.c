@@ -1,0 +1,100 @@
+/* Results as programs print them: a driver's list of rows, or a whole plan as one string. */
+#include "base/pattern.h"
+#include "input/client_lines.h"
+#include "input/plan_marks.h"
+#include "input/unwrap.h"
+
+#include <utf8proc.h>
+
+#define LIST_SIGNS "[](){},+ \t"
+
+static int hex_value(char c)
+{
+    return is_digit(c)                                ? c - '0'
+           : to_lower(c) >= 'a' && to_lower(c) <= 'f' ? to_lower(c) - 'a' + 10
+                                                      : -1;
+}
+
+/* JSON's \u003e. Half of a surrogate pair becomes the replacement character. */
+static bool take_code_point(plangate_text *text, struct buffer *out)
+{
+    const size_t size = strlen("u003e");
+    utf8proc_int32_t code = 0;
+    for (size_t i = 1; i < size; i++) {
+        if (i >= text->size || hex_value(text->data[i]) < 0)
+            return false;
+        code = code * 16 + hex_value(text->data[i]);
+    }
+    code = code >= ' ' && utf8proc_codepoint_valid(code) ? code : 0xFFFD;
+    utf8proc_uint8_t bytes[4];
+    buffer_add_text(out, (plangate_text){(char *)bytes, (size_t)utf8proc_encode_char(code, bytes)});
+    *text = text_drop(*text, size);
+    return true;
+}
+
+static void add_unescaped(struct numbered_text *out, uint64_t number, plangate_text text)
+{
+    while (text.size) {
+        buffer_add_text(&out->text, text_take_until(&text, '\\'));
+        if (!text.size || (text.data[0] == 'u' && take_code_point(&text, &out->text)))
+            continue;
+        char escaped = text.data[0];
+        text = text_drop(text, 1);
+        if (escaped == 'n')
+            numbered_start_line(out, number);
+        else if (escaped != 'r')
+            buffer_add_char(&out->text, (char)(escaped == 't' ? '\t' : escaped));
+    }
+}
+
+/* Takes a string in any of three kinds of quote, and gives what is between them. */
+static bool take_string(plangate_text *text, plangate_text *content)
+{
+    if (!pattern_matches(*text, "%['\"`]"))
+        return false;
+    for (size_t i = 1; i < text->size; i += text->data[i] == '\\' ? 2 : 1)
+        if (text->data[i] == text->data[0]) {
+            *content = (plangate_text){text->data + 1, i - 1};
+            *text = text_drop(*text, i + 1);
+            return true;
+        }
+    return false;
+}
+
+bool open_row_list(struct unwrap *unwrap)
+{
+    struct numbered_text *out = &unwrap->envelope.lines;
+    plangate_text rest = text_skip(unwrap->line.text, LIST_SIGNS);
+    bool is_list = rest.size < unwrap->line.text.size;
+    bool was_open = unwrap->envelope.open;
+    plangate_text string;
+    while (take_string(&rest, &string)) {
+        bool is_key = pattern_take(&rest, "%{ }:") || pattern_take(&rest, "%{ }=>");
+        if (is_key && heading_at_start(string).size != string.size)
+            return false;
+        if (!is_key) {
+            numbered_start_line(out, unwrap->line.number);
+            add_unescaped(out, unwrap->line.number, string);
+        }
+        is_list |= is_key || pattern_matches(rest, "%{ }%[,+]");
+        if (rest.size && !is_key && !strchr(LIST_SIGNS, rest.data[0]))
+            return false;
+        rest = text_skip(rest, LIST_SIGNS);
+    }
+    /* A lone string of one line is a quoted row, in which a backslash escapes nothing. */
+    uint32_t count = numbered_count(out);
+    return !rest.size && (was_open || count > 1 || (count && is_list));
+}
+
+bool open_escaped_line(struct unwrap *unwrap)
+{
+    plangate_text line = unwrap->line.raw;
+    plangate_text first = text_head(line, text_find_nocase(line, "\\n"));
+    /* Inside quotes, it is the escape of a literal or of JSON. */
+    if (first.size == line.size || text_span_any(first, "'\"$") < first.size ||
+        !holds_plan_text(line))
+        return false;
+    numbered_start_line(&unwrap->envelope.lines, unwrap->line.number);
+    add_unescaped(&unwrap->envelope.lines, unwrap->line.number, line);
+    return true;
+}

@@ -1,0 +1,180 @@
+/* Where a statement that a client echoes, or that a log quotes, ends. */
+#include "base/pattern.h"
+#include "input/finder.h"
+#include "input/plan_marks.h"
+
+struct typing {
+    const struct engine *engine;
+    struct sql_lexer lexer;
+    bool has_prompt;
+    bool has_ended; /* Nothing but comments follows its last `;`. */
+    bool holds_plan_text;
+};
+
+/* Prose has apostrophes after letters, where SQL has them only after the prefix of a literal. */
+static bool opens_as_prose(const struct sql_dialect *dialect, plangate_text line)
+{
+    struct sql_lexer lexer = {.dialect = dialect};
+    struct sql_token before = {0};
+    struct sql_token last = {0};
+    while (line.size) {
+        before = last;
+        last = sql_take(&lexer, &line);
+    }
+    return last.kind == SQL_LITERAL &&
+           (last.text.data[0] == '\''
+                ? before.kind == SQL_NAME
+                : pattern_matches(last.text, "%w'") && !pattern_matches(last.text, "%[benxBENX]'"));
+}
+
+static void add_line(plangate_finder *finder, struct typing *typing, plangate_text text)
+{
+    struct buffer *typed = &finder->entries.session.typed;
+    if (typed->size < PLANGATE_MAX_LINE_BYTES) {
+        buffer_add_text(typed, text);
+        buffer_add_char(typed, '\n');
+    }
+    plangate_text rest = text;
+    bool was_open = typing->lexer.open;
+    typing->has_ended = false;
+    while (!typing->has_ended && sql_skip_statement(&typing->lexer, &rest))
+        typing->has_ended =
+            !sql_skip_comments(typing->lexer.dialect, rest).size && !text_has(rest, '*');
+    if (typing->lexer.open && !was_open && !typing->has_prompt && !finder->entries.has_run &&
+        opens_as_prose(typing->lexer.dialect, text)) {
+        typed->size = 0;
+        typing->lexer.open = SQL_SPACE;
+        typing->has_ended = true;
+    }
+    typing->holds_plan_text |= was_open && holds_plan_text(text);
+}
+
+/* Whether it has the mark of a plan before any quote or comment. */
+static bool is_plan_text(plangate_text line)
+{
+    plangate_text start = text_head(line, text_span_any(line, "'$"));
+    return holds_plan_text(text_head(start, text_find_nocase(start, "/*"))) &&
+           !text_starts_nocase(line, "--");
+}
+
+static bool starts_next_command(const struct typing *typing, plangate_text line)
+{
+    const struct client *client = typing->engine->client;
+    return client->starts_statement &&
+           (text_starts_nocase(line, "explain") || text_starts_nocase(line, "prepare")) &&
+           client->starts_statement(line);
+}
+
+/* A statement that was sent without a `;` ends where its answer starts. */
+static bool is_answer(plangate_finder *finder, const struct typing *typing, bool asks_for_plan)
+{
+    plangate_text line = finder->line.text;
+    const struct client_line *said = finder_client_line(finder);
+    /* What seems a log's prefix may be SQL up to a literal, unless it starts as a time does. */
+    enum line_role role =
+        said->prefix.size && !is_digit(said->prefix.data[0]) ? LINE_OTHER : said->role;
+    if (role && (role != LINE_PROMPT || typing->has_prompt || !asks_for_plan))
+        return true;
+    bool may_be_comment = asks_for_plan && text_starts_nocase(line, "--");
+    return (is_border(line) && !may_be_comment) || line.data[0] == '\\' ||
+           (!asks_for_plan && pattern_matches(line, "--%{ }name:")) ||
+           starts_next_command(typing, line) || is_plan_text(line) ||
+           entries_probe(finder, NULL).certainty >= (asks_for_plan ? LIKELY_A_PLAN : MAY_BE_A_PLAN);
+}
+
+/* Gives the current line's part of the statement, and returns whether it has one. */
+static bool continues(plangate_finder *finder, const struct typing *typing, bool asks_for_plan,
+                      plangate_text *text)
+{
+    const struct client *client = typing->engine->client;
+    *text = finder->line.text;
+    if (typing->has_prompt && pattern_take(text, client->continuation_prompt))
+        return true;
+    if (typing->has_prompt && client->always_prompts)
+        return false;
+    if (!typing->lexer.open)
+        return !is_answer(finder, typing, asks_for_plan);
+    *text = finder->line.raw;
+    return !typing->has_prompt || finder_client_line(finder)->role != LINE_PROMPT;
+}
+
+void take_statement(plangate_finder *finder, const struct engine *engine, plangate_text text,
+                    bool has_prompt)
+{
+    struct session *session = &finder->entries.session;
+    struct typing typing = {engine, {.dialect = &engine->sql}, has_prompt, false, false};
+    uint64_t first_line = finder->line.number;
+    bool asks_for_plan = starts_next_command(&typing, text_trim_start(text));
+    while (session->next_typed) {
+        entries_settle(finder);
+        session_run(finder);
+    }
+    if (has_prompt) {
+        entries_settle(finder);
+        session->kind = COMMAND_OTHER;
+        session->has_failed = false;
+        session->warnings.size = 0;
+        finder->entries.writer = CLIENT_WRITER;
+    }
+    session->typed.size = 0;
+    add_line(finder, &typing, text);
+    while ((!typing.has_ended || engine->client->always_prompts) && finder_next_line(finder)) {
+        if (!continues(finder, &typing, asks_for_plan, &text)) {
+            finder_unread(finder);
+            break;
+        }
+        add_line(finder, &typing, text);
+    }
+    session->engine = engine;
+    session->has_prompts = has_prompt;
+    session->line = first_line;
+    if (typing.lexer.open && typing.holds_plan_text && !engine->client->always_prompts)
+        entries_refuse(finder, first_line,
+                       "a quote or a comment in this statement does not end, and hides a plan\n"
+                       "the transcript is cut off or edited: dump it again, whole");
+    else if (finder_check_memory(finder, !session->typed.failed))
+        session_run(finder);
+}
+
+/* A log has the whole of what the client sent, which may be several statements. Its plans always
+ * have figures. */
+void take_query_text(plangate_finder *finder, const struct engine *engine, plangate_text text)
+{
+    struct session *session = &finder->entries.session;
+    struct buffer *sql = &session->sql;
+    struct sql_lexer lexer = {.dialect = &engine->sql};
+    bool in_parameters = false;
+    for (text = text_trim_start(text);; text = finder->line.text) {
+        if (!in_parameters && sql->size < PLANGATE_MAX_LINE_BYTES) {
+            buffer_add_text(sql, text);
+            buffer_add_char(sql, '\n');
+        }
+        while (sql_skip_statement(&lexer, &text))
+            continue;
+        if (!finder_next_line(finder))
+            break;
+        if (lexer.open)
+            continue;
+        if (entries_probe(finder, NULL).certainty == SURELY_A_PLAN ||
+            (!finder->entries.log_margin && finder_client_line(finder)->role) ||
+            is_plan_text(finder->line.text)) {
+            finder_unread(finder);
+            break;
+        }
+        in_parameters |= pattern_matches(finder->line.text, engine->client->parameters_label);
+    }
+    if (!finder_check_memory(finder, !sql->failed))
+        return;
+    session_note_name(session, &engine->sql, buffer_text(sql));
+    plangate_text subject = logged_subject(engine, buffer_text(sql));
+    if (subject.size)
+        memmove(sql->data, subject.data, subject.size);
+    sql->size = subject.size;
+}
+
+plangate_text logged_subject(const struct engine *engine, plangate_text sql)
+{
+    struct client_command command =
+        engine->client->read_command(sql_skip_comments(&engine->sql, sql));
+    return command.sql.size ? command.sql : sql;
+}
