@@ -39,6 +39,10 @@ embed = generator(
   arguments: ['@INPUT@', '@OUTPUT@'],
 )
 
+# An engine's folder lists its grammars too, so it comes before they are built.
+library_sources = []
+engine_grammars = []
+subdir('src/engines')
 subdir('parser')
 subdir('lexer')
 subdir('src')

@@ -1,8 +1,5 @@
 # Each grammar has a scanner of the same name in lexer/.
-grammars = [
-  'neoview_f', 'neoview_n', 'neoview_function', 'neoview_statistics',
-  'db2_exfmt', 'db2_expln',
-  'postgresql_text',
+grammars = engine_grammars + [
   'wms',
 ]
 

@@ -1,12 +1,7 @@
-library_sources = []
 command_sources = []
 subdir('base')
 subdir('input')
 subdir('sql')
-subdir('engines')
-subdir('engines/db2')
-subdir('engines/neoview')
-subdir('engines/postgresql')
 subdir('plan')
 subdir('passes')
 subdir('findings')

@@ -45,6 +45,7 @@ endforeach
 subdir('cli')
 subdir('postgresql')
 subdir('reading')
+subdir('engines')
 subdir('robustness')
 
 foreach name : ['against_mawk', 'scaling']

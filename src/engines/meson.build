@@ -4,3 +4,7 @@ library_sources += files(
   'json_extent.c',
   'unread_formats.c',
 )
+
+subdir('db2')
+subdir('neoview')
+subdir('postgresql')

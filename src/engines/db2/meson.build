@@ -12,3 +12,4 @@ library_sources += files(
   'steps.c',
   'streams.c',
 )
+engine_grammars += ['db2_exfmt', 'db2_expln']

@@ -15,3 +15,4 @@ library_sources += files(
   'statistics.c',
   'tokens.c',
 )
+engine_grammars += ['neoview_f', 'neoview_n', 'neoview_function', 'neoview_statistics']

@@ -19,3 +19,4 @@ library_sources += files(
   'timing.c',
   'wholeness.c',
 )
+engine_grammars += ['postgresql_text']
