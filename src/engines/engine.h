@@ -19,7 +19,6 @@ struct prices {
     const char *pruned_key; /* The token of a union whose cost includes inputs that do not run. */
 };
 
-
 enum certainty {
     NOT_A_PLAN,
     MAY_BE_A_PLAN, /* SQL or prose may look the same. */

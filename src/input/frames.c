@@ -24,8 +24,9 @@ ALWAYS_INLINE size_t mark_size(plangate_text text, const struct mark *mark, bool
     if (!(edge & 0x80) || text.size < wide)
         return edge == mark->ascii;
     const char *start = at_end ? text_end(text) - wide : text.data;
-    return memcmp(start, mark->unicode[0], wide) && memcmp(start, mark->unicode[1], wide) ? 0
-                                                                                          : wide;
+    return memcmp(start, mark->unicode[0], wide) != 0 && memcmp(start, mark->unicode[1], wide) != 0
+               ? 0
+               : wide;
 }
 
 ALWAYS_INLINE bool take_first_mark(plangate_text *text, const struct mark *mark)

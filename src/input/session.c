@@ -91,7 +91,7 @@ void session_add_warning(plangate_finder *finder)
     /* In a flood, only the first of each code is kept, as that may be the one that a rule tests. */
     plangate_text code = text_head(line, text_span(line, ']'));
     if (warnings->size > MAX_WARNING_BYTES &&
-        (warnings->size > 2 * MAX_WARNING_BYTES ||
+        (warnings->size / 2 > MAX_WARNING_BYTES ||
          memmem(warnings->data, warnings->size, code.data, code.size)))
         return;
     buffer_add_integer(warnings, finder->line.number);
@@ -118,8 +118,9 @@ void session_claim(plangate_finder *finder, plangate_text printed_name, struct o
             (int)statement->name_size, statement->name);
     } else if (statement) {
         bool compiles_once = session->engine->client->compiles_once;
-        if (compiles_once)
-            origin->name = (plangate_text){statement->name, statement->name_size};
+        /* Elsewhere a plan's name identifies its statement, which a handle does not. */
+        origin->name =
+            compiles_once ? (plangate_text){statement->name, statement->name_size} : NO_TEXT;
         origin->statement = buffer_text(&statement->sql);
         origin->warnings = buffer_text(&statement->warnings);
         origin->prepare_line = compiles_once ? statement->line : 0;

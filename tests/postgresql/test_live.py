@@ -161,7 +161,7 @@ class Estimates(Live):
         for position, plan in zip(sorted(expected), plans, strict=True):
             statement = STATEMENTS[position]
             if statement.startswith("EXECUTE"):
-                prepare = f"PREPARE {plan['name']}"
+                prepare = "PREPARE " + re.match(r"EXECUTE (\w+)", statement)[1]
                 statement = next(s for s in STATEMENTS if s.startswith(prepare)).split(" AS ", 1)[1]
             self.assertEqual(plan["statement"].rstrip(";").split(), statement.split())
             self.assertEqual(figures(plan), figures(expected[position][0]), plan["statement"])

@@ -188,7 +188,7 @@ class Statements(Case):
             f"PREPARE q (numeric(9, 2)) AS\n{sql}\nPREPARE\nEXPLAIN EXECUTE q(1);\n{RESULT}"
             for sql in ("SELECT $1;", "SELECT -$1;")
         )
-        self.assertEqual(self.subjects(text), [("q", "SELECT $1;"), ("q", "SELECT -$1;")])
+        self.assertEqual(self.subjects(text), [(None, "SELECT $1;"), (None, "SELECT -$1;")])
 
     def test_a_comment_names_the_next_plan(self):
         for text in (

@@ -12,13 +12,11 @@ static bool read_join_type(plangate_text words, plangate_join_type *type)
 {
     while (words.size && !text_is_nocase(words, "Join")) {
         plangate_text word = text_take_word(&words);
-        if (text_is_nocase(word, "Anti"))
+        if (text_is_nocase(word, "Anti") || text_is_nocase(word, "(Not-In)"))
             *type = PLANGATE_JOIN_ANTI;
         else if (text_is_nocase(word, "Semi") || text_is_nocase(word, "EXISTS") ||
                  text_is_nocase(word, "IN"))
             *type = *type == PLANGATE_JOIN_ANTI ? *type : PLANGATE_JOIN_SEMI;
-        else if (text_is_nocase(word, "(Not-In)"))
-            *type = PLANGATE_JOIN_ANTI;
         else if (text_is_nocase(word, "Left"))
             *type = PLANGATE_JOIN_LEFT;
         else if (text_is_nocase(word, "Right"))

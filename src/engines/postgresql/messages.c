@@ -3,6 +3,10 @@
 #include "base/pattern.h"
 #include "engines/postgresql/reader.h"
 
+enum {
+    LONGEST_PREFIX = 512
+};
+
 /* As the server's and libpq's message catalogues have them, in versions 15 to 18. */
 static const struct severity {
     enum line_role role;
@@ -103,7 +107,7 @@ bool postgresql_read_message(plangate_text line, struct client_line *message)
     message->is_from_client =
         text_starts_nocase(line, "psql:") &&
         (pattern_take(&line, "psql: ") || pattern_take(&line, "psql:%*:%d: "));
-    plangate_text head = text_head(line, label_end(text_head(line, 2 * PATTERN_REACH)));
+    plangate_text head = text_head(line, label_end(text_head(line, LONGEST_PREFIX)));
     plangate_text prefix = head;
     plangate_text word = take_last_word(&prefix);
     message->prefix = prefix;

@@ -116,7 +116,7 @@ bool outline_figures(struct outline_reader *reader, const struct estimates *esti
         postgresql_actuals(node, actuals->ms, actuals->rows, actuals->loops);
     if (!estimates && reader->scan.token_line == node->text_line)
         return true; /* The grammar has met something else on the line, and fails on that. */
-    if (!estimates != isnan(builder->nodes.items[0]->op.rows))
+    if (isnan(node->op.rows) != isnan(builder->nodes.items[0]->op.rows))
         return build_fail_at(
             builder, node,
             "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);
