@@ -63,6 +63,12 @@ ITEM    [0-9]+")"{B}+
         return STATEMENT;
 }
 
+"Access Plan:" {
+    yyextra->graph = text_between(yytext + yyleng, scan_end(&yyextra->scan));
+    yyextra->graph_line = yyextra->scan.token_line;
+    PASS_LINE();
+}
+
 "Extended Diagnostic Information:"  GIVE(REST_OF_LINE, DIAGNOSTICS);
 
 <INITIAL,DIAGNOSTIC>{

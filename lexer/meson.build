@@ -2,7 +2,7 @@ flex = find_program('flex', version: '>=2.6')
 scanner_sources = []
 foreach name : grammars
   # Full tables are the fastest and the largest. Only bulky input repays them.
-  tables = name in ['wms', 'neoview_statistics', 'db2_expln'] ? '-Cem' : '-Cfe'
+  tables = name in ['wms', 'neoview_statistics', 'db2_expln', 'sql_expression'] ? '-Cem' : '-Cfe'
   tables = name in ['postgresql_text', 'neoview_f'] ? '-Cf' : tables
   scanner_sources += custom_target(
     input: name + '.l',

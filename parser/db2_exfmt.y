@@ -1,4 +1,4 @@
-/* One statement of a db2exfmt report. The scanner passes over the graph, which the details repeat. */
+/* One statement of a db2exfmt report. Its graph is read later, and only if there are no details. */
 %define api.prefix {db2_exfmt_}
 %define api.pure full
 %define parse.error detailed
@@ -37,7 +37,10 @@ int yylex(YYSTYPE *value, void *scanner);
 
 %%
 
-report: front DETAILS operators objects;
+report
+    : front DETAILS operators objects
+    | front
+    ;
 
 front
     : %empty

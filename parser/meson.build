@@ -1,5 +1,6 @@
 # Each grammar has a scanner of the same name in lexer/.
 grammars = engine_grammars + [
+  'sql_expression',
   'wms',
 ]
 

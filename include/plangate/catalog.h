@@ -25,11 +25,13 @@ PLANGATE_API plangate_status plangate_catalog_read_servers(plangate_catalog *cat
 /* Declares that federated asynchrony is enabled, which a plan shows only where it is used. */
 PLANGATE_API void plangate_catalog_set_asynchrony(plangate_catalog *catalog, bool enabled);
 
-/* How many rows a table has. The name may be qualified. */
+/* How many rows a table has. The name may be qualified. 0 and less mean that it is not known. */
 PLANGATE_API plangate_status plangate_catalog_add_table(plangate_catalog *catalog,
                                                         plangate_text name, double rows);
 
-/* Adds the tables in CSV text: a name and a number of rows to a line, with or without a heading. */
+/* Adds the tables in CSV text, or in a table as psql prints it. Columns are found by their
+ * headings; without any, a line is a name and a number of rows. Two sizes for one name are an
+ * error. */
 PLANGATE_API plangate_status plangate_catalog_read_tables(plangate_catalog *catalog,
                                                           plangate_text text,
                                                           plangate_error *error);

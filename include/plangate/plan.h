@@ -84,7 +84,7 @@ enum {
     PLANGATE_KEEPS_ORDER = 1 << 2, /* An exchange that merges, or a hash join that cannot spill. */
     PLANGATE_FILTERED = 1 << 3,    /* Applies a predicate that is no key. */
     PLANGATE_HAS_CONDITION = 1 << 4, /* A join that prints a predicate of its own. */
-    PLANGATE_CORRELATED = 1 << 5,    /* Uses values from outside its subtree. */
+    PLANGATE_CORRELATED = 1 << 5,    /* Uses outer values. Sought where it changes a figure. */
     PLANGATE_PRODUCT = 1 << 6,       /* A join that seems to pair every row with every row. */
     PLANGATE_PARTIAL = 1 << 7,       /* One stage of an aggregate that has several. */
     PLANGATE_NATURAL = 1 << 8,       /* A natural join. */
@@ -99,6 +99,7 @@ enum {
     PLANGATE_EARLY_OUT = 1 << 17,    /* A join for which one match is enough. */
     PLANGATE_SPILLS = 1 << 18,       /* It wrote to disk, or is expected to. */
     PLANGATE_DISABLED = 1 << 19,     /* The planner used it although a setting forbids that. */
+    PLANGATE_WINDOW = 1 << 20,       /* Computes window functions. */
 };
 
 typedef enum plangate_token_type {
@@ -145,7 +146,7 @@ typedef struct plangate_operator {
     uint32_t ref_count;
 
     double rows;                  /* Per request, as printed. */
-    double requests;              /* How often it runs: printed, or derived from the tree. */
+    double requests;              /* How often it runs: printed, or derived from tree and costs. */
     plangate_estimate total_rows; /* Over all requests and processes, and within any row limit. */
     plangate_estimate accessed;   /* Rows that a scan reads or a write changes. */
     double cost;                  /* Its inputs included. */

@@ -61,6 +61,8 @@ struct engine {
     struct plan_start (*probe)(const plangate_finder *finder, plangate_text line);
     struct plan_marks marks;
 
+    const struct engine_predicates *predicates; /* See plan/predicates.h. */
+
     const char *cost_unit;
     double cost_floor;           /* A change in cost below this is never material. */
     const struct prices *prices; /* NULL where costs are compared as they are printed. */

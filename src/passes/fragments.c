@@ -24,7 +24,8 @@ static uint32_t instances_of(const plangate_plan *plan, const plangate_fragment 
 /* The root starts out in the master, which is empty if the root opens a fragment of its own. */
 static uint32_t fragment_above(const plangate_plan *plan, const struct node *node)
 {
-    return node->position ? plan->nodes[node->op.parent]->op.fragment : 0;
+    uint32_t fragment = node->position ? plan->nodes[node->op.parent]->op.fragment : 0;
+    return node->feeds_remote && fragment ? plan->fragments[fragment].parent : fragment;
 }
 
 static void open_fragment(plangate_plan *plan, struct node *top, uint32_t id,

@@ -36,10 +36,40 @@ static double runs_per_request(const plangate_plan *plan, const struct node *nod
     return node->runs_per_request;
 }
 
+/* Whether its rows outlast a request of its parent. */
+static bool is_kept(const struct node *node, const struct node *parent)
+{
+    return node->is_kept || ((parent->op.traits & PLANGATE_KEEPS_ROWS) && !is_subplan(node));
+}
+
 static bool runs_once(const struct node *node, const struct node *parent)
 {
-    return !(node->op.traits & PLANGATE_CORRELATED) &&
-           (node->is_kept || (parent->op.traits & PLANGATE_KEEPS_ROWS));
+    return is_kept(node, parent) && !(node->op.traits & PLANGATE_CORRELATED) && !node->reruns_with;
+}
+
+/* How much of its work a row limit above leaves to the node, be it in rows or in requests. */
+static double share_of(const struct node *node, const struct node *parent)
+{
+    const plangate_operator *op = &node->op;
+    bool is_hashed =
+        op->role == PLANGATE_ROLE_INNER && parent->op.join_method == PLANGATE_JOIN_HASH;
+    /* A fetch waits for all its row ids, but not for the subplans in its filter. */
+    bool blocks = (parent->op.traits & PLANGATE_BLOCKING) &&
+                  !((parent->op.traits & PLANGATE_FETCHES) && is_subplan(node));
+    if (is_hashed || node->is_kept || blocks ||
+        (runs_once(node, parent) && parent->op.requests > 1))
+        return 1;
+    if (parent->op.kind == PLANGATE_KIND_LIMIT && parent->op.rows < op->rows && !is_subplan(node))
+        return parent->share * fmax(parent->op.rows / op->rows, parent->min_share);
+    return parent->share;
+}
+
+/* Under a row limit, what is asked for row by row is asked less often, but answers in full. */
+static double limit_runs(struct node *node, double runs)
+{
+    double limited = fmin(runs, fmax(1, runs * node->share));
+    node->share = fmin(1, runs * node->share / limited);
+    return limited;
 }
 
 static void derive_requests(const plangate_plan *plan, struct node *node, const struct node *parent)
@@ -47,16 +77,27 @@ static void derive_requests(const plangate_plan *plan, struct node *node, const 
     plangate_operator *op = &node->op;
     if (!isnan(op->requests))
         return;
-    if (!parent || runs_once(node, parent)) {
+    if (!parent) {
         op->requests = 1;
         return;
     }
     double runs = runs_per_request(plan, node, parent);
-    op->requests = capped(parent->op.requests * runs);
+    if (runs_once(node, parent)) {
+        op->requests = node->runs_per_request;
+        if (parent->op.requests > 1 || op->role == PLANGATE_ROLE_SUBPLAN)
+            node->request_quality = PLANGATE_APPROXIMATE;
+        return;
+    }
+    bool is_asked = is_probed(node, parent) || op->role == PLANGATE_ROLE_SUBPLAN;
+    if (is_asked && node->share < 1 && runs > 0 && !plan->engine->ignores_limits)
+        runs = limit_runs(node, runs);
+    const struct node *asker =
+        node->reruns_with && is_kept(node, parent) ? node->reruns_with : parent;
+    op->requests = capped(fmin(asker->op.requests, parent->op.requests) * runs);
     node->request_quality = parent->request_quality;
     if (may_be_join(plan, parent) && node->position > parent->position + 1)
         node->request_quality = PLANGATE_AT_LEAST; /* It may be probed for each outer row. */
-    if (runs != 1)
+    if (runs != 1 || op->role == PLANGATE_ROLE_SUBPLAN)
         node->request_quality = worse_quality(node->request_quality, PLANGATE_APPROXIMATE);
 }
 
@@ -73,19 +114,6 @@ static void derive_actual_rows(const plangate_plan *plan, struct node *node,
                                   ? plan->nodes[parent->position + 1]->op.actual_rows
                                   : parent->op.actual_requests;
     op->actual_rows = node->actual_rows_each * op->actual_requests;
-}
-
-static double share_of(const struct node *node, const struct node *parent)
-{
-    const plangate_operator *op = &node->op;
-    bool is_hashed =
-        op->role == PLANGATE_ROLE_INNER && parent->op.join_method == PLANGATE_JOIN_HASH;
-    if (is_hashed || node->is_kept || (parent->op.traits & PLANGATE_BLOCKING) ||
-        (runs_once(node, parent) && parent->op.requests > 1))
-        return 1;
-    if (parent->op.kind == PLANGATE_KIND_LIMIT && parent->op.rows < op->rows)
-        return parent->share * fmax(parent->op.rows / op->rows, parent->min_share);
-    return parent->share;
 }
 
 /* A full scan with a filter prints what passes it. The site may know what it reads. */
@@ -127,10 +155,12 @@ void derive_rows(plangate_plan *plan, const plangate_catalog *catalog)
         struct node *node = plan->nodes[i];
         plangate_operator *op = &node->op;
         struct node *parent = i ? plan->nodes[op->parent] : NULL;
+        node->share = parent ? share_of(node, parent) : 1;
         derive_requests(plan, node, parent);
         derive_actual_rows(plan, node, parent);
         derive_own_cost(node, parent);
-        node->share = parent ? share_of(node, parent) : 1;
+        if (node->share_read > 0)
+            node->share *= node->share_read;
         op->total_rows = total_of(node, estimate_of(op->rows, plan->row_quality), node->share);
         if (op->accessed.quality != PLANGATE_UNKNOWN ||
             (node->reads.quality == PLANGATE_UNKNOWN && op->access != PLANGATE_ACCESS_FULL))

@@ -5,16 +5,15 @@
 
 #include <math.h>
 
-enum {
-    LONGEST_NAME = 512
-};
-
+/* A server; or a table, under its whole name and under its bare one. Keys are in lower case. */
 struct entry {
     UT_hash_handle hh;
     plangate_text type;
+    plangate_text spelling; /* Empty unless a table is listed under this very name. */
     double rows;
-    bool is_ambiguous;
-    const struct entry *full; /* For a bare name: the qualified table that it stands for. */
+    bool has_twin;           /* Another table differs only in letter case. `rows` is the smaller. */
+    struct entry *namesakes; /* The tables that have this as their bare name. */
+    struct entry *next_namesake;
 };
 
 struct plangate_catalog {
@@ -39,10 +38,10 @@ void plangate_catalog_free(plangate_catalog *catalog)
     free(catalog);
 }
 
-static plangate_text key_for(plangate_text name, char room[LONGEST_NAME])
+static plangate_text key_for(plangate_text name, char room[CATALOG_LONGEST_NAME])
 {
     size_t size = 0;
-    for (size_t i = 0; i < name.size && size < LONGEST_NAME; i++)
+    for (size_t i = 0; i < name.size && size < CATALOG_LONGEST_NAME; i++)
         if (name.data[i] != '"' && name.data[i] != ' ')
             room[size++] = to_lower(name.data[i]);
     return (plangate_text){room, size};
@@ -50,7 +49,7 @@ static plangate_text key_for(plangate_text name, char room[LONGEST_NAME])
 
 static struct entry *find(struct entry *table, plangate_text name)
 {
-    char room[LONGEST_NAME] = "";
+    char room[CATALOG_LONGEST_NAME] = "";
     plangate_text key = key_for(name, room);
     struct entry *entry;
     HASH_FIND(hh, table, key.data, key.size, entry);
@@ -63,7 +62,7 @@ static struct entry *find_or_add(plangate_catalog *catalog, struct entry **table
     struct entry *entry = find(*table, name);
     if (entry)
         return entry;
-    char room[LONGEST_NAME] = "";
+    char room[CATALOG_LONGEST_NAME] = "";
     plangate_text key = key_for(name, room);
     const char *kept = arena_string(&catalog->arena, key);
     entry = kept ? ARENA_ARRAY(&catalog->arena, struct entry, 1) : NULL;
@@ -89,19 +88,40 @@ void plangate_catalog_set_asynchrony(plangate_catalog *catalog, bool enabled)
     catalog->asynchrony = enabled;
 }
 
+/* Unknown if either is. */
+static double smaller(double a, double b)
+{
+    return a < b || isnan(a) ? a : b;
+}
+
 plangate_status plangate_catalog_add_table(plangate_catalog *catalog, plangate_text name,
                                            double rows)
 {
     struct entry *full = find_or_add(catalog, &catalog->tables, name);
     struct entry *bare = full ? find_or_add(catalog, &catalog->tables, text_bare_name(name)) : NULL;
-    if (!bare)
+    const char *spelling = bare ? arena_string(&catalog->arena, name) : NULL;
+    if (!spelling)
         return PLANGATE_NO_MEMORY;
-    bare->is_ambiguous |= bare->full && bare->full != full;
-    bare->full = full;
-    double smallest = bare->is_ambiguous ? fmin(bare->rows, rows) : rows;
-    full->rows = rows;
-    bare->rows = smallest;
+    /* Catalogs list -1 or 0 for a table that was never analysed. */
+    rows = rows > 0 ? rows : NAN;
+    if (!full->spelling.data) {
+        full->spelling = (plangate_text){spelling, name.size};
+        full->next_namesake = bare->namesakes;
+        bare->namesakes = full;
+    }
+    full->has_twin |= !text_equal(full->spelling, name);
+    if (full->has_twin)
+        full->rows = smaller(full->rows, rows);
+    else if (!isnan(rows))
+        full->rows = rows;
     return PLANGATE_OK;
+}
+
+bool catalog_contradicts(const plangate_catalog *catalog, plangate_text table, double rows)
+{
+    const struct entry *entry = find(catalog->tables, table);
+    return entry && text_equal(entry->spelling, table) && !entry->has_twin && entry->rows > 0 &&
+           rows > 0 && entry->rows != rows;
 }
 
 plangate_text catalog_server_type(const plangate_catalog *catalog, plangate_text server)
@@ -115,6 +135,16 @@ bool catalog_has_asynchrony(const plangate_catalog *catalog)
     return catalog && catalog->asynchrony;
 }
 
+static double smallest_namesake(const struct entry *bare, bool *is_ambiguous)
+{
+    const struct entry *table = bare->namesakes;
+    double rows = table->rows;
+    *is_ambiguous = table->has_twin || table->next_namesake;
+    while ((table = table->next_namesake))
+        rows = smaller(rows, table->rows);
+    return rows;
+}
+
 double catalog_table_rows(const plangate_catalog *catalog, plangate_text table, bool *is_ambiguous)
 {
     *is_ambiguous = false;
@@ -124,8 +154,10 @@ double catalog_table_rows(const plangate_catalog *catalog, plangate_text table, 
      */
     for (plangate_text name = table; name.size; text_take_until(&name, '.')) {
         const struct entry *entry = find(catalog->tables, name);
-        if (entry && (name.size == table.size || !entry->full || entry->full == entry)) {
-            *is_ambiguous = entry->is_ambiguous;
+        if (entry && entry->namesakes && name.size == table.size)
+            return smallest_namesake(entry, is_ambiguous);
+        if (entry && entry->spelling.data) {
+            *is_ambiguous = entry->has_twin;
             return entry->rows;
         }
     }

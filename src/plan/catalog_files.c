@@ -1,8 +1,6 @@
-/* The files that fill a plangate_catalog. */
-#include <plangate/catalog.h>
-
+/* Reads a list of federated servers, and has what that shares with the list of table sizes. */
 #include "base/error.h"
-#include "base/number.h"
+#include "plan/catalog.h"
 #include "sql/tokens.h"
 
 static plangate_text unquoted(plangate_text text)
@@ -41,8 +39,7 @@ static plangate_status read_definitions(plangate_catalog *catalog, plangate_text
     return PLANGATE_OK;
 }
 
-/* A cell of CSV. A doubled quote stays doubled, which names can bear. */
-static plangate_text take_cell(plangate_text *line, char separator)
+plangate_text take_cell(plangate_text *line, char separator)
 {
     bool quoted = false;
     size_t size = 0;
@@ -50,7 +47,7 @@ static plangate_text take_cell(plangate_text *line, char separator)
         quoted ^= line->data[size] == '"';
     plangate_text cell = text_head(*line, size);
     *line = text_after(*line, size + 1);
-    return text_trim(cell);
+    return unquoted(cell);
 }
 
 /* The cell that stands under `title`: by position in the client's table, by commas in CSV. */
@@ -63,7 +60,7 @@ static plangate_text cell_under(plangate_text heading, const char *title, planga
     }
     for (size_t commas = text_count(text_head(heading, offset), ','); commas; commas--)
         take_cell(&line, ',');
-    return unquoted(take_cell(&line, ','));
+    return take_cell(&line, ',');
 }
 
 static plangate_status read_listing(plangate_catalog *catalog, plangate_text text, size_t *count)
@@ -89,7 +86,7 @@ static plangate_status read_listing(plangate_catalog *catalog, plangate_text tex
     return PLANGATE_OK;
 }
 
-static plangate_text without_mark(plangate_text text)
+plangate_text without_byte_order_mark(plangate_text text)
 {
     return text_starts_nocase(text, "\xEF\xBB\xBF") ? text_after(text, 3) : text;
 }
@@ -98,7 +95,7 @@ plangate_status plangate_catalog_read_servers(plangate_catalog *catalog, plangat
                                               plangate_error *error)
 {
     size_t count = 0;
-    text = without_mark(text);
+    text = without_byte_order_mark(text);
     if (read_definitions(catalog, text, &count) != PLANGATE_OK ||
         (!count && read_listing(catalog, text, &count) != PLANGATE_OK))
         return error_no_memory(error);
@@ -107,64 +104,4 @@ plangate_status plangate_catalog_read_servers(plangate_catalog *catalog, plangat
                        error, PLANGATE_BAD_INPUT, 1,
                        "no server found\ngive CREATE SERVER statements in UTF-8, or the output of "
                        "SELECT SERVERNAME, SERVERTYPE FROM SYSCAT.SERVERS");
-}
-
-/* A name may hold one too, as in "a|b,7". Then a letter follows it. */
-static bool separates(plangate_text line, char separator)
-{
-    size_t end = text_span(line, separator);
-    return end < line.size && !(end + 1 < line.size && is_letter(line.data[end + 1]));
-}
-
-static char separator_of(plangate_text line)
-{
-    const char *separator = ";\t|";
-    while (*separator && !separates(line, *separator))
-        separator++;
-    return (char)(*separator ? *separator : ',');
-}
-
-/* "1.234" could be a thousand or one. */
-static bool is_ambiguous(plangate_text figure)
-{
-    const char *point = text_last(figure, ".");
-    return point && text_end(figure) - point == 4 && figure.size <= 7 &&
-           !text_contains_nocase(figure, "e");
-}
-
-plangate_status plangate_catalog_read_tables(plangate_catalog *catalog, plangate_text text,
-                                             plangate_error *error)
-{
-    text = without_mark(text);
-    char line_end = text_has(text, '\n') ? '\n' : '\r';
-    bool has_tables = false;
-    for (uint64_t number = 1; text.size; number++) {
-        plangate_text line = text_take_until(&text, line_end);
-        plangate_text rest = line;
-        char separator = separator_of(line);
-        plangate_text name = unquoted(take_cell(&rest, separator));
-        plangate_text figure = unquoted(take_cell(&rest, separator));
-        while (rest.size && rest.data[0] == separator)
-            rest = text_trim_start(text_after(rest, 1));
-        double rows = number_parse(figure);
-        bool is_heading =
-            !has_tables && (!figure.size || !(is_digit(figure.data[0]) || figure.data[0] == '-'));
-        if (is_heading || (!name.size && !figure.size))
-            continue;
-        if (isnan(rows) || !name.size || text_trim(rest).size || is_ambiguous(figure)) {
-            error_set(error, PLANGATE_BAD_INPUT, number,
-                      "expected a table's name and its number of rows\nwrite the number in plain "
-                      "digits, as in public.orders,600000");
-            error_quote(error, line, 0, line.size);
-            return PLANGATE_BAD_INPUT;
-        }
-        has_tables = true;
-        /* PostgreSQL lists -1 for a table that was never analysed. */
-        if (rows >= 0 && plangate_catalog_add_table(catalog, name, rows) != PLANGATE_OK)
-            return error_no_memory(error);
-    }
-    return has_tables ? PLANGATE_OK
-                      : error_set(error, PLANGATE_BAD_INPUT, 1,
-                                  "no table found\ngive a table and its rows to a line, as in "
-                                  "public.orders,600000");
 }

@@ -5,9 +5,11 @@ library_sources += files(
   'names.c',
   'outline.c',
   'plan.c',
+  'predicates.c',
   'read.c',
   'snapshot.c',
   'syntax.c',
+  'table_sizes.c',
   'text_copy.c',
   'tree.c',
 )

@@ -56,13 +56,22 @@ struct node {
     bool described;          /* All its predicates are printed, so a missing one does not exist. */
     plangate_quality request_quality;
     double runs_per_request; /* Of its parent's. The inner side of a nested join needs none. */
+    double share_read;       /* Of its rows, by a parent that stops at the one that decides. */
     bool is_kept;            /* Its rows are kept for its parent's later requests. */
-    double copies;           /* How many processes each return `rows`; 1 where that is their sum. */
-    double shared_by;        /* How many processes share the reading of its table. */
+    bool feeds_remote;       /* It runs here, although its parent is a remote write. */
+    /* An ancestor with whose every request kept rows go stale. Where it is NULL, they go stale with
+     * each of the parent's requests if the node is correlated, and else never. */
+    const struct node *reruns_with;
+    double copies;    /* How many processes each return `rows`; 1 where that is their sum. */
+    double shared_by; /* How many processes share the reading of its table. */
     bool name_is_cut;
     bool derives_own_cost; /* It is not printed, and is what the children leave of the total. */
     bool needs_memory; /* So a plan's memory is only a lower bound if this one's is not printed. */
     double actual_rows_each; /* Per request, where no total is printed. */
+    bool has_actual_reads;
+    double actual_reads;     /* Rows that a scan read in all. */
+    double actual_copies;    /* How many processes really ran it side by side; 0 if unknown. */
+    double likely_reads;     /* Per request, as its cost suggests. Only findings rest on it. */
     double min_share;        /* Of its input that a row limit reads, with the rows that it skips. */
     uint32_t slice;          /* The engine's own id for the fragment that it opens, or 0. */
     plangate_text base_name; /* Without words such as "parallel", where the engine adds them. */
@@ -98,6 +107,7 @@ struct plangate_plan {
     bool lacks_root;
     bool hides_broadcasts;
     bool adds_up_memory;
+    bool has_partial_actuals; /* They are those of one process among several. */
 
     struct snapshot *snapshot;
     struct arena arena;

@@ -14,11 +14,23 @@ plangate_text without_end_digits(plangate_text name)
     return name;
 }
 
+plangate_text without_counter(plangate_text alias)
+{
+    plangate_text stem = without_end_digits(alias);
+    return stem.size < alias.size && text_take_end_nocase(&stem, "_") ? stem : alias;
+}
+
+bool is_among_words(plangate_text word, plangate_text words)
+{
+    while (words.size)
+        if (text_equal_nocase(text_take_word(&words), word))
+            return true;
+    return false;
+}
+
 plangate_text alias_of(const plangate_operator *op)
 {
     plangate_text table = text_bare_name(op->table);
-    plangate_text alias = without_end_digits(op->alias);
-    if (alias.size == op->alias.size || !text_take_end_nocase(&alias, "_"))
-        alias = op->alias;
+    plangate_text alias = without_counter(op->alias);
     return text_equal_nocase(alias, table) || text_equal_nocase(op->alias, table) ? NO_TEXT : alias;
 }

@@ -1,7 +1,10 @@
 #include "rules/flags.h"
 
 #include "findings/check.h"
+#include "plan/names.h"
 #include "plan/truth.h"
+
+#include <stdio.h>
 
 enum {
     LONGEST_NAME = 1024 /* bytes; the rest is not compared */
@@ -63,6 +66,27 @@ static plangate_result match_table(const plangate_operator *op, const char *glob
                      tail_says_little ? result_and(by_tail, PLANGATE_RESULT_UNKNOWN) : by_tail);
 }
 
+/* A partition also goes by the name of its table, in the same schema. */
+static plangate_result match_table_or_parent(const plangate_plan *plan, const plangate_operator *op,
+                                             const char *glob)
+{
+    plangate_result result = match_table(op, glob);
+    plangate_text parent = result == PLANGATE_RESULT_TRUE ? NO_TEXT : parent_table_of(plan, op);
+    if (!parent.size)
+        return result;
+    char name[LONGEST_NAME];
+    plangate_text schema = text_between(op->table.data, text_bare_name(op->table).data);
+    (void)snprintf(name, sizeof name, "%.*s%.*s", TEXT_ARGS(schema), TEXT_ARGS(parent));
+    plangate_operator whole = {.table = text_of_string(name)};
+    result = result_or(result, match_table(&whole, glob));
+    /* Where the statement gives no alias, the planner makes one from the table's name. */
+    whole.table = without_counter(op->alias);
+    return whole.table.size < op->alias.size && text_matches(whole.table, glob, true) &&
+                   !glob[literal_prefix(glob)]
+               ? PLANGATE_RESULT_TRUE
+               : result;
+}
+
 static plangate_result is_full_scan(const plangate_operator *op)
 {
     if (op->traits & PLANGATE_HIDES_WORK)
@@ -90,5 +114,5 @@ plangate_result flag_at(const plangate_condition *condition, const plangate_plan
     }
     plangate_result access =
         condition->test == PLANGATE_TEST_FULL_SCAN ? is_full_scan(op) : PLANGATE_RESULT_TRUE;
-    return access ? result_and(access, match_table(op, condition->value)) : access;
+    return access ? result_and(access, match_table_or_parent(plan, op, condition->value)) : access;
 }

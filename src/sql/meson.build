@@ -1,5 +1,6 @@
 library_sources += files(
   'comments.c',
+  'expression.c',
   'key.c',
   'mask.c',
   'tokens.c',

@@ -11,6 +11,36 @@ from harness import CORPUS, TESTDATA, Case, plans_of, report, run, sample, tree,
 
 FEDERATED = TESTDATA / "db2/federated_exfmt.txt"
 PARTITIONED = sample("db2/partitioned_exfmt.txt")
+JOIN_GRAPH = r"""Access Plan:
+-----------
+	Total Cost: 		90
+	Query Degree:		1
+
+                Rows
+               RETURN
+               (   1)
+                Cost
+                 |
+                 70
+               >HSJOIN
+               (   2)
+                 90
+         /-------+-------\
+       70                  12
+     TBSCAN                BTQ
+     (   3)              (   4)
+       80                   9
+       |                   |
+      9000                  3
+ TABLE: DEPOT            TBSCAN
+      CRATE              (   5)
+       Q1                   8
+                           |
+                            3
+                     TABLE: DEPOT
+                            T
+                           Q2
+"""
 BOTH_DB2 = ("--server", "EAST=DB2/UDB", "--server", "west=db2/390")
 
 
@@ -76,10 +106,49 @@ class Exfmt(Case):
         )
         self.assertEqual((len(shown["plans"]), len(shown["errors"])), (3, 1))
 
-    def test_a_graph_alone_is_refused_with_the_options(self):
-        self.assert_run(
-            run("check", "-", stdin=PARTITIONED[: PARTITIONED.index("Plan Details")]), 2, "-g TIC"
+    def assert_graph_tells_the_same(self, text):
+        [whole] = plans_of(text)
+        [graph] = plans_of(text[: text.index("Plan Details")])
+        self.assertEqual(tree(graph, "rows", "role", "refs"), tree(whole, "rows", "role", "refs"))
+        for drawn, detailed in zip(graph["operators"], whole["operators"]):
+            self.assertIn(drawn["table"], (None, detailed["table"]))
+            self.assertAlmostEqual(drawn["cost"], detailed["cost"], delta=detailed["cost"] / 1e4)
+            self.assertEqual(drawn["actual_rows"], detailed["actual_rows"])
+        self.assertEqual(values(graph)["SCAN_SIZE"], values(whole)["SCAN_SIZE"])
+
+    def test_a_graph_alone_gives_its_tree_marks_and_tables(self):
+        [plan] = plans_of(JOIN_GRAPH)
+        self.assertEqual(
+            tree(plan, "rows", "table"),
+            [
+                [1, "return", [2], 70, None],
+                [2, "hsjoin", [3, 4], 70, None],
+                [3, "tbscan", [], 70, "DEPOT.CRATE"],
+                [4, "tq", [5], 12, None],
+                [5, "tbscan", [], 3, "DEPOT.T"],
+            ],
         )
+        self.assertEqual(plan["operators"][1]["join"]["type"], "left")
+        self.assertTrue(plan["operators"][3]["exchange"]["broadcast"])
+        self.assertEqual(values(plan)["SCAN_SIZE"], 9000)
+        self.assertIsNone(values(plan)["UPDATE_STATS_WARNING"])
+
+    @unittest.skipUnless(CORPUS, "needs a corpus")
+    def test_real_graphs_give_the_trees_of_their_details(self):
+        for path in sorted((CORPUS / "db2/exfmt").iterdir()):
+            with self.subTest(path.name):
+                self.assert_graph_tells_the_same(path.read_text())
+
+    def test_a_graph_that_is_cut_squeezed_or_followed_by_more_is_refused(self):
+        graph = sample("cases/figures/db2exfmt-graph-only.txt")
+        squeezed = re.sub(r"(?m)^ +", "", JOIN_GRAPH)
+        for text in (
+            graph[: graph.index(" CO-TABLE")],
+            graph[: graph.index("     TBSCAN")],
+            graph + "\nSeq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n",
+            squeezed,
+        ):
+            self.assert_run(run("check", "-", stdin=text), 2, "-g TIC")
 
     def test_the_ends_of_an_edge_must_agree(self):
         self.assert_run(

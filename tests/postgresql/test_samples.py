@@ -69,7 +69,7 @@ class Arithmetic(Case):
             + node(2, "Seq Scan on b", 30)
         )
         self.assertEqual(column(plan, "requests"), [1, 1, 20, 1])
-        self.assertEqual(estimate(plan, "EST_ACCESSED_ROWS"), (50, "exact"))
+        self.assertEqual(estimate(plan, "EST_ACCESSED_ROWS"), (50, "approximate"))
         self.assertEqual(values(plan)["EST_CROSS_PRODUCT_ROWS"], 600)
 
     def test_how_often_a_subplan_runs(self):

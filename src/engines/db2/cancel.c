@@ -25,7 +25,7 @@ static void judge_statement(struct builder *builder, unsigned release, plangate_
     plangate_text kind = text_take_identifier(&words);
     if (!kind.size || !is_letter(kind.data[0]))
         DOUBT("the kind of statement is not known: keep the statement above its plan");
-    else if (!db2_is_any_of(kind, TEXT("select with values insert update delete call")))
+    else if (!is_among_words(kind, TEXT("select with values insert update delete call")))
         DOUBT("IBM lists only SELECT, INSERT, UPDATE, DELETE and CALL as cancellable, and this "
               "statement is %.*s: only a trial would settle it",
               TEXT_ARGS(kind));
@@ -46,7 +46,7 @@ static void judge_segment(struct builder *builder, const struct node *node)
     else if (!type.size)
         DOUBT("the type of server %.*s is not known: give --server %.*s=TYPE or --servers FILE",
               TEXT_ARGS(remote->server), TEXT_ARGS(remote->server));
-    else if (db2_is_any_of(type, TEXT("odbc jdbc dashdb bigsql")))
+    else if (is_among_words(type, TEXT("odbc jdbc dashdb bigsql")))
         DOUBT("server %.*s is of type %.*s, which may or may not count as a Db2 source: only a "
               "trial would settle it",
               TEXT_ARGS(remote->server), TEXT_ARGS(type));

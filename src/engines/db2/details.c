@@ -7,13 +7,9 @@ static struct exfmt_facts *facts_of(const struct exfmt_reader *reader)
     return reader->node->facts;
 }
 
-bool exfmt_begin_operator(struct exfmt_reader *reader, plangate_text heading)
+bool exfmt_add_operator(struct exfmt_reader *reader, uint32_t id, plangate_text name)
 {
     struct builder *builder = reader->builder;
-    uint32_t id = 0;
-    count_take(&heading, &id);
-    text_take_nocase(&heading, ")");
-    plangate_text name = text_trim(text_take_until(&heading, ':'));
     struct exfmt_facts *facts = BUILD_ARRAY(builder, struct exfmt_facts, 1);
     struct node *node = reader->node =
         facts ? db2_new_operator(builder, &reader->scan, id, name) : NULL;
@@ -23,6 +19,14 @@ bool exfmt_begin_operator(struct exfmt_reader *reader, plangate_text heading)
     node->facts = facts;
     node->described = true;
     return true;
+}
+
+bool exfmt_begin_operator(struct exfmt_reader *reader, plangate_text heading)
+{
+    uint32_t id = 0;
+    count_take(&heading, &id);
+    text_take_nocase(&heading, ")");
+    return exfmt_add_operator(reader, id, text_trim(text_take_until(&heading, ':')));
 }
 
 bool exfmt_cost(struct exfmt_reader *reader, plangate_text figure)
@@ -62,6 +66,13 @@ static bool read_remote_argument(struct exfmt_reader *reader, bool is_statement)
     return remote;
 }
 
+void exfmt_note_partitions(struct exfmt_reader *reader, bool is_broadcast)
+{
+    reader->node->op.traits |= is_broadcast ? PLANGATE_BROADCAST : 0;
+    reader->builder->plan->row_quality = PLANGATE_APPROXIMATE;
+    reader->builder->plan->summary.remark = "row counts are per database partition";
+}
+
 static void read_queue_argument(struct exfmt_reader *reader, plangate_text key, plangate_text value)
 {
     plangate_operator *op = &reader->node->op;
@@ -69,11 +80,8 @@ static void read_queue_argument(struct exfmt_reader *reader, plangate_text key, 
         count_take(&value, &op->senders);
     else if (text_is_nocase(key, "TQMERGE") && text_is_nocase(value, "TRUE"))
         op->traits |= PLANGATE_KEEPS_ORDER;
-    if (!text_is_nocase(key, "TQSEND"))
-        return;
-    op->traits |= text_is_nocase(value, "BROADCAST") ? PLANGATE_BROADCAST : 0;
-    reader->builder->plan->row_quality = PLANGATE_APPROXIMATE;
-    reader->builder->plan->summary.remark = "row counts are per database partition";
+    else if (text_is_nocase(key, "TQSEND"))
+        exfmt_note_partitions(reader, text_is_nocase(value, "BROADCAST"));
 }
 
 static bool read_argument(struct exfmt_reader *reader, plangate_text key, plangate_text value)
@@ -124,8 +132,7 @@ void exfmt_begin_predicate(struct exfmt_reader *reader, plangate_text heading)
 
 static bool is_key_predicate(const struct exfmt_reader *reader)
 {
-    return text_starts_nocase(reader->key, "Start Key") ||
-           text_starts_nocase(reader->key, "Stop Key");
+    return db2_predicates.clause_of(&(plangate_token){.key = reader->key}) == CLAUSE_KEY;
 }
 
 bool exfmt_filter_factor(struct exfmt_reader *reader, plangate_text figure)

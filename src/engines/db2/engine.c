@@ -18,6 +18,7 @@ const struct engine db2_engine = {
     .client = &db2_client,
     .probe = db2_probe,
     .marks = TABLE_OF(marks),
+    .predicates = &db2_predicates,
     .cost_unit = "timerons",
     .cost_floor = 500,
     .names_are_handles = true,

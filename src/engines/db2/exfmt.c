@@ -31,7 +31,7 @@ bool exfmt_diagnostic(struct exfmt_reader *reader, plangate_text first_line)
     plangate_text code = text_take_word(&first_line);
     /* A table, a column or an index without statistics; or figures made up from a table's size. */
     bool lacks_statistics =
-        db2_is_any_of(code, TEXT("EXP0020W EXP0021W EXP0022W EXP0045W EXP0046W"));
+        is_among_words(code, TEXT("EXP0020W EXP0021W EXP0022W EXP0045W EXP0046W"));
     *warning = (plangate_warning){code, first_line,
                                   piece_line_number(builder->piece, reader->scan.token_line),
                                   lacks_statistics};
@@ -92,7 +92,7 @@ static bool parse(struct builder *builder)
     if (!db2_exfmt_run(reader))
         return false;
     judge_statistics(reader);
-    return exfmt_connect(reader);
+    return (builder->nodes.count || exfmt_read_graph(reader)) && exfmt_connect(reader);
 }
 
 static bool interpret(struct builder *builder)

@@ -46,6 +46,8 @@ struct exfmt_reader {
     plangate_text statement_type;
     unsigned release;
     bool has_diagnostics;
+    plangate_text graph; /* And all that follows it. */
+    uint32_t graph_line;
 
     struct node *node;
     plangate_text key; /* Of the argument or the predicate being read. */
@@ -66,7 +68,12 @@ bool exfmt_diagnostic(struct exfmt_reader *reader, plangate_text first_line);
 void exfmt_diagnostic_line(struct exfmt_reader *reader, plangate_text line);
 bool exfmt_object_field(struct exfmt_reader *reader, enum object_field field, plangate_text value);
 
+/* exfmt_graph.c: adds the operators, streams and objects of a report that has no details. */
+bool exfmt_read_graph(struct exfmt_reader *reader);
+
 /* details.c */
+bool exfmt_add_operator(struct exfmt_reader *reader, uint32_t id, plangate_text name);
+void exfmt_note_partitions(struct exfmt_reader *reader, bool is_broadcast);
 bool exfmt_begin_operator(struct exfmt_reader *reader, plangate_text heading);
 bool exfmt_cost(struct exfmt_reader *reader, plangate_text figure);
 bool exfmt_measure(struct exfmt_reader *reader, plangate_text line);

@@ -1,6 +1,6 @@
 /* db2expln's steps have no row counts; its graph has. Boxes are numbered in preorder, so where
  * their names spell the same sequence as the operators', they are the same operators. */
-#include "base/number.h"
+#include "engines/db2/drawing.h"
 #include "engines/db2/expln.h"
 
 #include <stdlib.h>
@@ -23,37 +23,23 @@ struct box {
 };
 
 struct graph {
-    LIST_OF(plangate_text) lines;
+    struct drawing drawing;
     LIST_OF(struct box) boxes;
     bool has_index_scan;
 };
 
-/* The word that covers the column, or stands next to it. */
 static plangate_text word_at(const struct graph *graph, uint32_t line, int offset, size_t column)
 {
-    uint32_t position = line + (uint32_t)offset;
-    plangate_text text = position < graph->lines.count ? graph->lines.items[position] : NO_TEXT;
-    for (size_t near = column - (column > 0); near <= column + 1 && near < text.size; near++) {
-        size_t start = near;
-        while (start && text.data[start] != ' ' && text.data[start - 1] != ' ')
-            start--;
-        plangate_text rest = text_after(text, start);
-        if (text.data[near] != ' ')
-            return text_take_word(&rest);
-    }
-    return NO_TEXT;
+    return drawing_word(&graph->drawing, line + (uint32_t)offset, column, 1);
 }
 
 static bool find_boxes(struct builder *builder, struct graph *graph, uint32_t line)
 {
-    plangate_text text = graph->lines.items[line];
-    for (plangate_text rest = text; text_has(rest, '(');) {
-        text_take_until(&rest, '(');
-        size_t column = (size_t)(rest.data - text.data);
-        plangate_text inside = text_trim_start(rest);
-        uint32_t id;
-        if (!count_take(&inside, &id) || !text_starts_nocase(inside, ")"))
-            continue;
+    plangate_text text = drawing_line(&graph->drawing, line);
+    plangate_text rest = text;
+    uint32_t id;
+    for (plangate_text number; (number = take_box_number(&rest, &id)).size;) {
+        size_t column = (size_t)(number.data - text.data) + 1;
         struct box *box = build_checked(builder, LIST_ADD(builder->arena, graph->boxes));
         if (!box)
             return false;
@@ -75,9 +61,38 @@ static int by_id(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* A fetch has a box without a number, or a star for one. An index scan may be a star too; where
- * only some are, the names cannot tell which, and the boxes do not match. */
-static bool has_box(const struct graph *graph, const struct node *node)
+/* The boxes that stand for an operator. Either may be NULL. */
+struct match {
+    const struct box *box;
+    const struct box *fetch; /* The steps show an index scan and its fetch as one access. */
+};
+
+static bool is_named(const struct box *box, const char *name)
+{
+    /* Marks, such as ^ or the p of pGRPBY, stand around the name. */
+    return box && box->rows >= 0 && text_contains_nocase(box->name, name);
+}
+
+static const struct box *take_box(const struct graph *graph, uint32_t *next, const char *name)
+{
+    const struct box *box = *next < graph->boxes.count ? &graph->boxes.items[*next] : NULL;
+    if (!is_named(box, name))
+        return NULL;
+    ++*next;
+    return box;
+}
+
+static struct match take_match(const struct graph *graph, uint32_t *next, const struct node *node)
+{
+    const struct box *fetch =
+        node->op.traits & PLANGATE_VIA_INDEX ? take_box(graph, next, "fetch") : NULL;
+    bool is_known = node->op.kind != PLANGATE_KIND_UNKNOWN;
+    return (struct match){is_known ? take_box(graph, next, node->op.name.data) : NULL, fetch};
+}
+
+/* A fetch may have a box without a number, or a star for one. An index scan may be a star too;
+ * where only some are, the names cannot tell which, and the boxes do not match. */
+static bool needs_box(const struct graph *graph, const struct node *node)
 {
     return !(node->op.traits & PLANGATE_FETCHES) &&
            (graph->has_index_scan || !(node->op.traits & PLANGATE_VIA_INDEX));
@@ -86,34 +101,47 @@ static bool has_box(const struct graph *graph, const struct node *node)
 static bool boxes_match(const plangate_plan *plan, const struct graph *graph)
 {
     uint32_t next = 0;
-    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
-        if (!has_box(graph, plan->nodes[i]))
-            continue;
-        const struct box *box = next < graph->boxes.count ? &graph->boxes.items[next++] : NULL;
-        plangate_text name = plan->nodes[i]->op.name;
-        /* Marks, such as ^ or the p of pGRPBY, stand around the name. */
-        if (!box || !(box->rows >= 0) || plan->nodes[i]->op.kind == PLANGATE_KIND_UNKNOWN ||
-            !text_contains_nocase(box->name, name.data))
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++)
+        if (!take_match(graph, &next, plan->nodes[i]).box && needs_box(graph, plan->nodes[i]))
             return false;
-    }
     return next == graph->boxes.count;
 }
 
+/* An operator without a box takes the number after the one before it, if that is free, and else one
+ * past them all. */
 static void copy_boxes(plangate_plan *plan, const struct graph *graph)
 {
-    const struct box *box = graph->boxes.items;
+    uint32_t next = 0;
+    uint32_t previous = 0;
+    uint32_t spare = graph->boxes.items[graph->boxes.count - 1].id;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
-        if (!has_box(graph, node))
-            continue;
-        if (i) {
-            node->op.rows = box->rows;
-            node->op.cost = box->cost;
+        struct match match = take_match(graph, &next, node);
+        const struct box *top = match.fetch ? match.fetch : match.box;
+        const struct box *own = match.box ? match.box : match.fetch;
+        if (own)
+            node->op.id = previous = own->id;
+        else if (next < graph->boxes.count && previous + 1 < graph->boxes.items[next].id)
+            node->op.id = ++previous;
+        else
+            node->op.id = ++spare;
+        if (top && i) {
+            node->op.rows = top->rows;
+            node->op.cost = top->cost;
         }
-        if (node->op.access == PLANGATE_ACCESS_FULL)
-            node->reads = estimate_of(box->table_rows, PLANGATE_APPROXIMATE);
-        box++;
+        if (match.box && node->op.access == PLANGATE_ACCESS_FULL)
+            node->reads = estimate_of(match.box->table_rows, PLANGATE_APPROXIMATE);
+        else if (match.box && match.fetch)
+            node->reads = estimate_of(match.box->rows, PLANGATE_AT_LEAST);
     }
+}
+
+static bool has_unique_ids(const struct graph *graph)
+{
+    for (uint32_t i = 1; i < graph->boxes.count; i++)
+        if (graph->boxes.items[i].id == graph->boxes.items[i - 1].id)
+            return false;
+    return true;
 }
 
 /* A plain nested join returns all that its inner side finds for each outer row. */
@@ -127,17 +155,17 @@ static double rows_per_probe(const plangate_plan *plan, const struct node *inner
     return is_plain && probes > 0 ? join->rows / probes : NAN;
 }
 
-static void infer_boxless_rows(plangate_plan *plan, const struct graph *graph)
+static void infer_boxless_rows(plangate_plan *plan)
 {
     /* A fetch returns at most what it is given. */
     for (uint32_t i = plan->summary.operator_count; i-- > 0;) {
         plangate_operator *op = &plan->nodes[i]->op;
-        if ((op->traits & PLANGATE_FETCHES) && i + 1 < op->end)
+        if ((op->traits & PLANGATE_FETCHES) && isnan(op->rows) && i + 1 < op->end)
             op->rows = plan->nodes[op->parent ? i + 1 : 0]->op.rows;
     }
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
-        if (!has_box(graph, node) && node->op.role == PLANGATE_ROLE_INNER &&
+        if (isnan(node->op.rows) && node->op.role == PLANGATE_ROLE_INNER &&
             (node->op.traits & PLANGATE_VIA_INDEX))
             node->op.rows = rows_per_probe(plan, node);
     }
@@ -146,22 +174,16 @@ static void infer_boxless_rows(plangate_plan *plan, const struct graph *graph)
 bool expln_read_graph(struct builder *builder, plangate_text text)
 {
     struct graph graph = {0};
-    while (text.size) {
-        plangate_text line = text_take_until(&text, '\n');
-        plangate_text *slot = text_trim(line).size
-                                  ? build_checked(builder, LIST_ADD(builder->arena, graph.lines))
-                                  : NULL;
-        if (slot)
-            *slot = line;
-    }
-    for (uint32_t line = 0; line < graph.lines.count; line++)
+    if (!drawing_load(builder, &graph.drawing, text))
+        return false;
+    for (uint32_t line = 0; line < graph.drawing.lines.count; line++)
         if (!find_boxes(builder, &graph, line))
             return false;
     if (graph.boxes.count) {
         qsort(graph.boxes.items, graph.boxes.count, sizeof *graph.boxes.items, by_id);
-        if (boxes_match(builder->plan, &graph)) {
+        if (has_unique_ids(&graph) && boxes_match(builder->plan, &graph)) {
             copy_boxes(builder->plan, &graph);
-            infer_boxless_rows(builder->plan, &graph);
+            infer_boxless_rows(builder->plan);
         }
     }
     return builder->status == PLANGATE_OK;

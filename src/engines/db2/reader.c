@@ -1,6 +1,7 @@
 #include "engines/db2/reader.h"
 
 #include "base/number.h"
+#include "findings/index_design.h"
 
 // clang-format off
 static const struct operator_row rows[] = {
@@ -60,14 +61,6 @@ bool db2_figure(struct builder *builder, const struct scan *scan, plangate_text 
     return *figure >= 0 || text_is_nocase(text, "NA") ||
            build_fail(builder, scan_place(scan, text),
                       "damaged plan: this is not a number" DUMP_AGAIN);
-}
-
-bool db2_is_any_of(plangate_text word, plangate_text words)
-{
-    while (words.size)
-        if (text_equal_nocase(text_take_word(&words), word))
-            return true;
-    return false;
 }
 
 struct node *db2_new_operator(struct builder *builder, const struct scan *scan, uint32_t id,
@@ -164,3 +157,15 @@ unsigned db2_release(plangate_text text)
                ? major * 100 + minor
                : 0;
 }
+
+static enum clause clause_in(const plangate_token *token)
+{
+    plangate_text key = token->key;
+    if (text_starts_nocase(key, "Start Key") || text_starts_nocase(key, "Stop Key"))
+        return CLAUSE_KEY;
+    if (text_is_nocase(key, "Predicate used in Join"))
+        return CLAUSE_JOIN;
+    return text_ends_nocase(key, " Predicate") ? CLAUSE_FILTER : CLAUSE_NONE;
+}
+
+const struct engine_predicates db2_predicates = {clause_in, NULL, write_named_index};

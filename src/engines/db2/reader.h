@@ -3,10 +3,13 @@
 #define ENGINES_DB2_READER_H
 
 #include "engines/operator_table.h"
+#include "plan/names.h"
+#include "plan/predicates.h"
 #include "plan/syntax.h"
 
 extern const struct engine db2_engine;
 extern const struct client db2_client;
+extern const struct engine_predicates db2_predicates;
 extern const struct layout db2_exfmt;
 extern const struct layout db2_expln;
 extern const struct name_table db2_operators; /* Of struct operator_row. */
@@ -17,9 +20,6 @@ double db2_number(plangate_text text);
 /* The same, where anything else but "NA" is damage. */
 bool db2_figure(struct builder *builder, const struct scan *scan, plangate_text text,
                 double *figure);
-
-/* Whether `word` is one of the blank-separated `words`. */
-bool db2_is_any_of(plangate_text word, plangate_text words);
 
 /* An operator with what its name implies, on the line of the latest token. */
 struct node *db2_new_operator(struct builder *builder, const struct scan *scan, uint32_t id,

@@ -74,7 +74,8 @@ static void read_index(struct builder *builder, const struct stream *stream,
         node->op.access = PLANGATE_ACCESS_RANGE;
         rows = 0;
     }
-    node->reads = estimate_of(fmax(rows, node->op.rows), PLANGATE_APPROXIMATE);
+    node->reads = node->described ? estimate_of(fmax(rows, node->op.rows), PLANGATE_APPROXIMATE)
+                                  : estimate_of(node->op.rows, PLANGATE_AT_LEAST);
 }
 
 static bool read_object(struct exfmt_reader *reader, const struct stream *stream)
@@ -102,7 +103,7 @@ static bool read_object(struct exfmt_reader *reader, const struct stream *stream
     if (text_is_nocase(op->name, "tbscan")) {
         /* It may then skip partitions, or blocks of a column. */
         bool is_upper_bound = ((const struct exfmt_facts *)node->facts)->skips_partitions ||
-                              text_starts_nocase(type, "Column");
+                              !node->described || text_starts_nocase(type, "Column");
         op->kind = PLANGATE_KIND_SCAN;
         op->access = PLANGATE_ACCESS_FULL;
         node->reads =

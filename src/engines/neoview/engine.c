@@ -4,6 +4,8 @@
 
 #define NOT_MEASURED "EXPLAIN prints no measured time or pages; guard the rule with KNOWN"
 
+extern const struct engine_predicates neoview_predicates; /* scans.c */
+
 static const struct plan_mark marks[] = {
     {TEXT_OF("="), '=', "%bSEQ_NO%b%d", NULL},
 };
@@ -13,6 +15,7 @@ const struct engine neoview_engine = {
     .client = &neoview_client,
     .probe = neoview_probe,
     .marks = TABLE_OF(marks),
+    .predicates = &neoview_predicates,
     .cost_unit = "seconds",
     .cost_floor = 1,
     .names_are_handles = true,

@@ -1,5 +1,6 @@
 /* What a scan reads: its table, its index, and how much of them. */
 #include "engines/neoview/reader.h"
+#include "findings/index_design.h"
 #include "sql/tokens.h"
 
 void neoview_set_table(struct node *node, plangate_text table_name)
@@ -154,3 +155,16 @@ bool neoview_uses_outer_values(const struct node *node)
     }
     return false;
 }
+
+static enum clause clause_in(const plangate_token *token)
+{
+    plangate_text key = token->key;
+    if (text_contains_nocase(key, "join_predicate"))
+        return CLAUSE_JOIN;
+    if (text_starts_nocase(key, "executor_predicate") ||
+        text_starts_nocase(key, "selection_predicate"))
+        return CLAUSE_FILTER;
+    return text_is_nocase(key, "sort_key") ? CLAUSE_ORDER : CLAUSE_NONE;
+}
+
+const struct engine_predicates neoview_predicates = {clause_in, NULL, write_named_index};

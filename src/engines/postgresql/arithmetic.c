@@ -1,63 +1,8 @@
 /* How often PostgreSQL runs a node, and what a scan reads. */
 #include "engines/postgresql/reader.h"
 
-/* Where an owner's conditions or outputs name a subplan: "(hashed SubPlan 2)". */
-enum mention {
-    UNMENTIONED,
-    IN_OUTPUT,
-    IN_FILTER,
-    HASHED,
-};
-
-static enum mention mention_of(const struct node *owner, plangate_text label)
-{
-    enum mention mention = UNMENTIONED;
-    for (uint32_t i = 0; i < owner->op.token_count; i++) {
-        const plangate_token *token = &owner->op.tokens[i];
-        const char *found =
-            token->value.size ? memmem(token->value.data, token->value.size, label.data, label.size)
-                              : NULL;
-        plangate_text before = found ? text_between(token->value.data, found) : NO_TEXT;
-        if (text_ends_nocase(before, "hashed ") || text_ends_nocase(before, "alternatives: "))
-            return HASHED;
-        if (found && mention != IN_FILTER)
-            mention = text_ends_nocase(token->key, "Filter") ? IN_FILTER : IN_OUTPUT;
-    }
-    return mention;
-}
-
-static bool has_correlated_node(const plangate_plan *plan, const struct node *top)
-{
-    const uint32_t furthest = 200;
-    for (uint32_t i = top->position; i < top->op.end && i < top->position + furthest; i++)
-        if (plan->nodes[i]->op.traits & PLANGATE_CORRELATED)
-            return true;
-    return false;
-}
-
-/* A filter sees more rows than pass it. The planner charges the subplan for each, which tells how
- * many. */
-static double rows_into_filter(const plangate_plan *plan, const struct node *owner,
-                               const struct node *subplan)
-{
-    const struct node *input = first_input(plan, owner);
-    if (input && owner->op.kind != PLANGATE_KIND_JOIN && owner->op.kind != PLANGATE_KIND_AGGREGATE)
-        return input->op.rows;
-    double charged = owner->op.cost - (input ? input->op.cost : 0);
-    return fmax(owner->op.rows, subplan->op.cost >= 1 ? floor(charged / subplan->op.cost) : 0);
-}
-
-static void derive_subplan_runs(const plangate_plan *plan, struct node *node,
-                                const struct node *owner)
-{
-    enum mention mention = mention_of(owner, facts_of(node)->label);
-    if (mention == HASHED || (mention == UNMENTIONED && !has_correlated_node(plan, node) &&
-                              !plangate_operator_token(&owner->op, "Filter")))
-        node->is_kept = true;
-    else
-        node->runs_per_request =
-            mention == IN_FILTER ? rows_into_filter(plan, owner, node) : owner->op.rows;
-}
+/* The planner's guess, for want of any statistics on it. */
+#define RECURSION_ROUNDS 10
 
 /* The input runs on each miss. Their share shows in the loops, or else in the cost of the join. */
 static void derive_misses(const plangate_plan *plan, struct node *node, const struct node *cache)
@@ -71,15 +16,68 @@ static void derive_misses(const plangate_plan *plan, struct node *node, const st
     node->runs_per_request = share > 0 && share < 1 ? share : 1;
 }
 
-static void derive_runs(const plangate_plan *plan, struct node *node, const struct node *parent)
+/* Only VERBOSE prints outputs and the arguments of aggregates, where an outer value may stand. But
+ * without one, a subquery would be an InitPlan, or have its rows kept for the next request. */
+static bool hides_values(const struct postgresql_reader *reader, const struct node *loop)
 {
-    if (node->op.role == PLANGATE_ROLE_SUBPLAN)
-        derive_subplan_runs(plan, node, parent);
-    else if (node->op.role > PLANGATE_ROLE_SUBPLAN)
+    const plangate_plan *plan = reader->builder->plan;
+    const plangate_operator *op = &loop->op;
+    if (facts_of(loop)->has_values || loop->is_kept || op->kind == PLANGATE_KIND_MATERIALIZE)
+        return false;
+    if (op->role == PLANGATE_ROLE_SUBPLAN)
+        return true;
+    bool tops_subquery = op->kind == PLANGATE_KIND_LIMIT || op->kind == PLANGATE_KIND_AGGREGATE ||
+                         (op->kind == PLANGATE_KIND_OTHER && facts_of(loop)->inputs);
+    /* The second witness: the join pays for all of it, for each outer row. */
+    const plangate_operator *join = &plan->nodes[op->parent]->op;
+    double probes = plan->nodes[op->parent + 1]->op.rows;
+    return tops_subquery && !reader->has_motions && !plangate_operator_token(op, "Output") &&
+           probes >= 10 && join->cost >= probes * op->cost / 2;
+}
+
+/* The executor keeps a sort's rows only in a loop that passes no values, or for a merge join to
+ * step back in. A hashed aggregate starts again if its own arguments change. */
+static bool forgets_rows(const plangate_plan *plan, const struct node *keeper)
+{
+    const struct node *loop = facts_of(keeper)->loop;
+    if (!loop || !(facts_of(loop)->has_values || facts_of(loop)->hides_values))
+        return false;
+    bool is_merged = keeper->op.role == PLANGATE_ROLE_INNER &&
+                     plan->nodes[keeper->op.parent]->op.join_method == PLANGATE_JOIN_MERGE;
+    if (keeper->op.kind == PLANGATE_KIND_SORT)
+        return !is_merged;
+    if (keeper->op.kind == PLANGATE_KIND_AGGREGATE)
+        return facts_of(loop)->hides_values || keeper->reruns_with == loop || keeper == loop;
+    return is_merged;
+}
+
+static void derive_runs(const struct postgresql_reader *reader, struct node *node,
+                        const struct node *parent)
+{
+    const plangate_plan *plan = reader->builder->plan;
+    if (node->op.role > PLANGATE_ROLE_SUBPLAN)
         node->is_kept = true;
+    else if (is_recursive_term(node, parent))
+        node->runs_per_request = RECURSION_ROUNDS;
     else if (parent->op.kind == PLANGATE_KIND_MATERIALIZE &&
              !(parent->op.traits & PLANGATE_KEEPS_ROWS))
         derive_misses(plan, node, parent);
+    else if ((parent->op.traits & PLANGATE_KEEPS_ROWS) && !is_subplan(node) &&
+             forgets_rows(plan, parent))
+        node->reruns_with = facts_of(parent)->loop;
+    if (facts_of(node)->loop == node && hides_values(reader, node)) {
+        facts_of(node)->hides_values = true;
+        node->op.traits |= PLANGATE_CORRELATED;
+    }
+}
+
+/* Workers run side by side, and each counts as a loop. */
+static void derive_actual_copies(struct node *node, const struct node *parent)
+{
+    node->actual_copies = parent ? parent->actual_copies : 1;
+    if (parent && parent->op.kind == PLANGATE_KIND_EXCHANGE && node->op.role == PLANGATE_ROLE_INPUT)
+        node->actual_copies =
+            fmax(1, node->op.actual_requests / fmax(1, parent->op.actual_requests));
 }
 
 /* An OFFSET shows only in the costs, and so does a node that reads all before its first row. */
@@ -108,6 +106,27 @@ static void read_penalty(const plangate_plan *plan, struct node *node)
         node->op.traits |= PLANGATE_DISABLED;
 }
 
+static void derive_actual_reads(const plangate_plan *plan, struct node *scan)
+{
+    const plangate_operator *op = &scan->op;
+    const struct node_facts *facts = facts_of(scan);
+    scan->actual_reads = fmax(op->actual_rows + fmax(0, op->removed_rows),
+                              facts->rows_scanned * op->actual_requests);
+    scan->has_actual_reads = op->actual_requests >= 0 && !plan->has_partial_actuals &&
+                             !scan->remote &&
+                             (!facts->hides_removed_rows || facts->rows_scanned > 0);
+}
+
+/* A filter hides how many rows a scan reads. In a typical table each costs 0.01, as much again for
+ * its part of a page, and a little for the filter; through an index it is twice that. */
+static void guess_reads(const plangate_plan *plan, struct node *scan)
+{
+    const double cost_per_row = scan->op.traits & PLANGATE_VIA_INDEX ? 0.05 : 0.025;
+    bool pays_for_subplans = plan_child(plan, scan->position, PLANGATE_ROLE_SUBPLAN);
+    if (!pays_for_subplans && !scan->remote)
+        scan->likely_reads = (scan->op.cost - facts_of(scan)->startup_cost) / cost_per_row;
+}
+
 static void derive_reads(const struct postgresql_reader *reader, struct node *node,
                          const struct node *input)
 {
@@ -124,9 +143,8 @@ static void derive_reads(const struct postgresql_reader *reader, struct node *no
         node->reads = estimate_of(fmax(op->rows, input->op.rows * input->copies / node->copies),
                                   PLANGATE_APPROXIMATE);
         op->index = input->op.index;
-    } else if (is_filtered && op->actual_requests > 0 && !reader->has_motions && !node->remote) {
-        op->accessed =
-            estimate_of(op->actual_rows + fmax(0, op->removed_rows), PLANGATE_APPROXIMATE);
+    } else if (is_filtered && op->actual_requests > 0 && node->has_actual_reads) {
+        op->accessed = estimate_of(node->actual_reads, PLANGATE_APPROXIMATE);
     } else if (is_filtered || op->access == PLANGATE_ACCESS_UNKNOWN) {
         node->reads = estimate_of(op->rows, PLANGATE_AT_LEAST);
     } else {
@@ -153,9 +171,17 @@ void postgresql_derive_rows(struct postgresql_reader *reader)
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
         const struct node *input = first_input(plan, node);
-        if (i)
-            derive_runs(plan, node, plan->nodes[node->op.parent]);
+        const struct node *parent = i ? plan->nodes[node->op.parent] : NULL;
+        if (parent)
+            derive_runs(reader, node, parent);
+        if (node->op.end > i + 1 && plan_child(plan, i, PLANGATE_ROLE_SUBPLAN))
+            postgresql_derive_calls(reader->builder, node);
         assume_correlation(plan, node);
+        derive_actual_copies(node, parent);
+        if (node->op.kind == PLANGATE_KIND_SCAN && !isnan(node->op.actual_rows))
+            derive_actual_reads(plan, node);
+        if (node->op.kind == PLANGATE_KIND_SCAN && (node->op.traits & PLANGATE_FILTERED))
+            guess_reads(plan, node);
         derive_reads(reader, node, input);
         read_penalty(plan, node);
         if (input)

@@ -9,7 +9,11 @@ enum meaning {
     MEANS_JOIN_FILTER,
     MEANS_JOIN_CONDITION,
     MEANS_KEY,
-    MEANS_OUTER_VALUES,
+    MEANS_STORAGE_FILTER,
+    MEANS_RUN_CONDITION,
+    MEANS_ORDER,
+    MEANS_VALUES,
+    MEANS_ROWS_SCANNED,
     MEANS_REMOVED,
     MEANS_WORKERS_PLANNED,
     MEANS_WORKERS_LAUNCHED,
@@ -43,7 +47,7 @@ static const struct detail {
     KEY("batches",                       TEXT,       MEMORY),
     KEY("buckets",                       TEXT,       MEMORY),
     KEY("buffers",                       TEXT,       BUFFERS),
-    KEY("cache key",                     EXPRESSION, OUTER_VALUES),
+    KEY("cache key",                     EXPRESSION, VALUES),
     KEY("disabled",                      TEXT,       DISABLED),
     KEY("disk usage",                    NUMBER,     DISK_KB),
     KEY("execution time",                NUMBER,     EXECUTION_TIME),
@@ -52,10 +56,12 @@ static const struct detail {
     KEY("filter",                        EXPRESSION, FILTER),
     KEY("foreign file",                  TEXT,       FOREIGN_FILE),
     KEY("full-sort groups",              TEXT,       MEMORY),
-    KEY("function call",                 EXPRESSION, OUTER_VALUES),
+    KEY("function call",                 EXPRESSION, VALUES),
     KEY("functions",                     TEXT,       NOTHING),
+    KEY("group key",                     EXPRESSION, VALUES),
     KEY("hash batches",                  NUMBER,     BATCHES),
     KEY("hash cond",                     EXPRESSION, JOIN_CONDITION),
+    KEY("hash key",                      EXPRESSION, VALUES),
     KEY("hashagg batches",               NUMBER,     BATCHES),
     KEY("heap blocks",                   TEXT,       HEAP_BLOCKS),
     KEY("heap fetches",                  NUMBER,     HEAP_FETCHES),
@@ -70,31 +76,45 @@ static const struct detail {
     KEY("memory",                        TEXT,       NOTHING),
     KEY("merge cond",                    EXPRESSION, JOIN_CONDITION),
     KEY("merge key",                     EXPRESSION, MERGE_KEY),
-    KEY("one-time filter",               EXPRESSION, OUTER_VALUES),
+    KEY("one-time filter",               EXPRESSION, VALUES),
     KEY("optimizer",                     TEXT,       NOTHING),
     KEY("options",                       TEXT,       NOTHING),
+    KEY("order by",                      EXPRESSION, ORDER),
+    KEY("output",                        EXPRESSION, VALUES),
     KEY("partitions selected",           TEXT,       NOTHING),
     KEY("planned partitions",            TEXT,       MEMORY),
     KEY("planning time",                 TEXT,       NOTHING),
     KEY("pre-sorted groups",             TEXT,       MEMORY),
     KEY("query identifier",              TEXT,       NOTHING),
-    KEY("recheck cond",                  EXPRESSION, OUTER_VALUES),
+    KEY("recheck cond",                  EXPRESSION, KEY),
+    KEY("remote filter",                 EXPRESSION, STORAGE_FILTER),
+    KEY("remote index filter",           EXPRESSION, STORAGE_FILTER),
     KEY("remote sql",                    EXPRESSION, REMOTE_SQL),
     KEY("rows out",                      TEXT,       ROWS_OUT),
     KEY("rows removed by filter",        NUMBER,     REMOVED),
     KEY("rows removed by index recheck", NUMBER,     REMOVED),
     KEY("rows removed by join filter",   NUMBER,     REMOVED),
+    KEY("run condition",                 EXPRESSION, RUN_CONDITION),
     KEY("settings",                      EXPRESSION, SETTINGS),
     KEY("shared hit blocks",             NUMBER,     PAGES),
     KEY("shared read blocks",            NUMBER,     PAGES),
     KEY("single copy",                   TEXT,       SINGLE_COPY),
+    KEY("sort key",                      EXPRESSION, ORDER),
     KEY("sort method",                   TEXT,       MEMORY),
     KEY("storage",                       TEXT,       MEMORY),
+    KEY("storage filter",                EXPRESSION, STORAGE_FILTER),
+    KEY("storage index filter",          EXPRESSION, STORAGE_FILTER),
+    KEY("storage index rows scanned",    NUMBER,     ROWS_SCANNED),
+    KEY("storage table rows scanned",    NUMBER,     ROWS_SCANNED),
     KEY("subplans removed",              NUMBER,     NOTHING),
+    KEY("table function call",           EXPRESSION, VALUES),
+    KEY("task count",                    NUMBER,     NOTHING),
+    KEY("tasks shown",                   TEXT,       NOTHING),
     KEY("temp read blocks",              NUMBER,     PAGES),
-    KEY("tid cond",                      EXPRESSION, OUTER_VALUES),
+    KEY("tid cond",                      EXPRESSION, KEY),
     KEY("timing",                        TEXT,       NOTHING),
     KEY("total runtime",                 NUMBER,     EXECUTION_TIME),
+    KEY("vectorized filter",             EXPRESSION, FILTER),
     KEY("wal",                           TEXT,       NOTHING),
     KEY("work_mem used",                 TEXT,       MEMORY),
     KEY("work_mem wanted",               TEXT,       MEMORY),
@@ -165,12 +185,30 @@ static void read_condition(struct node *node, enum meaning meaning, plangate_tex
         op->traits |= PLANGATE_HAS_CONDITION;
         op->condition = op->condition.size ? op->condition : value;
     }
-    if (meaning == MEANS_FILTER)
+    if (meaning == MEANS_FILTER || meaning == MEANS_STORAGE_FILTER)
         op->traits |= PLANGATE_FILTERED;
+    facts_of(node)->hides_removed_rows |= meaning == MEANS_STORAGE_FILTER;
     if (meaning == MEANS_KEY && op->kind == PLANGATE_KIND_SCAN)
         op->access = PLANGATE_ACCESS_RANGE;
-    if (!is_join && postgresql_uses_outer_values(node, value))
-        op->traits |= PLANGATE_CORRELATED;
+}
+
+/* A write of a foreign table is named like any other, and shows itself by its remote SQL. */
+static void read_remote_sql(struct builder *builder, struct node *node, plangate_text sql)
+{
+    if (is_write(node->op.kind) && build_remote(builder, node))
+        node->opens = PLANGATE_FRAGMENT_REMOTE;
+    if (node->remote)
+        node->remote->statement = sql;
+}
+
+void postgresql_worker_time(struct node *node, double ms, double loops)
+{
+    struct node_facts *facts = facts_of(node);
+    if (!(ms * loops >= 0))
+        return;
+    facts->has_worker_times = true;
+    facts->workers_ms += ms * loops;
+    facts->slowest_worker_ms = fmax(facts->slowest_worker_ms, ms * loops);
 }
 
 static void read_figure(struct node *node, enum meaning meaning, double figure)
@@ -183,6 +221,8 @@ static void read_figure(struct node *node, enum meaning meaning, double figure)
         op->senders = (uint32_t)figure;
     else if (meaning == MEANS_WORKERS_LAUNCHED)
         facts->workers_launched = figure;
+    else if (meaning == MEANS_ROWS_SCANNED)
+        facts->rows_scanned = fmax(facts->rows_scanned, figure);
     else if (meaning == MEANS_LOSSY_BLOCKS)
         add_to(&op->lossy_blocks, figure);
     else if (meaning == MEANS_PAGES)
@@ -202,12 +242,15 @@ static void read_fact(struct postgresql_reader *reader, struct node *node, enum 
     struct node_facts *facts = facts_of(node);
     switch (meaning) {
     case MEANS_NOTHING:
+    case MEANS_RUN_CONDITION:
+    case MEANS_ORDER:
+    case MEANS_VALUES:
         break;
     case MEANS_FILTER:
     case MEANS_JOIN_FILTER:
     case MEANS_JOIN_CONDITION:
     case MEANS_KEY:
-    case MEANS_OUTER_VALUES:
+    case MEANS_STORAGE_FILTER:
         read_condition(node, meaning, value);
         break;
     case MEANS_MEMORY:
@@ -229,8 +272,7 @@ static void read_fact(struct postgresql_reader *reader, struct node *node, enum 
         op->traits |= text_is_nocase(value, "true") ? PLANGATE_DISABLED : 0;
         break;
     case MEANS_REMOTE_SQL:
-        if (node->remote)
-            node->remote->statement = value;
+        read_remote_sql(reader->builder, node, value);
         break;
     case MEANS_FOREIGN_FILE:
         facts->is_file = true;
@@ -257,6 +299,8 @@ bool postgresql_detail(struct postgresql_reader *reader, struct node *node, plan
 {
     plangate_token token = {key, value, PLANGATE_TOKEN_EXPRESSION};
     if (text_starts_nocase(key, "Worker ")) { /* Its own detail follows on the same line. */
+        if (text_starts_nocase(value, "actual time="))
+            postgresql_worker_time(node, figure_after(value, ".."), figure_after(value, "loops="));
         key = text_take_until(&value, ':');
         value = text_trim_start(value);
         token.type = PLANGATE_TOKEN_TEXT;
@@ -267,4 +311,26 @@ bool postgresql_detail(struct postgresql_reader *reader, struct node *node, plan
         read_fact(reader, node, detail->meaning, key, value);
     }
     return build_token(reader->builder, node, token);
+}
+
+enum clause postgresql_clause_of(const plangate_token *token)
+{
+    const struct detail *detail = name_table_find(&postgresql_details, token->key);
+    switch (detail ? detail->meaning : MEANS_NOTHING) {
+    case MEANS_FILTER:
+    case MEANS_STORAGE_FILTER:
+    case MEANS_RUN_CONDITION:
+        return CLAUSE_FILTER;
+    case MEANS_JOIN_FILTER:
+    case MEANS_JOIN_CONDITION:
+        return CLAUSE_JOIN;
+    case MEANS_KEY:
+        return CLAUSE_KEY;
+    case MEANS_ORDER:
+        return CLAUSE_ORDER;
+    case MEANS_VALUES:
+        return CLAUSE_VALUES;
+    default:
+        return CLAUSE_NONE;
+    }
 }

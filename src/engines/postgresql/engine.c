@@ -42,6 +42,7 @@ const struct engine postgresql_engine = {
     .client = &postgresql_client,
     .probe = postgresql_probe,
     .marks = TABLE_OF(marks),
+    .predicates = &postgresql_predicates,
     .cost_unit = "cost units",
     .cost_floor = 2000,
     .prices = &prices,

@@ -71,6 +71,39 @@ static void add_type(struct buffer *words, const json_t *node, plangate_text typ
     }
 }
 
+/* Citus's tasks and subplans are objects of other shapes, which its text shows as nodes. */
+static plangate_text type_of(const json_t *node)
+{
+    if (json_object_get(node, "Remote Plan"))
+        return TEXT("Task");
+    return json_object_get(node, "PlannedStmt") ? TEXT("Distributed Subplan")
+                                                : string_in(node, "Node Type");
+}
+
+static json_t *job_of(const json_t *node)
+{
+    return json_object_get(json_object_get(node, "Distributed Query"), "Job");
+}
+
+/* NULL past the last. */
+static json_t *child_of(const json_t *node, size_t position)
+{
+    const json_t *lists[] = {
+        json_object_get(node, "Plans"),
+        json_object_get(json_object_get(node, "Distributed Query"), "Subplans"),
+        json_object_get(job_of(node), "Tasks"),
+        json_array_get(json_object_get(node, "Remote Plan"), 0),
+        json_object_get(node, "PlannedStmt"),
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        json_t *child = json_array_get(lists[i], position);
+        if (child)
+            return i && json_object_get(child, "Plan") ? json_object_get(child, "Plan") : child;
+        position -= json_array_size(lists[i]);
+    }
+    return NULL;
+}
+
 static plangate_text name_of(struct json_reader *reader, const json_t *node)
 {
     struct buffer *words = &reader->words;
@@ -79,7 +112,7 @@ static plangate_text name_of(struct json_reader *reader, const json_t *node)
              json_is_true(json_object_get(node, "Parallel Aware")) ? TEXT("Parallel") : NO_TEXT);
     add_word(words, json_is_true(json_object_get(node, "Async Capable")) ? TEXT("Async") : NO_TEXT);
     add_word(words, text_is_nocase(stage, "Simple") ? NO_TEXT : stage);
-    add_type(words, node, string_in(node, "Node Type"));
+    add_type(words, node, type_of(node));
     add_word(words, string_in(node, "Command"));
     add_word(words, text_is_nocase(string_in(node, "Scan Direction"), "Backward") ? TEXT("Backward")
                                                                                   : NO_TEXT);
@@ -91,6 +124,7 @@ static void read_objects(struct json_reader *reader, struct node *node, const js
     static const char *const keys[] = {"Relation Name",       "CTE Name",        "Function Name",
                                        "Table Function Name", "Tuplestore Name", "Alias"};
     struct builder *builder = reader->common.builder;
+    facts_of(node)->provider = build_copy(builder, string_in(json, "Custom Plan Provider"));
     node->op.index = build_copy(builder, string_in(json, "Index Name"));
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         plangate_text name = build_copy(builder, string_in(json, keys[i]));
@@ -151,10 +185,21 @@ static plangate_text value_of(struct json_reader *reader, json_t *value)
 /* What the model has in fields of its own. */
 static bool is_in_the_model(plangate_text key)
 {
-    static const char *const starts[] = {
-        "Plan",         "Node Type",  "Parent Rel",      "Subplan Name", "Actual ",
-        "Startup Cost", "Total Cost", "Relation Name",   "Schema",       "Alias",
-        "Index Name",   "Query Text", "Query Parameters"};
+    static const char *const starts[] = {"Plan",
+                                         "Node Type",
+                                         "Parent Rel",
+                                         "Subplan Name",
+                                         "Actual ",
+                                         "Startup Cost",
+                                         "Total Cost",
+                                         "Relation Name",
+                                         "Schema",
+                                         "Alias",
+                                         "Index Name",
+                                         "Query Text",
+                                         "Query Parameters",
+                                         "Distributed Query",
+                                         "Remote Plan"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (text_starts_nocase(key, starts[i]))
             return !text_starts_nocase(key, "Plann");
@@ -206,8 +251,14 @@ static bool read_figures(struct json_reader *reader, struct node *node, const js
     read_sort_space(op, json);
     size_t position;
     json_t *worker;
-    json_array_foreach (json_object_get(json, "Workers"), position, worker)
+    json_array_foreach (json_object_get(json, "Workers"), position, worker) {
         read_sort_space(op, worker);
+        postgresql_worker_time(node, number_in(worker, "Actual Total Time"),
+                               number_in(worker, "Actual Loops"));
+    }
+    facts_of(node)->has_no_columns = number_in(json, "Plan Width") == 0;
+    if (postgresql_prints_no_figures(node))
+        return true;
     struct builder *builder = reader->common.builder;
     bool is_like_root = isnan(op->rows) == isnan(builder->nodes.items[0]->op.rows) &&
                         isnan(op->rows) == isnan(op->cost);
@@ -236,8 +287,8 @@ static struct node *read_node(struct json_reader *reader, json_t *json, struct n
     plangate_text label = string_in(json, "Subplan Name");
     label = build_copy(
         builder, label.size || !text_ends_nocase(relationship, "Plan") ? label : relationship);
-    struct node *node =
-        postgresql_add_node(&reader->common, parent, label, locate_next_node(reader));
+    uint32_t line = json_object_get(json, "Node Type") ? locate_next_node(reader) : reader->line;
+    struct node *node = postgresql_add_node(&reader->common, parent, label, line);
     if (!node || !postgresql_name_node(&reader->common, node, name_of(reader, json)))
         return NULL;
     read_objects(reader, node, json);
@@ -245,14 +296,14 @@ static struct node *read_node(struct json_reader *reader, json_t *json, struct n
     if (json_object_get(json, "Plans") && !json_is_array(json_object_get(json, "Plans")))
         build_fail_at(builder, node, "damaged plan: \"Plans\" is no list" DUMP_AGAIN);
     return builder->status == PLANGATE_OK && read_figures(reader, node, json) &&
-                   read_fields(reader, node, json)
+                   read_fields(reader, node, json) && read_fields(reader, node, job_of(json))
                ? node
                : NULL;
 }
 
 struct visit {
     struct node *node;
-    const json_t *children;
+    const json_t *json;
     size_t next;
 };
 
@@ -266,9 +317,9 @@ static bool read_tree(struct json_reader *reader, json_t *json)
         struct visit *visit = node ? build_checked(builder, LIST_ADD(builder->arena, path)) : NULL;
         if (!visit)
             return false;
-        *visit = (struct visit){node, json_object_get(json, "Plans"), 0};
-        while (path.count && !(json = json_array_get(path.items[path.count - 1].children,
-                                                     path.items[path.count - 1].next++)))
+        *visit = (struct visit){node, json, 0};
+        while (path.count && !(json = child_of(path.items[path.count - 1].json,
+                                               path.items[path.count - 1].next++)))
             path.count--;
     } while (path.count);
     return true;

@@ -3,10 +3,13 @@
 #include "plan/names.h"
 
 /* A partition's scan stands close below its union, and the limit keeps deep plans linear. */
+enum {
+    MAX_LEVELS = 8
+};
+
 static bool is_in_union(const plangate_plan *plan, const plangate_operator *op)
 {
-    const unsigned max_levels = 8;
-    for (unsigned level = 0; level < max_levels && op->parent != PLANGATE_NONE; level++) {
+    for (unsigned level = 0; level < MAX_LEVELS && op->parent != PLANGATE_NONE; level++) {
         op = &plan->nodes[op->parent]->op;
         if (op->kind == PLANGATE_KIND_UNION || op->kind == PLANGATE_KIND_JOIN)
             return op->kind == PLANGATE_KIND_UNION;
@@ -60,8 +63,33 @@ static plangate_text parent_name(const plangate_plan *plan, const plangate_opera
     return in_union || alias.size || has_year(text_after(name, stem.size)) ? stem : name;
 }
 
+/* users_v2 and users_v3 are two tables, unless the planner has named them after a third. */
+static bool is_version(const plangate_operator *op)
+{
+    plangate_text name = text_bare_name(op->table);
+    plangate_text stem = without_end_digits(name);
+    if (stem.size == name.size || !text_take_end_nocase(&stem, "_v"))
+        return false;
+    return op->alias.size == stem.size || !text_equal(without_counter(op->alias), stem);
+}
+
+/* TimescaleDB's chunks are numbered, and only the node that appends them may name their table. */
+static plangate_text hypertable_of(const plangate_plan *plan, const plangate_operator *op)
+{
+    for (unsigned level = 0; level < MAX_LEVELS && op->parent != PLANGATE_NONE; level++) {
+        op = &plan->nodes[op->parent]->op;
+        if (op->kind == PLANGATE_KIND_UNION && op->table.size)
+            return text_bare_name(op->table);
+    }
+    return NO_TEXT;
+}
+
 plangate_text postgresql_parent_table(const plangate_plan *plan, const plangate_operator *op)
 {
+    if (text_starts_nocase(text_bare_name(op->table), "_hyper_") && hypertable_of(plan, op).size)
+        return hypertable_of(plan, op);
+    if (is_version(op))
+        return NO_TEXT;
     plangate_text parent = parent_name(plan, op);
     return parent.size < text_bare_name(op->table).size ? parent : NO_TEXT;
 }

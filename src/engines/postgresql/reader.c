@@ -147,12 +147,18 @@ bool postgresql_interpret(struct builder *builder)
     postgresql_check_start(reader);
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
+        if (text_is_nocase(node->base_name, "custom scan"))
+            postgresql_read_provider(plan, node);
+        else if (isnan(node->op.rows) && postgresql_prints_no_figures(node))
+            postgresql_borrow_figures(plan, node);
         if (!postgresql_check_node(reader, node))
             return false;
         if (is_subplan(node))
             read_slice_label(node);
         has_subplans |= is_subplan(node) || reads_a_cte(node);
         has_exchanges |= node->op.kind == PLANGATE_KIND_EXCHANGE;
+        node->feeds_remote = i && plan->nodes[node->op.parent]->remote &&
+                             is_write(plan->nodes[node->op.parent]->op.kind);
         if (node->remote)
             judge_cancelling(builder, node);
     }
@@ -160,6 +166,7 @@ bool postgresql_interpret(struct builder *builder)
         return false;
     if (has_exchanges)
         postgresql_derive_copies(reader);
+    postgresql_derive_correlation(builder);
     postgresql_derive_rows(reader);
     postgresql_check_end(reader);
     postgresql_derive_times(plan);

@@ -4,13 +4,16 @@
 #define ENGINES_POSTGRESQL_READER_H
 
 #include "engines/operator_table.h"
+#include "plan/predicates.h"
 #include "plan/syntax.h"
 
 extern const struct engine postgresql_engine;
 extern const struct client postgresql_client;
+extern const struct engine_predicates postgresql_predicates;
 extern const struct layout postgresql_text;
 extern const struct layout postgresql_json;
-extern const struct name_table postgresql_nodes; /* Of struct operator_row. */
+extern const struct name_table postgresql_nodes;     /* Of struct operator_row. */
+extern const struct name_table postgresql_providers; /* The same, for Custom Scans. */
 extern const struct name_table postgresql_details;
 
 /* Levels of the text format are at least two columns apart, which leaves one for a paste that has
@@ -20,16 +23,23 @@ enum {
 };
 
 struct node_facts {
-    plangate_text label;  /* "SubPlan 1" or "CTE totals", on the top of one. */
-    plangate_text source; /* The CTE or the function that it scans. */
+    plangate_text label;    /* "SubPlan 1" or "CTE totals", on the top of one. */
+    plangate_text source;   /* The CTE or the function that it scans. */
+    plangate_text provider; /* Of a Custom Scan. */
     double startup_cost;
     double ms_each; /* Per loop. */
     double workers_launched;
+    double workers_ms;        /* The sum of the times that its workers report. */
+    double slowest_worker_ms; /* And the longest of them. */
+    double rows_scanned;      /* Per loop, by a storage layer that filters on its own. */
     uint32_t min_inputs;
     uint32_t inputs;
     bool is_parallel; /* It shares its work with the other workers. */
     bool is_single_copy;
     bool is_file;
+    bool has_no_columns;
+    bool has_worker_times;
+    bool hides_removed_rows; /* One of its filters counts none. */
 
     /* Derived from the tree. */
     bool is_partial; /* It returns one worker's part of the rows. */
@@ -37,7 +47,15 @@ struct node_facts {
     double processes;
     double unpaid_ms; /* The part of a CTE's time that has not been taken from its scans. */
     bool is_read;
-    double concurrency; /* How many processes really ran it side by side. */
+
+    /* See correlation.c. */
+    const struct node *loop; /* The top of the innermost one that it is in. */
+    uint32_t depth;          /* Of that loop, from 1. */
+    bool has_values;         /* On the top of a loop: it is seen to use the loop's values. */
+    bool hides_values;       /* On the top of a loop: it must use some that are not printed. */
+    bool uses_parameter;
+    uint64_t outer_bits;
+    uint64_t parameter_bits; /* Those of the InitPlans in its reach. */
 };
 
 static inline struct node_facts *facts_of(const struct node *node)
@@ -48,6 +66,12 @@ static inline struct node_facts *facts_of(const struct node *node)
 static inline struct node *first_input(const plangate_plan *plan, const struct node *node)
 {
     return facts_of(node)->inputs ? plan->nodes[node->position + 1] : NULL;
+}
+
+static inline bool is_recursive_term(const struct node *node, const struct node *parent)
+{
+    return parent->op.kind == PLANGATE_KIND_UNION && node->position > parent->position + 1 &&
+           !is_subplan(node) && text_is_nocase(parent->base_name, "recursive union");
 }
 
 /* Whether it is the table's name, with its schema or without. The quotes are gone by now, so a dot
@@ -77,6 +101,11 @@ struct node *postgresql_add_node(struct postgresql_reader *reader, struct node *
 bool postgresql_detail(struct postgresql_reader *reader, struct node *node, plangate_text key,
                        plangate_text value);
 
+enum clause postgresql_clause_of(const plangate_token *token);
+
+/* Takes one worker's time, per loop. */
+void postgresql_worker_time(struct node *node, double ms, double loops);
+
 /* Takes the figures of "(actual ...)". `ms` may be NAN. */
 void postgresql_actuals(struct node *node, double ms, double rows, double loops);
 
@@ -101,7 +130,15 @@ bool postgresql_has_run(plangate_text plan);
 bool postgresql_read_message(plangate_text line, struct client_line *message);
 
 /* correlation.c */
-bool postgresql_uses_outer_values(const struct node *node, plangate_text condition);
+void postgresql_derive_correlation(struct builder *builder);
+
+/* subplans.c: how often each SubPlan of this node runs. */
+void postgresql_derive_calls(struct builder *builder, const struct node *owner);
+
+/* providers.c */
+bool postgresql_prints_no_figures(const struct node *node);
+void postgresql_borrow_figures(const plangate_plan *plan, struct node *node);
+void postgresql_read_provider(const plangate_plan *plan, struct node *node);
 
 /* partitions.c */
 plangate_text postgresql_parent_table(const plangate_plan *plan, const plangate_operator *op);

@@ -87,7 +87,7 @@ bool outline_bare_object(struct outline_reader *reader, plangate_text object)
 
 bool outline_provider(struct outline_reader *reader, plangate_text provider)
 {
-    (void)provider;
+    facts_of(reader->node)->provider = provider;
     return check_words(reader, text_is_nocase(reader->node->base_name, "custom scan"));
 }
 
@@ -111,12 +111,14 @@ bool outline_figures(struct outline_reader *reader, const struct estimates *esti
         facts_of(node)->startup_cost = estimates->startup_cost;
         node->op.cost = estimates->cost;
         node->op.rows = estimates->rows;
+        facts_of(node)->has_no_columns = estimates->width == 0;
     }
     if (actuals)
         postgresql_actuals(node, actuals->ms, actuals->rows, actuals->loops);
     if (!estimates && reader->scan.token_line == node->text_line)
         return true; /* The grammar has met something else on the line, and fails on that. */
-    if (isnan(node->op.rows) != isnan(builder->nodes.items[0]->op.rows))
+    if (isnan(node->op.rows) != isnan(builder->nodes.items[0]->op.rows) &&
+        !postgresql_prints_no_figures(node))
         return build_fail_at(
             builder, node,
             "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);

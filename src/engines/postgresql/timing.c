@@ -2,17 +2,14 @@
 #include "engines/postgresql/reader.h"
 
 /* Workers run side by side, so their loops do not add up to elapsed time. */
-static void derive_inclusive_time(const plangate_plan *plan, struct node *node)
+static void derive_inclusive_time(struct node *node)
 {
-    struct node_facts *facts = facts_of(node);
-    const struct node *parent = node->position ? plan->nodes[node->op.parent] : NULL;
-    facts->concurrency = parent ? facts_of(parent)->concurrency : 1;
-    if (parent && parent->op.kind == PLANGATE_KIND_EXCHANGE && node->op.role == PLANGATE_ROLE_INPUT)
-        facts->concurrency =
-            fmax(1, node->op.actual_requests / fmax(1, parent->op.actual_requests));
-    node->op.actual_ms = node->op.actual_requests > 0
-                             ? facts->ms_each * node->op.actual_requests / facts->concurrency
-                             : 0;
+    const struct node_facts *facts = facts_of(node);
+    double all_ms = facts->ms_each * node->op.actual_requests;
+    /* The leader took what the workers leave of the sum, and the slowest sets the pace. */
+    double ms = facts->has_worker_times ? fmax(all_ms - facts->workers_ms, facts->slowest_worker_ms)
+                                        : all_ms / node->actual_copies;
+    node->op.actual_ms = node->op.actual_requests > 0 ? ms : 0;
     node->op.own_ms = node->op.actual_ms;
 }
 
@@ -48,7 +45,7 @@ static void charge_ctes(const plangate_plan *plan)
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         plangate_operator *op = &plan->nodes[i]->op;
         const struct node *cte = op->ref_count ? plan->nodes[op->refs[0]] : NULL;
-        if (!cte || (i >= cte->position && i < cte->op.end))
+        if (!cte || cte->op.role != PLANGATE_ROLE_CTE || (i >= cte->position && i < cte->op.end))
             continue;
         struct node_facts *facts = facts_of(cte);
         facts->unpaid_ms = take_from(op, facts->unpaid_ms);
@@ -80,7 +77,7 @@ void postgresql_derive_times(plangate_plan *plan)
         return;
     uint32_t count = plan->summary.operator_count;
     for (uint32_t i = 0; i < count; i++)
-        derive_inclusive_time(plan, plan->nodes[i]);
+        derive_inclusive_time(plan->nodes[i]);
     for (uint32_t i = 1; i < count; i++)
         if (plan->nodes[i]->op.role < PLANGATE_ROLE_INITPLAN)
             take_from(&plan->nodes[plan->nodes[i]->op.parent]->op, plan->nodes[i]->op.actual_ms);

@@ -80,12 +80,13 @@ static bool lacks_branches(const struct builder *builder, const struct node *app
     return cost > 1 + append->op.cost / 50;
 }
 
-/* A SubPlan is printed after the filter that calls it. */
+/* A SubPlan is printed after the first filter that calls it. Later ones refer to it. */
 static bool lacks_subplan(const struct node *last)
 {
     const plangate_token *filter = plangate_operator_token(&last->op, "Filter");
-    return filter && (text_contains_nocase(filter->value, "(SubPlan ") ||
-                      text_contains_nocase(filter->value, "(hashed SubPlan "));
+    return filter && !last->op.ref_count &&
+           (text_contains_nocase(filter->value, "(SubPlan ") ||
+            text_contains_nocase(filter->value, "(hashed SubPlan "));
 }
 
 /* Drops all up to the next "$2" or "InitPlan 2" outside literals, and returns that. */
