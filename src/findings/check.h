@@ -6,7 +6,8 @@
 #include <plangate/findings.h>
 
 #include "base/number.h"
-#include "plan/model.h"
+#include "findings/figures.h"
+#include "findings/phrase.h"
 #include "plan/truth.h"
 
 /* The sizes, in rows, below which checks keep quiet. */
@@ -19,12 +20,22 @@
 #define ANY_KIND (~0U)
 #define WHOLE_PLAN 0U
 
+enum {
+    MAX_WRAPPERS = 4 /* Between a join and a scan: exchanges, a cache, a partition access. */
+};
+
+/* What to do about one finding. Both start out empty. */
+struct remedy {
+    const char *advice; /* Where the cause calls for other advice than the check's own. */
+    char fix[PLANGATE_FIX_SIZE];
+};
+
 struct probe {
     const plangate_plan *plan;
     const struct node *node;
     const plangate_operator *op;
     plangate_finding *finding; /* NULL if nobody wants the evidence. */
-    char *fix;                 /* PLANGATE_FIX_SIZE bytes; NULL if nobody wants it. */
+    struct remedy *remedy;     /* Likewise. */
 };
 
 struct check {
@@ -36,6 +47,8 @@ struct check {
 /* Each ends in a row without an id. */
 extern const struct check plan_checks[];
 extern const struct check scan_checks[];
+extern const struct check search_checks[];
+extern const struct check limit_checks[];
 extern const struct check join_checks[];
 extern const struct check flow_checks[];
 extern const struct check run_checks[];
@@ -53,7 +66,20 @@ bool write_evidence(plangate_finding *finding, const char *format, ...)
          ? PLANGATE_RESULT_TRUE                              \
          : (result))
 
+/* To add words and names to the evidence. */
+static inline struct phrase evidence_of(const struct probe *probe)
+{
+    return phrase_in(probe->finding->message, sizeof probe->finding->message);
+}
+
 #define FIGURE(value) number_format(value).text
+
+/* "1 row", "1,500 rows". */
+struct row_count {
+    char text[sizeof(struct figure) + sizeof " rows"];
+};
+struct row_count row_count_of(double rows);
+#define ROWS(rows) row_count_of(rows).text
 
 static inline plangate_result reaches(plangate_estimate estimate, double threshold)
 {
@@ -75,6 +101,21 @@ static inline plangate_result reads_in_full(const plangate_operator *op)
                                                  : result_of(op->access == PLANGATE_ACCESS_FULL);
 }
 
+static inline bool reads_all_rows(const plangate_operator *op)
+{
+    return op->access == PLANGATE_ACCESS_FULL || op->access == PLANGATE_ACCESS_FULL_INDEX;
+}
+
+/* Whether it only moves, orders, holds or reshapes the rows that it gets. */
+static inline bool passes_rows_on(const struct node *node)
+{
+    plangate_kind kind = node->op.kind;
+    return !(node->op.traits & (PLANGATE_FILTERED | PLANGATE_WINDOW)) &&
+           (kind == PLANGATE_KIND_OTHER || kind == PLANGATE_KIND_EXCHANGE ||
+            kind == PLANGATE_KIND_SORT || kind == PLANGATE_KIND_UNION ||
+            kind == PLANGATE_KIND_MATERIALIZE);
+}
+
 /* What the operator gives to an estimate; an exact 0 if it has no part in it. */
 static inline plangate_estimate part_in(const struct probe *probe, plangate_operand operand,
                                         uint32_t position)
@@ -94,6 +135,17 @@ static inline const struct node *parent_of(const plangate_plan *plan, const stru
 static inline const struct node *first_input(const plangate_plan *plan, const struct node *node)
 {
     return node->op.end > node->position + 1 ? plan->nodes[node->position + 1] : NULL;
+}
+
+/* The scan that feeds it without a join in between, or NULL. */
+static inline const struct node *scan_under(const plangate_plan *plan, const struct node *node)
+{
+    for (int i = 0; node && node->op.kind != PLANGATE_KIND_JOIN && i <= MAX_WRAPPERS; i++) {
+        if (node->op.kind == PLANGATE_KIND_SCAN)
+            return node;
+        node = first_input(plan, node);
+    }
+    return NULL;
 }
 
 #endif

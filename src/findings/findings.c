@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const struct check *const groups[] = {plan_checks, scan_checks, join_checks, flow_checks,
+static const struct check *const groups[] = {plan_checks, scan_checks, search_checks, limit_checks, join_checks, flow_checks,
                                              run_checks};
 
 /* The first follows NULL, and NULL the last. */
@@ -39,6 +39,14 @@ bool write_evidence(plangate_finding *finding, const char *format, ...)
     return size > 0;
 }
 
+struct row_count row_count_of(double rows)
+{
+    struct row_count count;
+    (void)snprintf(count.text, sizeof count.text, "%s row%s", FIGURE(round(rows)),
+                   round(rows) == 1 ? "" : "s");
+    return count;
+}
+
 static plangate_result run_check(const plangate_check *check, struct probe probe)
 {
     const struct check *row = (const struct check *)check;
@@ -54,17 +62,32 @@ plangate_result check_at(const plangate_check *check, const plangate_plan *plan,
     return run_check(check, (struct probe){plan, node, &node->op, finding, NULL});
 }
 
+static void find_remedy(const plangate_plan *plan, const plangate_finding *finding,
+                        struct remedy *remedy)
+{
+    const struct node *node = plan->nodes[finding->position];
+    remedy->advice = NULL;
+    remedy->fix[0] = '\0';
+    run_check(finding->check, (struct probe){plan, node, &node->op, NULL, remedy});
+}
+
+const char *plangate_finding_advice(const plangate_plan *plan, const plangate_finding *finding)
+{
+    struct remedy remedy;
+    find_remedy(plan, finding, &remedy);
+    return remedy.advice ? remedy.advice : finding->check->advice;
+}
+
 bool plangate_finding_fix(const plangate_plan *plan, const plangate_finding *finding,
                           bool mask_literals, char fix[PLANGATE_FIX_SIZE])
 {
-    const struct node *node = plan->nodes[finding->position];
-    char whole[PLANGATE_FIX_SIZE] = "";
-    run_check(finding->check, (struct probe){plan, node, &node->op, NULL, whole});
-    plangate_text statement = text_of_string(whole);
+    struct remedy remedy;
+    find_remedy(plan, finding, &remedy);
+    plangate_text statement = text_of_string(remedy.fix);
     if (mask_literals)
         fix[plangate_plan_mask(plan, statement, fix, NULL)] = '\0';
     else
-        memcpy(fix, whole, statement.size + 1);
+        memcpy(fix, remedy.fix, statement.size + 1);
     return statement.size;
 }
 

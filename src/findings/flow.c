@@ -3,7 +3,11 @@
 
 static plangate_estimate rows_sent(const struct probe *probe, uint32_t position)
 {
-    return part_in(probe, PLANGATE_EST_EXCHANGED_ROWS, position);
+    const struct node *node = probe->plan->nodes[position];
+    plangate_estimate sent = part_in(probe, PLANGATE_EST_EXCHANGED_ROWS, position);
+    bool is_measured = sent.value > 0 && has_run(probe->plan, node) &&
+                       !(node->op.traits & PLANGATE_BROADCAST);
+    return is_measured ? rows_of(probe->plan, node) : sent;
 }
 
 static plangate_result large_broadcast(const struct probe *probe)
@@ -11,10 +15,10 @@ static plangate_result large_broadcast(const struct probe *probe)
     if (!(probe->op->traits & PLANGATE_BROADCAST))
         return PLANGATE_RESULT_FALSE;
     plangate_estimate sent = rows_sent(probe, probe->node->position);
-    plangate_result result =
-        result_and(reaches(sent, HUGE_ROWS), figure_reaches(probe->op->rows, MANY_ROWS));
+    double each = probe->op->rows * fmax(1, probe->node->copies / fmax(1, probe->op->receivers));
+    plangate_result result = result_and(reaches(sent, HUGE_ROWS), figure_reaches(each, MANY_ROWS));
     return CONCLUDE(probe, result, "every receiver gets %s rows, %s in all",
-                    FIGURE(probe->op->rows), FIGURE(round(sent.value)));
+                    FIGURE(each), FIGURE(round(sent.value)));
 }
 
 /* Whether the fragment sends this many rows on to another parallel one. */
@@ -38,7 +42,7 @@ static plangate_result large_exchange(const struct probe *probe)
         return PLANGATE_RESULT_FALSE;
     plangate_result result = repartitions(probe, probe->op->fragment, 10 * HUGE_ROWS);
     return CONCLUDE(probe, result, "it repartitions %s rows",
-                    FIGURE(round(probe->op->total_rows.value)));
+                    FIGURE(round(rows_of(probe->plan, probe->node).value)));
 }
 
 /* Reported at the third exchange from the top of a run of them. */
@@ -66,7 +70,10 @@ static plangate_result master_funnel(const struct probe *probe)
         fragment->type == PLANGATE_FRAGMENT_REMOTE)
         return PLANGATE_RESULT_FALSE;
     plangate_estimate sent = rows_sent(probe, probe->node->position);
-    double returned = probe->plan->estimates[PLANGATE_EST_CARDINALITY].value;
+    const struct node *root = probe->plan->nodes[0];
+    double returned = has_run(probe->plan, root) && !is_write(root->op.kind)
+                          ? root->op.actual_rows
+                          : probe->plan->estimates[PLANGATE_EST_CARDINALITY].value;
     plangate_result result = result_and(reaches(sent, HUGE_ROWS), reaches(sent, 2 * returned));
     return CONCLUDE(probe, result, "%s rows go to the master, for a result of %s",
                     FIGURE(round(sent.value)), FIGURE(returned));
@@ -82,10 +89,10 @@ static plangate_result late_grouping(const struct probe *probe)
         (probe->op->traits & PLANGATE_PARTIAL))
         return PLANGATE_RESULT_FALSE;
     plangate_estimate sent = rows_sent(probe, input->position);
-    plangate_result result =
-        result_and(reaches(sent, LARGE_ROWS), reaches(sent, 100 * probe->op->rows));
+    double groups = has_run(probe->plan, probe->node) ? probe->op->actual_rows : probe->op->rows;
+    plangate_result result = result_and(reaches(sent, LARGE_ROWS), reaches(sent, 100 * groups));
     return CONCLUDE(probe, result, "%s rows are exchanged before they are grouped into %s",
-                    FIGURE(round(sent.value)), FIGURE(probe->op->rows));
+                    FIGURE(round(sent.value)), FIGURE(groups));
 }
 
 /* An engine may put operators that only hold or filter the rows between the two. */
@@ -103,7 +110,7 @@ static plangate_result sort_reaches(const struct probe *probe, bool for_merge_jo
     const struct node *input = first_input(probe->plan, probe->node);
     if (!input || feeds_merge_join(probe) != for_merge_join)
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate rows = input->op.total_rows;
+    plangate_estimate rows = rows_of(probe->plan, input);
     return CONCLUDE(probe, reaches(rows, least), "it sorts %s rows%s", FIGURE(round(rows.value)),
                     for_merge_join ? ", only for a merge join" : "");
 }

@@ -72,7 +72,8 @@ bool design_for_order(struct index_design *design, const struct predicates *pred
         const struct term *key = top && top->kind == TERM_ORDERING ? last_operand(top) : top;
         /* A distance from some value needs another kind of index, and differs with each query. */
         if (!key || !depends_only_on(key, scan) ||
-            (key->kind == TERM_OPERATION && text_starts_nocase(key->name, "<")))
+            (key->kind == TERM_OPERATION && text_starts_nocase(key->name, "<")) ||
+            (key != top && text_starts_nocase(top->name, "using")))
             return false;
         add_key(design, (struct index_key){.subject = key->text,
                                            .column = find_part(key, TERM_COLUMN)->name,

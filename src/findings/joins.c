@@ -1,10 +1,6 @@
 /* Checks on joins. */
 #include "findings/check.h"
 
-enum {
-    MAX_WRAPPERS = 4 /* Between a join and a scan: exchanges, a cache, a partition access. */
-};
-
 struct sides {
     const struct node *outer;
     const struct node *inner;
@@ -18,21 +14,15 @@ static bool find_sides(const struct probe *probe, plangate_join_method method, s
     return sides->outer && sides->inner && (!method || probe->op->join_method == method);
 }
 
-static const plangate_operator *scan_under(const plangate_plan *plan, const struct node *node)
-{
-    for (int i = 0; node && node->op.kind != PLANGATE_KIND_JOIN && i <= MAX_WRAPPERS; i++) {
-        if (node->op.kind == PLANGATE_KIND_SCAN)
-            return &node->op;
-        node = first_input(plan, node);
-    }
-    return NULL;
-}
-
 static bool joins_index_to_table(const plangate_plan *plan, struct sides sides)
 {
-    const plangate_operator *index = scan_under(plan, sides.outer);
-    const plangate_operator *table = scan_under(plan, sides.inner);
-    return index && table && (index->traits & ~table->traits & PLANGATE_VIA_INDEX) &&
+    const struct node *outer = scan_under(plan, sides.outer);
+    const struct node *inner = scan_under(plan, sides.inner);
+    if (!outer || !inner)
+        return false;
+    const plangate_operator *index = &outer->op;
+    const plangate_operator *table = &inner->op;
+    return (index->traits & ~table->traits & PLANGATE_VIA_INDEX) &&
            table->access == PLANGATE_ACCESS_UNIQUE &&
            (!index->table.size ||
             text_equal_nocase(text_bare_name(index->table), text_bare_name(table->table)));
@@ -44,7 +34,8 @@ static plangate_result probes_reach(const struct probe *probe, bool is_index_joi
     if (!find_sides(probe, PLANGATE_JOIN_NESTED, &sides) ||
         joins_index_to_table(probe->plan, sides) != is_index_join)
         return PLANGATE_RESULT_FALSE;
-    double probes = sides.inner->op.requests * sides.inner->share;
+    double probes = runs_of(probe->plan, sides.inner) *
+                    (has_run(probe->plan, sides.inner) ? 1 : sides.inner->share);
     plangate_result result = figure_reaches(probes, least);
     return CONCLUDE(probe, result, "%s %s times",
                     is_index_join ? "the index sends it to the table" : "it probes its inner side",
@@ -67,7 +58,7 @@ static plangate_result large_hash_table(const struct probe *probe)
     struct sides sides;
     if (!find_sides(probe, PLANGATE_JOIN_HASH, &sides) || (op->traits & PLANGATE_KEEPS_ORDER))
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate rows = sides.inner->op.total_rows;
+    plangate_estimate rows = rows_of(probe->plan, sides.inner);
     if (op->memory_quota_kb > 0 && op->memory_kb > op->memory_quota_kb)
         return CONCLUDE(probe, PLANGATE_RESULT_TRUE, "it needs %s KB, and its quota is %s KB",
                         FIGURE(op->memory_kb), FIGURE(op->memory_quota_kb));
@@ -82,8 +73,8 @@ static plangate_result hashes_larger_side(const struct probe *probe)
     if (!find_sides(probe, PLANGATE_JOIN_HASH, &sides) ||
         probe->op->join_type != PLANGATE_JOIN_INNER || sides.outer->share < 1)
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate inner = sides.inner->op.total_rows;
-    double outer = sides.outer->op.total_rows.value;
+    plangate_estimate inner = rows_of(probe->plan, sides.inner);
+    double outer = rows_of(probe->plan, sides.outer).value;
     plangate_result result = result_and(reaches(inner, LARGE_ROWS), reaches(inner, 2 * outer));
     return CONCLUDE(probe, result, "it hashes %s rows to probe them with %s",
                     FIGURE(round(inner.value)), FIGURE(round(outer)));
@@ -95,7 +86,7 @@ static plangate_result ordered_hash_join(const struct probe *probe)
     if (!find_sides(probe, PLANGATE_JOIN_HASH, &sides) ||
         !(probe->op->traits & PLANGATE_KEEPS_ORDER))
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate rows = sides.inner->op.total_rows;
+    plangate_estimate rows = rows_of(probe->plan, sides.inner);
     return CONCLUDE(probe, reaches(rows, LARGE_ROWS),
                     "it keeps %s rows in memory, and cannot spill", FIGURE(round(rows.value)));
 }
@@ -106,8 +97,11 @@ static plangate_result cross_product(const struct probe *probe)
     if (!find_sides(probe, PLANGATE_JOIN_NO_METHOD, &sides))
         return PLANGATE_RESULT_FALSE;
     plangate_estimate rows = part_in(probe, PLANGATE_EST_CROSS_PRODUCT_ROWS, probe->node->position);
-    return CONCLUDE(probe, reaches(rows, MANY_ROWS), "it pairs %s rows with %s, and returns %s",
-                    FIGURE(sides.outer->op.rows), FIGURE(sides.inner->op.rows),
+    bool is_measured = (probe->op->traits & PLANGATE_PRODUCT) && has_run(probe->plan, probe->node);
+    rows = is_measured ? rows_of(probe->plan, probe->node) : rows;
+    return CONCLUDE(probe, reaches(rows, MANY_ROWS), "it pairs %s with %s, and returns %s",
+                    ROWS(rows_held_by(probe->plan, sides.outer)),
+                    FIGURE(round(rows_held_by(probe->plan, sides.inner))),
                     FIGURE(round(rows.value)));
 }
 
@@ -117,12 +111,12 @@ static plangate_result multiplying_join(const struct probe *probe)
     if (!find_sides(probe, PLANGATE_JOIN_NO_METHOD, &sides) ||
         (probe->op->traits & PLANGATE_PRODUCT))
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate rows = probe->op->total_rows;
-    double larger = fmax(sides.outer->op.total_rows.value, sides.inner->op.total_rows.value);
+    plangate_estimate rows = rows_of(probe->plan, probe->node);
+    double larger = fmax(rows_of(probe->plan, sides.outer).value, rows_of(probe->plan, sides.inner).value);
     plangate_result result = result_and(reaches(rows, LARGE_ROWS), reaches(rows, 10 * larger));
     return CONCLUDE(probe, result, "it returns %s rows from inputs of %s and %s",
-                    FIGURE(round(rows.value)), FIGURE(round(sides.outer->op.total_rows.value)),
-                    FIGURE(round(sides.inner->op.total_rows.value)));
+                    FIGURE(round(rows.value)), FIGURE(round(rows_of(probe->plan, sides.outer).value)),
+                    FIGURE(round(rows_of(probe->plan, sides.inner).value)));
 }
 
 // clang-format off

@@ -3,8 +3,10 @@ library_sources += files(
   'flow.c',
   'index_design.c',
   'joins.c',
+  'limits.c',
   'phrase.c',
   'run.c',
   'scans.c',
+  'search.c',
   'whole_plan.c',
 )

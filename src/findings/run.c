@@ -1,5 +1,5 @@
 /* Checks on what happened when the statement ran. For a plan that did not, they are unknown. */
-#include "findings/check.h"
+#include "findings/search.h"
 
 /* What it means that the text shows no sign of something. */
 static plangate_result false_if_it_ran(const struct probe *probe)
@@ -72,20 +72,28 @@ static plangate_result spill(const struct probe *probe)
     const plangate_operator *op = probe->op;
     if (!(op->traits & PLANGATE_SPILLS))
         return false_if_it_ran(probe);
+    plangate_text column;
+    if (probe->remedy && op->role == PLANGATE_ROLE_SUBPLAN &&
+        has_not_in(probe->plan, parent_of(probe->plan, probe->node), &column))
+        probe->remedy->advice = USE_NOT_EXISTS;
     if (op->spilled_kb > 0)
         return CONCLUDE(probe, result_of(op->spilled_kb >= min_kb), "it wrote %s KB to disk",
                         FIGURE(op->spilled_kb));
-    double rows = isnan(op->actual_rows) ? op->total_rows.value : op->actual_rows;
-    return CONCLUDE(probe, figure_reaches(rows, SOME_ROWS), "its %s rows do not fit in memory",
-                    FIGURE(round(rows)));
+    double rows = op->kind == PLANGATE_KIND_MATERIALIZE ? rows_held_by(probe->plan, probe->node)
+                  : isnan(op->actual_rows)              ? op->total_rows.value
+                                                        : op->actual_rows;
+    return CONCLUDE(probe, figure_reaches(rows, SOME_ROWS), "its %s do not fit in memory",
+                    ROWS(rows));
 }
 
 static plangate_result rows_removed(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
     plangate_result result = counted(probe, op->removed_rows, fmax(MANY_ROWS, 9 * op->actual_rows));
-    return CONCLUDE(probe, result, "its filter removed %s rows, and kept %s",
-                    FIGURE(round(op->removed_rows)), FIGURE(round(op->actual_rows)));
+    if (probe->remedy && op->kind == PLANGATE_KIND_JOIN)
+        probe->remedy->advice = "join on an equality of columns, which can be hashed or indexed";
+    return explain_search(probe, CONCLUDE(probe, result, "its filter removed %s, and kept %s",
+                                          ROWS(op->removed_rows), FIGURE(round(op->actual_rows))));
 }
 
 static plangate_result lossy_bitmap(const struct probe *probe)
@@ -118,7 +126,7 @@ const struct check run_checks[] = {
       "give it fewer or narrower rows, or more memory"},
      ANY_KIND, spill},
     {{"rows-removed", PLANGATE_WARNING, "A filter removed most rows",
-      "an index on the filtered columns may help"},
+      "index the columns that it searches by"},
      ANY_KIND, rows_removed},
     {{"lossy-bitmap", PLANGATE_NOTE, "A bitmap ran out of memory",
       "give it more working memory, or a more selective index"},

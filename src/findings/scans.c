@@ -1,47 +1,53 @@
 /* Checks on how tables are read and written. */
-#include "findings/check.h"
+#include "findings/search.h"
 
 static plangate_result full_scan(const struct probe *probe)
 {
-    const plangate_operator *op = probe->op;
-    double requests = fmax(1, op->requests);
-    plangate_result result =
-        result_and(reads_in_full(op), reaches(op->accessed, LARGE_ROWS * requests));
-    return CONCLUDE(probe, result, "a full scan reads %s%s rows",
-                    op->accessed.quality == PLANGATE_AT_LEAST ? "at least " : "",
-                    FIGURE(round(op->accessed.value / requests)));
+    plangate_estimate reads = reads_of(probe->plan, probe->node);
+    double runs = fmax(1, runs_of(probe->plan, probe->node));
+    plangate_result result = result_and(reads_in_full(probe->op), reaches(reads, LARGE_ROWS * runs));
+    return explain_search(probe, CONCLUDE(probe, result, "a full scan reads %s%s",
+                                          reads.quality == PLANGATE_AT_LEAST ? "at least " : "",
+                                          ROWS(reads.value / runs)));
 }
 
+/* A few runs over a large table are as bad as many over a small one. */
 static plangate_result repeated_scan(const struct probe *probe)
 {
-    const plangate_operator *op = probe->op;
-    plangate_result result =
-        result_and(result_and(reads_in_full(op), figure_reaches(op->requests, 100)),
-                   reaches(op->accessed, LARGE_ROWS));
-    return CONCLUDE(probe, result, "a full scan runs %s times, and reads %s rows in all",
-                    FIGURE(round(op->requests)), FIGURE(round(op->accessed.value)));
+    plangate_estimate reads = reads_of(probe->plan, probe->node);
+    double runs = runs_of(probe->plan, probe->node);
+    plangate_result result = result_and(result_and(reads_in_full(probe->op), figure_reaches(runs, 10)),
+                                        reaches(reads, LARGE_ROWS));
+    return explain_search(probe, CONCLUDE(probe, result, "a full scan %s %s times, and %s %s%s in all",
+                                          has_run(probe->plan, probe->node) ? "ran" : "runs",
+                                          FIGURE(round(runs)),
+                                          has_run(probe->plan, probe->node) ? "read" : "reads",
+                                          reads.quality == PLANGATE_AT_LEAST ? "at least " : "",
+                                          ROWS(reads.value)));
 }
 
-/* Where the statement ran, rows-removed says the same with measured figures. */
+/* Where a filter's removed rows were counted, rows-removed says the same. */
 static plangate_result few_rows_kept(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
     if (!isnan(op->removed_rows) || op->access == PLANGATE_ACCESS_UNIQUE ||
         probe->node->share < 1 || (op->traits & PLANGATE_FEEDS_FETCH))
         return PLANGATE_RESULT_FALSE;
-    plangate_result result = result_and(reaches(op->accessed, LARGE_ROWS),
-                                        reaches(op->accessed, 100 * op->total_rows.value));
-    return CONCLUDE(probe, result, "it reads %s rows to keep %s", FIGURE(round(op->accessed.value)),
-                    FIGURE(round(op->total_rows.value)));
+    plangate_estimate reads = reads_of(probe->plan, probe->node);
+    double kept = rows_of(probe->plan, probe->node).value;
+    plangate_result result = result_and(reaches(reads, LARGE_ROWS), reaches(reads, 100 * kept));
+    return explain_search(probe, CONCLUDE(probe, result, "it reads %s to keep %s",
+                                          ROWS(reads.value), FIGURE(round(kept))));
 }
 
 static plangate_result row_by_row_write(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
-    plangate_result result = result_and(result_of(op->traits & PLANGATE_ROW_BY_ROW),
-                                        figure_reaches(op->requests, SOME_ROWS));
+    double runs = runs_of(probe->plan, probe->node);
+    plangate_result result =
+        result_and(result_of(op->traits & PLANGATE_ROW_BY_ROW), figure_reaches(runs, SOME_ROWS));
     return CONCLUDE(probe, result, "it finds and writes rows one request at a time, %s times",
-                    FIGURE(round(op->requests)));
+                    FIGURE(round(runs)));
 }
 
 /* Whether the operator passes on every row that it gets or reads. */
@@ -52,7 +58,7 @@ static plangate_result keeps_every_row(const struct node *node)
         op->kind == PLANGATE_KIND_LIMIT || op->kind == PLANGATE_KIND_AGGREGATE)
         return PLANGATE_RESULT_FALSE;
     bool is_leaf = op->end == node->position + 1;
-    if (!is_leaf || op->access == PLANGATE_ACCESS_FULL || op->access == PLANGATE_ACCESS_FULL_INDEX)
+    if (!is_leaf || reads_all_rows(op))
         return node->described || !is_leaf ? PLANGATE_RESULT_TRUE : PLANGATE_RESULT_UNKNOWN;
     return PLANGATE_RESULT_FALSE;
 }
@@ -61,6 +67,9 @@ static plangate_result whole_table_write(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
     plangate_estimate rows = isnan(op->accessed.value) ? op->total_rows : op->accessed;
+    const struct node *source = first_input(probe->plan, probe->node);
+    if (source && has_run(probe->plan, source))
+        rows = rows_of(probe->plan, source);
     plangate_result result = figure_reaches(rows.value, MANY_ROWS);
     for (uint32_t i = probe->node->position; i < op->end && result;) {
         const struct node *node = probe->plan->nodes[i];
@@ -86,7 +95,7 @@ const struct check scan_checks[] = {
       "index the column that it is searched by, or let a hash join read it once"},
      KIND_BIT(SCAN), repeated_scan},
     {{"few-rows-kept", PLANGATE_WARNING, "Many rows are read and few kept",
-      "an index on the filtered columns may help"},
+      "index the columns that it searches by"},
      KIND_BIT(SCAN), few_rows_kept},
     {{"row-by-row-write", PLANGATE_NOTE, "Many rows are written through a cursor",
       "write the predicate on the table's key, so that one subset operation can do it"},

@@ -20,10 +20,10 @@ static plangate_result serial_plan(const struct probe *probe)
     plangate_result busy = PLANGATE_RESULT_FALSE;
     double most = 0;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
-        const plangate_operator *op = &plan->nodes[i]->op;
-        if (op->fragment == 0) {
-            busy = result_or(busy, reaches(op->total_rows, HUGE_ROWS));
-            most = fmax(most, op->total_rows.value);
+        if (plan->nodes[i]->op.fragment == 0) {
+            plangate_estimate rows = rows_of(plan, plan->nodes[i]);
+            busy = result_or(busy, reaches(rows, HUGE_ROWS));
+            most = fmax(most, round(rows.value));
         }
     }
     plangate_result result =

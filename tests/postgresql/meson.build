@@ -11,7 +11,7 @@ postgresql_environment = test_environment
 postgresql_environment.set('PYTHONPATH', meson.project_source_root() / 'tests/cli')
 postgresql_environment.set('GOVERNED_PSQL', governed_psql.full_path())
 
-foreach name : ['changes', 'corpus', 'embedding', 'live', 'samples']
+foreach name : ['changes', 'corpus', 'embedding', 'figures', 'fixes', 'live', 'runs', 'samples']
   test('postgresql_' + name, python,
     args: ['-m', 'unittest', 'test_' + name],
     workdir: meson.current_source_dir(),

@@ -150,18 +150,21 @@ json_t *json_measure(const plangate_plan *plan, plangate_operand operand,
                        {"unit", json_cstring(unit_of(plan, operand))});
 }
 
-static json_t *json_findings(const plangate_plan *plan)
+static json_t *json_findings(const struct page *page, const plangate_plan *plan)
 {
     json_t *findings = json_array();
     for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);) {
         const plangate_operator *op = plangate_plan_operator(plan, finding.position);
+        char fix[PLANGATE_FIX_SIZE];
+        bool has_fix = plangate_finding_fix(plan, &finding, page->style->mask_literals, fix);
         json_push(
             findings,
             JSON_OBJECT({"id", json_cstring(finding.check->id)},
                         {"severity", json_cstring(plangate_severity_name(finding.check->severity))},
                         {"operator", json_count(op->id)}, {"line", json_count(op->line)},
                         {"message", json_cstring(finding.message)},
-                        {"help", json_cstring(finding.check->advice)}));
+                        {"help", json_cstring(plangate_finding_advice(plan, &finding))},
+{"fix", json_cstring(has_fix ? fix : NULL)}));
     }
     return findings;
 }
@@ -227,7 +230,7 @@ json_t *json_entry(struct page *page, const struct entry *entry, bool whole)
     return JSON_ADD(json_heading(page, entry), {"warnings", json_warnings(page, plan)},
                     {"operators", whole || !entry->verdict ? json_operators(page, plan) : NULL},
                     {"fragments", json_fragments(page, plan)}, {"estimates", json_estimates(plan)},
-                    {"findings", json_findings(plan)},
+                    {"findings", json_findings(page, plan)},
                     {"remark", summary->remark ? json_cstring(summary->remark) : NULL},
                     {"cancel", json_cancelling(summary)},
                     {"verdict", entry->verdict ? json_verdict(page, entry) : NULL});

@@ -273,10 +273,23 @@ static void add_estimates(struct page *page, const plangate_plan *plan)
     grid_print(page, &grid);
 }
 
+/* It is not wrapped, so that it can be copied. Findings in a row often share one. */
+static void add_fix(struct page *page, const plangate_plan *plan, const plangate_finding *finding,
+                    char last_fix[PLANGATE_FIX_SIZE])
+{
+    char fix[PLANGATE_FIX_SIZE];
+    if (!plangate_finding_fix(plan, finding, page->style->mask_literals, fix) ||
+        strcmp(fix, last_fix) == 0)
+        return;
+    buffer_printf(&page->out, "    fix: %s\n", fix);
+    memcpy(last_fix, fix, strlen(fix) + 1);
+}
+
 static void add_findings(struct page *page, const plangate_plan *plan)
 {
     struct buffer *line = &page->words;
     plangate_finding finding = {0};
+    char last_fix[PLANGATE_FIX_SIZE] = "";
     bool has_more = plangate_plan_next_finding(plan, &finding);
     if (has_more)
         add_title(page, "Findings");
@@ -289,9 +302,11 @@ static void add_findings(struct page *page, const plangate_plan *plan)
         add_finding(line, plan, &finding);
         buffer_printf(line, " [%s]", check->id);
         print_wrapped(page, line, 2);
+        const char *advice = plangate_finding_advice(plan, &finding);
+        add_fix(page, plan, &finding, last_fix);
         has_more = plangate_plan_next_finding(plan, &finding);
-        if (!has_more || finding.check != check)
-            buffer_printf(line, "help: %s", check->advice);
+        if (!has_more || plangate_finding_advice(plan, &finding) != advice)
+            buffer_printf(line, "help: %s", advice);
         print_wrapped(page, line, 4);
     }
 }

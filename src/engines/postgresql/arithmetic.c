@@ -81,15 +81,18 @@ static void derive_actual_copies(struct node *node, const struct node *parent)
 }
 
 /* An OFFSET shows only in the costs, and so does a node that reads all before its first row. */
-static void read_costs(struct node *node, const struct node *input)
+static void read_costs(const plangate_plan *plan, struct node *node, const struct node *input)
 {
-    double startup = facts_of(node)->startup_cost;
+    double prepaid = 0; /* For the InitPlans and CTEs that hang from it. */
+    for (uint32_t i = input->op.end; i < node->op.end; i = plan->nodes[i]->op.end)
+        prepaid += plan->nodes[i]->op.role > PLANGATE_ROLE_SUBPLAN ? plan->nodes[i]->op.cost + 0.01 : 0;
+    double startup = facts_of(node)->startup_cost - prepaid;
     double input_startup = facts_of(input)->startup_cost;
     if (node->op.kind == PLANGATE_KIND_LIMIT && startup > input_startup + 0.01)
         node->min_share =
-            fmin(1, (node->op.cost - input_startup) / (input->op.cost - input_startup));
+            fmin(1, (node->op.cost - prepaid - input_startup) / (input->op.cost - input_startup));
     else if (facts_of(node)->inputs == 1 && node->op.kind != PLANGATE_KIND_EXCHANGE &&
-             startup >= input->op.cost && input->op.cost > input_startup)
+             startup + (prepaid > 0 ? 0.02 : 0) >= input->op.cost && input->op.cost > input_startup)
         node->op.traits |= PLANGATE_BLOCKING;
 }
 
@@ -185,6 +188,6 @@ void postgresql_derive_rows(struct postgresql_reader *reader)
         derive_reads(reader, node, input);
         read_penalty(plan, node);
         if (input)
-            read_costs(node, input);
+            read_costs(plan, node, input);
     }
 }

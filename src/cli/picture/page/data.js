@@ -18,7 +18,8 @@
  *
  * @typedef {{id: number, name: string, line: number, table: string | null, children: number[],
  *   tokens: [string, string][]} & Record<string, unknown>} Operator
- * @typedef {{id: string, severity: string, operator: number, message: string, help: string}} Finding
+ * @typedef {{id: string, severity: string, operator: number, message: string, help: string,
+ *   fix: string | null}} Finding
  * @typedef {{value: number | boolean | null, quality: string, unit: string}} Estimate
  * @typedef {{file: string, line: number, statement: string | null, remark?: string,
  *   operators: Operator[], findings: Finding[], estimates: Record<string, Estimate>}} Plan

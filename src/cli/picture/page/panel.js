@@ -33,7 +33,9 @@ function operatorRows(op) {
 function findingItem(finding, linkTo) {
   const link = make("a", { href: linkTo(finding.operator) }, `#${finding.operator}`);
   const help = make("span", { class: "faint" }, ` Try: ${finding.help}.`);
-  return make("li", {}, make("b", {}, finding.id), ` (${finding.severity}) at `, link, `: ${finding.message}.`, help);
+  const fix = finding.fix ? [make("pre", {}, finding.fix)] : [];
+  const heading = [make("b", {}, finding.id), ` (${finding.severity}) at `, link];
+  return make("li", {}, ...heading, `: ${finding.message}.`, help, ...fix);
 }
 
 /**
