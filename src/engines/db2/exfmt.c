@@ -73,7 +73,9 @@ static void judge_statistics(const struct exfmt_reader *reader)
         is_missing |= fields[OBJECT_STATISTICS_TIME].data && !fields[OBJECT_STATISTICS_TIME].size &&
                       !never_has_any;
     }
-    if (is_missing || reader->has_diagnostics || reader->objects.count)
+    /* Only the details show that the diagnostics before them are whole. */
+    bool has_details = reader->builder->nodes.count;
+    if (is_missing || (reader->has_diagnostics && has_details) || reader->objects.count)
         plan->missing_statistics =
             estimate_of(is_missing, is_missing || reader->has_diagnostics ? PLANGATE_EXACT
                                                                           : PLANGATE_APPROXIMATE);
