@@ -64,6 +64,7 @@ LABEL   ("SubPlan"|"InitPlan")(" "([a-z]{1,12}"_")?[0-9]{1,9})?
 "over"                                  return OVER;
 "filter (where"|"within group ("        return CALL_CLAUSE;
 "array["                                return ARRAY;
+"extract("[a-z]{1,16}" from "           return EXTRACT;
 "cast"" "?"("                           return CAST;
 "null"|"true"|"false"|"default"         return CONSTANT;
 "$"[0-9]{1,9}                           return PARAMETER;

@@ -31,7 +31,7 @@ int yylex(YYSTYPE *value, YYLTYPE *text, void *scanner);
 %initial-action { @$ = text_head(parser->rest, 0); }
 
 %token NAME CONSTANT PARAMETER SUBPLAN HASHED_SUBPLAN
-%token QUANTIFIER CASE BRANCH END CAST AS ARRAY DIRECTION SEPARATOR OVER CALL_CLAUSE TYPE_SUFFIX
+%token QUANTIFIER CASE BRANCH END CAST EXTRACT AS ARRAY DIRECTION SEPARATOR OVER CALL_CLAUSE TYPE_SUFFIX
 
 %left OR
 %left AND
@@ -113,6 +113,7 @@ primary
     | call
     | bracketed
     | CAST expression AS type ')' { ADD(CAST, @$, @type); }
+    | EXTRACT expression ')' { ADD(CALL, @$, text_head(@$, strlen("extract"))); }
     | QUANTIFIER bracketed { ADD(QUANTIFIER, @$, @QUANTIFIER); }
     | ARRAY ']' { ADD(OTHER, @$, NO_TEXT); }
     | ARRAY list ']' { ADD(OTHER, @$, NO_TEXT); }

@@ -31,8 +31,8 @@ PLANGATE_API const plangate_check *plangate_check_at(size_t position);
  * Returns false after the last. */
 PLANGATE_API bool plangate_plan_next_finding(const plangate_plan *plan, plangate_finding *finding);
 
-/* What to try about a finding of this plan: its check's advice, or some that suits its cause better.
- * The text is constant. */
+/* What to try about a finding of this plan: its check's advice, or some that suits its cause
+ * better. The text is constant. */
 PLANGATE_API const char *plangate_finding_advice(const plangate_plan *plan,
                                                  const plangate_finding *finding);
 

@@ -5,8 +5,8 @@ static plangate_estimate rows_sent(const struct probe *probe, uint32_t position)
 {
     const struct node *node = probe->plan->nodes[position];
     plangate_estimate sent = part_in(probe, PLANGATE_EST_EXCHANGED_ROWS, position);
-    bool is_measured = sent.value > 0 && has_run(probe->plan, node) &&
-                       !(node->op.traits & PLANGATE_BROADCAST);
+    bool is_measured =
+        sent.value > 0 && has_run(probe->plan, node) && !(node->op.traits & PLANGATE_BROADCAST);
     return is_measured ? rows_of(probe->plan, node) : sent;
 }
 
@@ -17,8 +17,8 @@ static plangate_result large_broadcast(const struct probe *probe)
     plangate_estimate sent = rows_sent(probe, probe->node->position);
     double each = probe->op->rows * fmax(1, probe->node->copies / fmax(1, probe->op->receivers));
     plangate_result result = result_and(reaches(sent, HUGE_ROWS), figure_reaches(each, MANY_ROWS));
-    return CONCLUDE(probe, result, "every receiver gets %s rows, %s in all",
-                    FIGURE(each), FIGURE(round(sent.value)));
+    return CONCLUDE(probe, result, "every receiver gets %s rows, %s in all", FIGURE(each),
+                    FIGURE(round(sent.value)));
 }
 
 /* Whether the fragment sends this many rows on to another parallel one. */

@@ -112,10 +112,12 @@ static plangate_result multiplying_join(const struct probe *probe)
         (probe->op->traits & PLANGATE_PRODUCT))
         return PLANGATE_RESULT_FALSE;
     plangate_estimate rows = rows_of(probe->plan, probe->node);
-    double larger = fmax(rows_of(probe->plan, sides.outer).value, rows_of(probe->plan, sides.inner).value);
+    double larger =
+        fmax(rows_of(probe->plan, sides.outer).value, rows_of(probe->plan, sides.inner).value);
     plangate_result result = result_and(reaches(rows, LARGE_ROWS), reaches(rows, 10 * larger));
     return CONCLUDE(probe, result, "it returns %s rows from inputs of %s and %s",
-                    FIGURE(round(rows.value)), FIGURE(round(rows_of(probe->plan, sides.outer).value)),
+                    FIGURE(round(rows.value)),
+                    FIGURE(round(rows_of(probe->plan, sides.outer).value)),
                     FIGURE(round(rows_of(probe->plan, sides.inner).value)));
 }
 

@@ -34,8 +34,9 @@ static plangate_result large_offset(const struct probe *probe)
     skipped = is_measured ? skipped : round(skipped / 100) * 100;
     double returned =
         rows_of(probe->plan, probe->node).value / fmax(1, runs_of(probe->plan, probe->node));
-    return CONCLUDE(probe, figure_reaches(skipped, SOME_ROWS), "it reads and skips %s%s to return %s",
-                    is_measured ? "" : "about ", ROWS(skipped), FIGURE(round(returned)));
+    return CONCLUDE(probe, figure_reaches(skipped, SOME_ROWS),
+                    "it reads and skips %s%s to return %s", is_measured ? "" : "about ",
+                    ROWS(skipped), FIGURE(round(returned)));
 }
 
 static plangate_text order_of(const plangate_plan *plan, const plangate_operator *sort)
@@ -81,7 +82,8 @@ static bool sorts_results(const plangate_plan *plan, const struct node *sort)
     const struct node *node = first_input(plan, sort);
     for (int i = 0; node && i < MAX_WRAPPERS && passes_rows_on(node); i++)
         node = first_input(plan, node);
-    return node && (node->op.kind == PLANGATE_KIND_AGGREGATE || (node->op.traits & PLANGATE_WINDOW));
+    return node &&
+           (node->op.kind == PLANGATE_KIND_AGGREGATE || (node->op.traits & PLANGATE_WINDOW));
 }
 
 static plangate_result sort_for_few_rows(const struct probe *probe)
@@ -189,8 +191,8 @@ static plangate_result limit_gamble(const struct probe *probe)
     const plangate_plan *plan = probe->plan;
     const struct node *node = probe->node;
     const plangate_operator *op = probe->op;
-    if (!(op->traits & PLANGATE_FILTERED) || (op->traits & PLANGATE_FETCHES) || !(node->share < 1) ||
-        node->remote || !limit_above(plan, node, true))
+    if (!(op->traits & PLANGATE_FILTERED) || (op->traits & PLANGATE_FETCHES) ||
+        !(node->share < 1) || node->remote || !limit_above(plan, node, true))
         return PLANGATE_RESULT_FALSE;
     double all = fmax(node->likely_reads, node->reads.value);
     plangate_result result =
@@ -198,7 +200,8 @@ static plangate_result limit_gamble(const struct probe *probe)
             ? CONCLUDE(probe, result_of(op->removed_rows >= fmax(SOME_ROWS, 9 * op->actual_rows)),
                        "it was to stop early, but discarded %s to find %s", ROWS(op->removed_rows),
                        FIGURE(round(op->actual_rows)))
-            : CONCLUDE(probe, result_of(reads_all_rows(op) && all >= fmax(MANY_ROWS, 20 * op->rows)),
+            : CONCLUDE(probe,
+                       result_of(reads_all_rows(op) && all >= fmax(MANY_ROWS, 20 * op->rows)),
                        "it expects to stop early, and costs %s if matches are rare or come last",
                        FIGURE(round(op->cost)));
     if (result != PLANGATE_RESULT_TRUE || (!probe->finding && !probe->remedy))

@@ -5,7 +5,8 @@ static plangate_result full_scan(const struct probe *probe)
 {
     plangate_estimate reads = reads_of(probe->plan, probe->node);
     double runs = fmax(1, runs_of(probe->plan, probe->node));
-    plangate_result result = result_and(reads_in_full(probe->op), reaches(reads, LARGE_ROWS * runs));
+    plangate_result result =
+        result_and(reads_in_full(probe->op), reaches(reads, LARGE_ROWS * runs));
     return explain_search(probe, CONCLUDE(probe, result, "a full scan reads %s%s",
                                           reads.quality == PLANGATE_AT_LEAST ? "at least " : "",
                                           ROWS(reads.value / runs)));
@@ -16,14 +17,13 @@ static plangate_result repeated_scan(const struct probe *probe)
 {
     plangate_estimate reads = reads_of(probe->plan, probe->node);
     double runs = runs_of(probe->plan, probe->node);
-    plangate_result result = result_and(result_and(reads_in_full(probe->op), figure_reaches(runs, 10)),
-                                        reaches(reads, LARGE_ROWS));
-    return explain_search(probe, CONCLUDE(probe, result, "a full scan %s %s times, and %s %s%s in all",
-                                          has_run(probe->plan, probe->node) ? "ran" : "runs",
-                                          FIGURE(round(runs)),
-                                          has_run(probe->plan, probe->node) ? "read" : "reads",
-                                          reads.quality == PLANGATE_AT_LEAST ? "at least " : "",
-                                          ROWS(reads.value)));
+    plangate_result result = result_and(
+        result_and(reads_in_full(probe->op), figure_reaches(runs, 10)), reaches(reads, LARGE_ROWS));
+    return explain_search(
+        probe, CONCLUDE(probe, result, "a full scan %s %s times, and %s %s%s in all",
+                        has_run(probe->plan, probe->node) ? "ran" : "runs", FIGURE(round(runs)),
+                        has_run(probe->plan, probe->node) ? "read" : "reads",
+                        reads.quality == PLANGATE_AT_LEAST ? "at least " : "", ROWS(reads.value)));
 }
 
 /* Where a filter's removed rows were counted, rows-removed says the same. */

@@ -1,5 +1,5 @@
-/* Checks on the predicates by which a scan finds its rows. They look at the figures first, so that a
- * healthy scan has none parsed. */
+/* Checks on the predicates by which a scan finds its rows. They look at the figures first, so that
+ * a healthy scan has none parsed. */
 #include "findings/search.h"
 
 #include "plan/names.h"
@@ -58,8 +58,8 @@ static plangate_result is_wasteful(const struct probe *probe, struct search sear
 {
     const double least_per_run = 500;
     const plangate_operator *op = probe->op;
-    if ((!(op->traits & PLANGATE_FILTERED) && !search.join) || (op->traits & PLANGATE_FEEDS_FETCH) ||
-        probe->node->remote)
+    if ((!(op->traits & PLANGATE_FILTERED) && !search.join) ||
+        (op->traits & PLANGATE_FEEDS_FETCH) || probe->node->remote)
         return PLANGATE_RESULT_FALSE;
     if (isnan(search.kept))
         return PLANGATE_RESULT_UNKNOWN;
@@ -389,7 +389,8 @@ static plangate_result unpruned_partitions(const struct probe *probe)
     if (may_have_pruned(&predicates) && empty < count * 0.75)
         return PLANGATE_RESULT_FALSE;
     if (probe->finding) {
-        write_evidence(probe->finding, "it reads %s partitions, as the condition on ", FIGURE(count));
+        write_evidence(probe->finding, "it reads %s partitions, as the condition on ",
+                       FIGURE(count));
         struct phrase words = evidence_of(probe);
         for (uint32_t i = 0; i < predicates.count; i++)
             predicates.items[i].clause = CLAUSE_FILTER;

@@ -5,10 +5,11 @@
 #include "findings/check.h"
 #include "findings/index_design.h"
 
-#define USE_NOT_EXISTS "write it as NOT EXISTS, which can be an anti join; mind that NULLs then differ"
+#define USE_NOT_EXISTS \
+    "write it as NOT EXISTS, which can be an anti join; mind that NULLs then differ"
 
-/* A test's last step, after CONCLUDE. To a finding on a scan that discards most of what it reads, it
- * adds the columns, the cause and the fix. Passes `result` on. */
+/* A test's last step, after CONCLUDE. To a finding on a scan that discards most of what it reads,
+ * it adds the columns, the cause and the fix. Passes `result` on. */
 plangate_result explain_search(const struct probe *probe, plangate_result result);
 
 /* Makes an index on the scan's table the finding's fix, if that is wanted and can be had. */

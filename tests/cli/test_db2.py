@@ -139,13 +139,18 @@ class Exfmt(Case):
             with self.subTest(path.name):
                 self.assert_graph_tells_the_same(path.read_text())
 
+    def test_the_sample_of_a_graph_alone(self):
+        [plan] = plans_of(sample("cases/figures/db2exfmt-graph-only.txt"))
+        figures = [values(plan)[name] for name in ("NUM_OPERATORS", "EST_CARDINALITY", "EST_COST")]
+        self.assertEqual(figures, [3, 9000, 820.5])
+
     def test_a_graph_that_is_cut_squeezed_or_followed_by_more_is_refused(self):
         graph = sample("cases/figures/db2exfmt-graph-only.txt")
         squeezed = re.sub(r"(?m)^ +", "", JOIN_GRAPH)
         for text in (
             graph[: graph.index(" CO-TABLE")],
             graph[: graph.index("     TBSCAN")],
-            graph + "\nSeq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n",
+            graph + "\n   70   TBSCAN\n",
             squeezed,
         ):
             self.assert_run(run("check", "-", stdin=text), 2, "-g TIC")
@@ -249,6 +254,14 @@ class Expln(Case):
             shown = report("show", "-", stdin=text.replace("Estimated Build Size", size))
             memory = shown["plans"][0]["estimates"]["EST_TOTAL_MEMORY"]
             self.assertEqual((memory["value"], memory["quality"]), expected)
+
+    def test_a_numbered_fetch_box_and_the_graphs_own_numbers(self):
+        text = sample("cases/figures/db2expln-numbered-fetch.txt")
+        self.assertEqual(
+            tree(plans_of(text)[0], "rows", "cost"),
+            [[1, "return", [3], 1, 13.6], [3, "ixscan", [], 1, 13.6]],
+        )
+        self.assert_run(run("check", "-", stdin=text), 0)
 
     def test_steps_servers_a_failure_and_a_graph(self):
         shown = report("show", TESTDATA / "db2/federated_expln.txt")

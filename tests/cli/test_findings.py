@@ -50,6 +50,24 @@ def lookups(outer, rows):
     )
 
 
+def filtered(condition, n, table="t"):
+    return ran(
+        f"Seq Scan on {table}",
+        f"Filter: {condition}",
+        f"Rows Removed by Filter: {n:.0f}",
+        rows=1,
+        actual=1,
+    )
+
+
+def over(node, text, *details, rows=5):
+    return ran(node, *details, *below(text), rows=rows, actual=rows)
+
+
+def table_of(n):
+    return ran("Seq Scan on t", rows=n, actual=n)
+
+
 # A plan of n rows, the operator to blame, and the evidence when n is 20 million.
 CASES = {
     "full-scan": (lambda n: neoview(access("ORDERS", n)), "file_scan", "reads 20,000,000 rows"),
@@ -67,6 +85,68 @@ CASES = {
         lambda n: neoview(join("nested_join", n, keyed("PART", n), Op("cursor_update", 1))),
         "cursor_update",
         "20,000,000 times",
+    ),
+    "selective-filter": (
+        lambda n: filtered("((a = 1) AND (b > 2))", 13000 if n > 1e6 else n),
+        "seq scan",
+        "13,001 rows to keep 1; no index is used to search t (a, b)",
+    ),
+    "defeated-index": (
+        lambda n: filtered("(lower(a) = 'x'::text)", n),
+        "seq scan",
+        "the function lower hides t.a",
+    ),
+    "leading-wildcard": (
+        lambda n: filtered("(a ~~ '%x'::text)", n),
+        "seq scan",
+        "the pattern for t.a starts",
+    ),
+    "or-across-columns": (
+        lambda n: filtered("((a = 1) OR (b = 1))", n),
+        "seq scan",
+        "an OR spans t.a and b",
+    ),
+    "not-in-subquery": (
+        lambda n: ran(
+            "Seq Scan on u",
+            "Filter: (NOT (hashed SubPlan 1))",
+            "SubPlan 1",
+            *("  " + line for line in below(table_of(n))),
+        ),
+        "seq scan",
+        "hashes a subquery of 20,000,000 rows",
+    ),
+    "unpruned-partitions": (
+        lambda n: ran(
+            "Append",
+            *(
+                line
+                for i in range(1, 6)
+                for line in below(filtered("(a = 1)", n / 5, f"t_p{i} t_{i}"))
+            ),
+        ),
+        "append",
+        "5 partitions, as the condition on t (a)",
+    ),
+    "large-offset": (
+        lambda n: over("Limit", table_of(n + 5)),
+        "limit",
+        "skips 20,000,000 rows to return 5",
+    ),
+    "sort-for-few-rows": (
+        lambda n: over("Limit", over("Sort", table_of(n), "Sort Key: a DESC")),
+        "sort",
+        "20,000,000 rows to return 5; the order is by a",
+    ),
+    "window-for-few-rows": (
+        lambda n: over("Limit", over("WindowAgg", table_of(n))),
+        "windowagg",
+        "20,000,000 rows, of which 5 are kept",
+    ),
+    "limit-gamble": (
+        lambda n: over("Limit", filtered("(a = 1)", n).replace("rows=1 w", "rows=900 w"), rows=1),
+        "seq scan",
+        "discarded 20,000,000 rows to find 1",
     ),
     "whole-table-write": (
         lambda n: ran("Delete on t", *below(ran("Seq Scan on t", rows=n, actual=n)), rows=0),
@@ -255,6 +335,15 @@ class Findings(Case):
         self.assertEqual(checks, set(CASES))
         manual = (ROOT / "docs/findings.md").read_text()
         self.assertEqual(set(re.findall(r"^\| `([a-z-]+)`", manual, re.M)), checks)
+
+    def test_show_prints_the_fix_and_no_name_can_steer_a_terminal(self):
+        self.assert_run(
+            run("show", "-", stdin=filtered("(a = 1)", 13000)), 0, "fix: CREATE INDEX ON t (a);"
+        )
+        [plan] = plans_of(filtered('("a\x9b2J\u202e" = 1)', 13000))
+        [finding] = plan["findings"]
+        self.assertIn('t ("a?2J?")', finding["message"])
+        self.assertIsNone(finding["fix"])
 
     def test_rules_test_them_in_three_values(self):
         rules = self.write("r.wms", 'ADD RULE COMP R (FINDING "spill", HOLD);')

@@ -21,6 +21,7 @@ TARGETS = {
     "db2_expln": ("plans", ["testdata/db2/*_expln.txt"]),
     "postgresql_text": ("plans", ["testdata/postgresql/**/*.txt", "testdata/postgresql/**/*.log"]),
     "postgresql_json": ("plans", ["testdata/postgresql/**/*.json"]),
+    "expressions": ("expressions", ["tests/fuzz/cases/expressions/*"]),
     "statistics": ("statistics", ["testdata/statistics/*", "testdata/postgresql/**/*.log"]),
     "rules": ("rules", ["testdata/rules/*", "examples/*.wms", "src/rules/*.wms"]),
     "catalog": ("catalog", ["testdata/catalog/*"]),

@@ -15,10 +15,10 @@ SELECT i, 'U' || i || '@example.org', md5(i::text), i % 500, (1e6 + i)::text, i 
        jsonb_build_object('code', 'c' || i), ARRAY['t' || i % 5000]
 FROM generate_series(1, 30000) i;
 CREATE TABLE orders (id int PRIMARY KEY, user_id int, status text, placed date, total int,
-                     shipped date, note text);
+                     shipped date, note text, shelf int);
 INSERT INTO orders
 SELECT i, i % 30000 + 1, 's' || i % 40, date '2020-01-01' + i / 100, i * 7919 % 100003,
-       CASE WHEN i % 2000 > 0 THEN date '2020-01-02' END, repeat('x', 60)
+       CASE WHEN i % 2000 > 0 THEN date '2020-01-02' END, repeat('x', 60), i % 1000
 FROM generate_series(1, 150000) i;
 CREATE SCHEMA "Back Office";
 CREATE TABLE "Back Office"."Order" AS SELECT id, user_id AS "User Id", note FROM orders LIMIT 30000;
@@ -96,17 +96,25 @@ MENDED = [
         "orders (note, total)",
     ),
     (
-        "SELECT * FROM orders WHERE status = 's7' ORDER BY id DESC LIMIT 300",
+        "SELECT * FROM orders WHERE shelf = 7 ORDER BY id DESC LIMIT 10",
         "limit-gamble",
-        "orders (status, id DESC)",
+        "orders (shelf, id DESC)",
     ),
 ]
 
 # Those that no one statement mends, with words from the message.
 UNMENDED = [
-    ("SELECT * FROM users WHERE seen::date = '2021-01-01'", "defeated-index", "date hides users.seen"),
+    (
+        "SELECT * FROM users WHERE seen::date = '2021-01-01'",
+        "defeated-index",
+        "date hides users.seen",
+    ),
     ("SELECT * FROM users WHERE id = 7 OR phone = '5'", "or-across-columns", "users.id and phone"),
-    ("SELECT * FROM users WHERE id NOT IN (SELECT total FROM orders)", "not-in-subquery", "of 150,"),
+    (
+        "SELECT * FROM users WHERE id NOT IN (SELECT total FROM orders)",
+        "not-in-subquery",
+        "of 150,",
+    ),
     ("SELECT * FROM orders ORDER BY id OFFSET 90000 LIMIT 9", "large-offset", "90,000 rows"),
     (
         "SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY status ORDER BY total) n"
@@ -200,4 +208,6 @@ class Fixes(Case):
         text = dump("SELECT * FROM users WHERE profile ->> 'private' = 'c7'")
         [plan] = report("check", "-", stdin=text)["plans"]
         self.assertNotIn("private", str(plan))
-        self.assertEqual(plan["findings"][0]["fix"], "CREATE INDEX ON users ((profile ->> ?::text));")
+        self.assertEqual(
+            plan["findings"][0]["fix"], "CREATE INDEX ON users ((profile ->> ?::text));"
+        )

@@ -4,6 +4,7 @@ PLANGATE_QUERIES sets how many. The rates are printed.
 """
 
 import os
+import re
 import sys
 import unittest
 
@@ -20,6 +21,11 @@ FORMS = {
 }
 
 
+def restore(statement):
+    target = re.match(r"(?:UPDATE|\w+ (?:FROM|INTO)) (\w+)", statement)
+    return f"VACUUM FULL {target[1]}; VACUUM {target[1]};\n" if target else ""
+
+
 def setUpModule():
     global QUERIES, PLANS
     server = unittest.enterModuleContext(Server())
@@ -31,17 +37,15 @@ def setUpModule():
         script = "".join(
             f"BEGIN; {''.join(f'SET LOCAL {setting}; ' for setting in settings)}"
             f"{explain} {statement}; ROLLBACK;\n"
-            + "VACUUM FULL tiny, small, mid, big, parted; VACUUM;\n"
-            * (form == "analyze" and not statement.startswith(("SELECT", "WITH")))
+            + (restore(statement) if form == "analyze" else "")
             for settings, statement in QUERIES
         )
-        shown = report("show", "-", stdin=server.psql(script))
+        text = server.psql(script)
+        shown = report("show", "-", stdin=text)
         assert not shown["errors"] and len(shown["plans"]) == COUNT, shown["errors"]
         PLANS[form] = shown["plans"]
-        if form != "analyze":
-            checked = report("check", "-", stdin=server.psql(script))["plans"]
-            for plan, judged in zip(PLANS[form], checked):
-                plan["outcome"] = judged["verdict"]["outcome"]
+        for plan, judged in zip(PLANS[form], report("check", "-", stdin=text)["plans"]):
+            plan["outcome"] = judged["verdict"]["outcome"]
 
 
 def is_near(a, b, ratio):
@@ -105,10 +109,13 @@ class Runs(Case):
             estimates = {name: (e["value"], e["quality"]) for name, e in plan["estimates"].items()}
             return {**estimates, "outcome": plan["outcome"]}
 
-        differing = [
-            (form, query, {k: (v, facts(plan)[k]) for k, v in facts(text).items() if v != facts(plan)[k]})
-            for form in ("verbose", "json")
-            for query, text, plan in zip(QUERIES, PLANS["text"], PLANS[form])
-            if facts(plan) != facts(text)
-        ]
-        self.assertFalse(differing, "\n".join(map(str, differing)))
+        differing = []
+        for query, text, verbose, json in zip(QUERIES, *(PLANS[form] for form in list(FORMS)[:3])):
+            self.assertEqual(facts(json), facts(text), query)
+            self.assertEqual(verbose["outcome"], text["outcome"], query)
+            if facts(verbose) != facts(text):
+                differing.append(query)
+                # Only VERBOSE can show an outer value in the output of an InitPlan in a SubPlan.
+                roles = {op["role"] for op in text["operators"]}
+                self.assertLessEqual({"subplan", "initplan"}, roles, query)
+        print(f"VERBOSE changes the estimates of {len(differing)} of {COUNT}", file=sys.stderr)

@@ -164,7 +164,7 @@ static json_t *json_findings(const struct page *page, const plangate_plan *plan)
                         {"operator", json_count(op->id)}, {"line", json_count(op->line)},
                         {"message", json_cstring(finding.message)},
                         {"help", json_cstring(plangate_finding_advice(plan, &finding))},
-{"fix", json_cstring(has_fix ? fix : NULL)}));
+                        {"fix", json_cstring(has_fix ? fix : NULL)}));
     }
     return findings;
 }

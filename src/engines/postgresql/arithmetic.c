@@ -22,6 +22,9 @@ static bool hides_values(const struct postgresql_reader *reader, const struct no
 {
     const plangate_plan *plan = reader->builder->plan;
     const plangate_operator *op = &loop->op;
+    const struct node *input = first_input(plan, loop);
+    if (input && text_is_nocase(loop->base_name, "memoize")) /* Its key is used somewhere below. */
+        return input->reruns_with != loop;
     if (facts_of(loop)->has_values || loop->is_kept || op->kind == PLANGATE_KIND_MATERIALIZE)
         return false;
     if (op->role == PLANGATE_ROLE_SUBPLAN)
@@ -32,7 +35,7 @@ static bool hides_values(const struct postgresql_reader *reader, const struct no
     const plangate_operator *join = &plan->nodes[op->parent]->op;
     double probes = plan->nodes[op->parent + 1]->op.rows;
     return tops_subquery && !reader->has_motions && !plangate_operator_token(op, "Output") &&
-           probes >= 10 && join->cost >= probes * op->cost / 2;
+           probes >= 2 && join->cost >= probes * op->cost / 2;
 }
 
 /* The executor keeps a sort's rows only in a loop that passes no values, or for a merge join to
@@ -55,7 +58,9 @@ static void derive_runs(const struct postgresql_reader *reader, struct node *nod
                         const struct node *parent)
 {
     const plangate_plan *plan = reader->builder->plan;
-    if (node->op.role > PLANGATE_ROLE_SUBPLAN)
+    /* A join asks for its hash table once, and keeps it. */
+    bool is_hash = node->op.role == PLANGATE_ROLE_INNER && text_is_nocase(node->base_name, "hash");
+    if (node->op.role > PLANGATE_ROLE_SUBPLAN || is_hash)
         node->is_kept = true;
     else if (is_recursive_term(node, parent))
         node->runs_per_request = RECURSION_ROUNDS;
@@ -85,7 +90,8 @@ static void read_costs(const plangate_plan *plan, struct node *node, const struc
 {
     double prepaid = 0; /* For the InitPlans and CTEs that hang from it. */
     for (uint32_t i = input->op.end; i < node->op.end; i = plan->nodes[i]->op.end)
-        prepaid += plan->nodes[i]->op.role > PLANGATE_ROLE_SUBPLAN ? plan->nodes[i]->op.cost + 0.01 : 0;
+        prepaid +=
+            plan->nodes[i]->op.role > PLANGATE_ROLE_SUBPLAN ? plan->nodes[i]->op.cost + 0.01 : 0;
     double startup = facts_of(node)->startup_cost - prepaid;
     double input_startup = facts_of(input)->startup_cost;
     if (node->op.kind == PLANGATE_KIND_LIMIT && startup > input_startup + 0.01)
@@ -121,7 +127,8 @@ static void derive_actual_reads(const plangate_plan *plan, struct node *scan)
 }
 
 /* A filter hides how many rows a scan reads. In a typical table each costs 0.01, as much again for
- * its part of a page, and a little for the filter; through an index it is twice that. */
+ * its part of a page, and a little for the filter; through an index it is twice that. This does not
+ * hold for Greenplum, whose optimizer has units of its own. */
 static void guess_reads(const plangate_plan *plan, struct node *scan)
 {
     const double cost_per_row = scan->op.traits & PLANGATE_VIA_INDEX ? 0.05 : 0.025;
@@ -183,7 +190,8 @@ void postgresql_derive_rows(struct postgresql_reader *reader)
         derive_actual_copies(node, parent);
         if (node->op.kind == PLANGATE_KIND_SCAN && !isnan(node->op.actual_rows))
             derive_actual_reads(plan, node);
-        if (node->op.kind == PLANGATE_KIND_SCAN && (node->op.traits & PLANGATE_FILTERED))
+        if (node->op.kind == PLANGATE_KIND_SCAN && (node->op.traits & PLANGATE_FILTERED) &&
+            !reader->has_motions)
             guess_reads(plan, node);
         derive_reads(reader, node, input);
         read_penalty(plan, node);

@@ -75,9 +75,9 @@ static void derive_copies(const struct postgresql_reader *reader, struct node *n
     if (!parent || !is_parallel_append(parent) || is_subplan(node))
         facts->divisor = parent ? facts_of(parent)->divisor : 1;
     facts->processes = parent ? facts_of(parent)->processes : 1;
-    if (parent && is_gather(parent))
+    if (parent && is_gather(parent) && !is_subplan(node))
         set_workers(reader, facts, parent);
-    else if (parent && parent->op.kind == PLANGATE_KIND_EXCHANGE)
+    else if (parent && parent->op.kind == PLANGATE_KIND_EXCHANGE && !is_gather(parent))
         facts->divisor = facts->processes = fmax(1, parent->op.senders);
     bool is_one_process =
         parent && facts_of(parent)->is_parallel && !facts->is_partial &&

@@ -163,16 +163,14 @@ static bool seems_hashed(const plangate_plan *plan, const struct node *subplan,
                          const struct node *owner, double cost_left)
 {
     const struct node *input = first_input(plan, owner);
-    if (facts_of(subplan)->has_values || keeps_rows(subplan))
+    if (facts_of(subplan)->has_values || keeps_rows(subplan) || !(subplan->op.rows > 1))
         return false;
     if (is_write(owner->op.kind))
-        return subplan->op.rows > 1;
+        return true;
     double startup = facts_of(owner)->startup_cost - (input ? facts_of(input)->startup_cost : 0);
     if (!(startup >= subplan->op.cost))
         return false;
-    double rows =
-        input && owner->op.kind == PLANGATE_KIND_AGGREGATE ? input->op.rows : owner->op.rows;
-    return !input || cost_left < rows * cost_per_call(subplan) / 2;
+    return !input || cost_left < owner->op.rows * cost_per_call(subplan) / 2;
 }
 
 /* `charged` is how many calls the owner's cost would pay for. */
@@ -207,6 +205,20 @@ static double calls_by(const plangate_plan *plan, const struct node *owner, stru
     /* Only a node that does next to nothing else can tell by its cost that there are more. */
     bool is_idle = owner->op.kind == PLANGATE_KIND_OTHER && !(owner->op.traits & PLANGATE_FILTERED);
     return is_idle && charged > 10 * rows ? charged : rows;
+}
+
+/* A cache above an index scan computes its key for each lookup, and not only for those that miss.
+ */
+static double calls_by_cache(const plangate_plan *plan, const struct node *node, plangate_text name)
+{
+    for (int i = 0; i < 2 && node->position && !is_subplan(node); i++) {
+        const struct node *parent = plan->nodes[node->op.parent];
+        const plangate_token *key = plangate_operator_token(&parent->op, "Cache Key");
+        if (key && before_name(key->value, name).size < key->value.size)
+            return 1 / node->runs_per_request;
+        node = parent;
+    }
+    return 0;
 }
 
 static double calls_paid_for(double cost, double cost_of_calls)
@@ -274,7 +286,8 @@ void postgresql_derive_calls(struct builder *builder, const struct node *owner)
             continue;
         if (!subplan->is_kept)
             subplan->runs_per_request =
-                calls_by(plan, owner, call_in(plan, owner, name_of(subplan)), charged);
+                calls_by(plan, owner, call_in(plan, owner, name_of(subplan)), charged) +
+                calls_by_cache(plan, owner, name_of(subplan));
         if (count++ < max_shared && !add_calls_of_siblings(builder, subplan, owner, cost_of_calls))
             return;
     }
