@@ -53,7 +53,9 @@ def figures(plan):
         | {key: " ".join(value.split()) for key, value in op["tokens"] if key in CONDITIONS}
         for op in plan["operators"]
     ]
-    return [*operators, plan["fragments"], plan["estimates"], plan.get("remark")]
+    # Times and pages differ from one run to the next.
+    estimates = {**plan["estimates"], "ACTUAL_TIME": None, "ACTUAL_PAGES": None}
+    return [*operators, plan["fragments"], estimates, plan.get("remark")]
 
 
 def nodes_in(node):
