@@ -36,6 +36,7 @@ static int take_sql_token(yyscan_t scanner);
 NAME    [a-z_$#\x80-\xff][a-z0-9_$#\x80-\xff]{0,20}
 SIGN    [-+*/<>=~!@#%^&|?]
 NOT     "not "?
+FIELD   "year"|"month"|"day"|"hour"|"minute"|"second"
 LABEL   ("SubPlan"|"InitPlan")(" "([a-z]{1,12}"_")?[0-9]{1,9})?
 
 %%
@@ -45,7 +46,8 @@ LABEL   ("SubPlan"|"InitPlan")(" "([a-z]{1,12}"_")?[0-9]{1,9})?
 "and"                                   return AND;
 "or"                                    return OR;
 "not"                                   return NOT;
-"is "{NOT}("null"|"true"|"false"|"unknown"|"document"|"normalized"|"json") return TEST;
+"is "{NOT}("null"|"true"|"false"|"unknown"|"document"|"json") return TEST;
+"is "{NOT}("nf""k"?[cd]" ")?"normalized" return TEST;
 "is "{NOT}"distinct from"               return COMPARISON;
 {NOT}("like"|"ilike"|"similar to"|"regexp")/[ ('] return LIKE;
 {NOT}"in"/[ (]                          return IN;
@@ -67,12 +69,15 @@ LABEL   ("SubPlan"|"InitPlan")(" "([a-z]{1,12}"_")?[0-9]{1,9})?
 "extract("[a-z]{1,16}" from "           return EXTRACT;
 "cast"" "?"("                           return CAST;
 "null"|"true"|"false"|"default"         return CONSTANT;
+"\\:"{NAME}                             return PARAMETER;
+"?column?"                              return NAME;
 "$"[0-9]{1,9}                           return PARAMETER;
 ("current"[_ ]|"local")("date"|"time"|"timestamp")("("[0-9]")")? return PARAMETER;
 ("current"|"session")"_user"            return PARAMETER;
 "hashed "{LABEL}                        return HASHED_SUBPLAN;
 {LABEL}                                 return SUBPLAN;
 ("character"|"bit")" varying"|"double precision" return NAME;
+"interval "{FIELD}(" to "{FIELD})?      return NAME;
 "with"("out")?" time zone"|"[]"         return TYPE_SUFFIX;
 
 {NAME}|['"`0-9]|"."[0-9]|"--"|"/*" {
@@ -86,6 +91,8 @@ LABEL   ("SubPlan"|"InitPlan")(" "([a-z]{1,12}"_")?[0-9]{1,9})?
 "!"?"~~""*"?                            return LIKE;
 [-+*/?(),.:\[\]]                        return yytext[0];
 {SIGN}|{SIGN}{1,3}[*<>=~!@#%^&|?]       return OPERATOR;
+"|/"|"||/"|":="|" overlaps "            return OPERATOR;
+" (returns "[$0-9,]{1,60}")"            /* What an UPDATE's subquery sets. */
 "operator("[a-z_]{1,40}"."{SIGN}{1,4}")" return OPERATOR;
 .                                       return SQL_EXPRESSION_UNDEF;
 

@@ -113,6 +113,7 @@ primary
     | call
     | bracketed
     | CAST expression AS type ')' { ADD(CAST, @$, @type); }
+    | CAST expression ')' { ADD(CAST, @$, NO_TEXT); }
     | EXTRACT expression ')' { ADD(CALL, @$, text_head(@$, strlen("extract"))); }
     | QUANTIFIER bracketed { ADD(QUANTIFIER, @$, @QUANTIFIER); }
     | ARRAY ']' { ADD(OTHER, @$, NO_TEXT); }

@@ -47,22 +47,6 @@ static plangate_text order_of(const plangate_plan *plan, const plangate_operator
     return NO_TEXT;
 }
 
-/* Adds "; the order is by placed, id". */
-static void add_order(const struct probe *probe, plangate_text order)
-{
-    struct phrase words = evidence_of(probe);
-    struct expression expression;
-    for (bool is_first = true; order.size && !words.is_full;) {
-        const struct term *top = expression_take(&expression, &probe->plan->engine->sql, &order);
-        const struct term *column = top ? find_part(top, TERM_COLUMN) : NULL;
-        if (!column)
-            continue;
-        phrase_add(&words, is_first ? "; the order is by " : ", ");
-        phrase_add_text(&words, column->text);
-        is_first = false;
-    }
-}
-
 static bool propose_ordered_index(const struct probe *probe, const plangate_operator *scan,
                                   plangate_text order)
 {
@@ -105,7 +89,7 @@ static plangate_result sort_for_few_rows(const struct probe *probe)
         return result;
     plangate_text order = order_of(plan, probe->op);
     if (probe->finding)
-        add_order(probe, order);
+        name_columns(probe, "; the order is by ", order);
     for (uint32_t i = input->position;
          probe->remedy && i < input->op.end && i < input->position + furthest; i++) {
         const plangate_operator *op = &plan->nodes[i]->op;
@@ -161,7 +145,7 @@ static plangate_result window_for_few_rows(const struct probe *probe)
                           "it reads %s, of which %s %s kept", ROWS(rows.value), FIGURE(round(kept)),
                           round(kept) == 1 ? "is" : "are");
     if (result == PLANGATE_RESULT_TRUE && probe->finding && is_sorted)
-        add_order(probe, order_of(plan, &sort->op));
+        name_columns(probe, "; the order is by ", order_of(plan, &sort->op));
     return result;
 }
 
@@ -213,7 +197,7 @@ static plangate_result limit_gamble(const struct probe *probe)
     if (probe->finding) {
         struct phrase words = evidence_of(probe);
         phrase_add(&words, "; it filters ");
-        add_searched_columns(&words, plan, op, &predicates);
+        add_searched_columns(&words, table_name(op), &predicates);
     }
     if (!design_for_search(&design, &predicates))
         return result;

@@ -90,10 +90,15 @@ static plangate_result rows_removed(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
     plangate_result result = counted(probe, op->removed_rows, fmax(MANY_ROWS, 9 * op->actual_rows));
-    if (probe->remedy && op->kind == PLANGATE_KIND_JOIN)
-        probe->remedy->advice = "join on an equality of columns, which can be hashed or indexed";
-    return explain_search(probe, CONCLUDE(probe, result, "its filter removed %s, and kept %s",
-                                          ROWS(op->removed_rows), FIGURE(round(op->actual_rows))));
+    result = CONCLUDE(probe, result, "its filter removed %s, and kept %s", ROWS(op->removed_rows),
+                      FIGURE(round(op->actual_rows)));
+    if (op->join_method != PLANGATE_JOIN_NESTED)
+        return explain_search(probe, result);
+    if (probe->remedy)
+        probe->remedy->advice = "join on an equality of columns, and index them on the inner side";
+    if (probe->finding && result == PLANGATE_RESULT_TRUE)
+        name_columns(probe, "; it compares ", op->condition);
+    return result;
 }
 
 static plangate_result lossy_bitmap(const struct probe *probe)

@@ -15,18 +15,29 @@ struct search {
     const struct node *join; /* It, and not the scan's own filter, discards the rows. */
 };
 
+/* A planner may group the rows of IN or EXISTS to join them. With an index it would have no need
+ * to. */
+static bool removes_duplicates(const plangate_plan *plan, const struct node *node)
+{
+    plangate_text statement = text_head(plan->summary.statement, LONGEST_SEARCHED_SQL);
+    return node->op.kind == PLANGATE_KIND_AGGREGATE && node->op.rows > 1 && statement.size &&
+           !text_contains_nocase(statement, "group") &&
+           !text_contains_nocase(statement, "distinct");
+}
+
 /* A join that needs few of a table's rows reads them all if no index leads to them. */
 static void find_selective_join(struct search *search, const struct probe *probe)
 {
     const plangate_plan *plan = probe->plan;
     const struct node *side = probe->node;
     const struct node *join = parent_of(plan, side);
-    for (int i = 0; i < MAX_WRAPPERS && join && passes_rows_on(join) && !is_subplan(side); i++) {
+    for (int i = 0; i < MAX_WRAPPERS && join && !is_subplan(side) &&
+                    (passes_rows_on(join) || removes_duplicates(plan, join));
+         i++) {
         side = join;
         join = parent_of(plan, side);
     }
-    if (!join || join->op.kind != PLANGATE_KIND_JOIN || is_subplan(side) ||
-        join->op.join_type == PLANGATE_JOIN_ANTI)
+    if (!join || join->op.kind != PLANGATE_KIND_JOIN || is_subplan(side))
         return;
     const struct node *other = plan_child(
         plan, join->position,
@@ -111,27 +122,39 @@ static const struct predicate *find_cause(const struct predicates *predicates, e
     return NULL;
 }
 
-static void add_table(struct phrase *words, const plangate_operator *scan)
-{
-    phrase_add_text(words, text_bare_name(scan->table.size ? scan->table : scan->alias));
-}
-
 static void add_column(struct phrase *words, const plangate_operator *scan, plangate_text column)
 {
-    add_table(words, scan);
-    phrase_add(words, words->size && (scan->table.size || scan->alias.size) ? "." : "");
+    phrase_add_text(words, table_name(scan));
+    phrase_add(words, table_name(scan).size ? "." : "");
     phrase_add_text(words, column);
 }
 
-void add_searched_columns(struct phrase *words, const plangate_plan *plan,
-                          const plangate_operator *scan, const struct predicates *predicates)
+void name_columns(const struct probe *probe, const char *opening, plangate_text list)
 {
-    plangate_text parent = scan->alias.size ? parent_table_of(plan, scan) : NO_TEXT;
+    const struct node *scan = scan_under(probe->plan, probe->node);
+    struct phrase words = evidence_of(probe);
+    struct expression expression;
+    while (list.size && !words.is_full) {
+        const struct term *top = expression_take(&expression, &probe->plan->engine->sql, &list);
+        for (const struct term *term = top ? first_part(top) : NULL; top && term <= top; term++) {
+            if (term->kind != TERM_COLUMN)
+                continue;
+            phrase_add(&words, opening);
+            opening = ", ";
+            if (scan && is_column_of(term, &scan->op) &&
+                !parent_table_of(probe->plan, &scan->op).size)
+                add_column(&words, &scan->op, term->name);
+            else
+                phrase_add_text(&words, term->text);
+        }
+    }
+}
+
+void add_searched_columns(struct phrase *words, plangate_text table,
+                          const struct predicates *predicates)
+{
     bool is_first = true;
-    if (parent.size && text_equal(parent, alias_of(scan)))
-        phrase_add_text(words, parent);
-    else
-        add_table(words, scan);
+    phrase_add_text(words, table);
     for (uint32_t i = 0; i < predicates->count; i++) {
         plangate_text column = predicates->items[i].column;
         bool is_new = column.size && predicates->items[i].clause != CLAUSE_KEY;
@@ -186,10 +209,19 @@ void propose_index(const struct probe *probe, const plangate_operator *scan,
         probe->remedy->fix[0] = '\0';
 }
 
-static void propose_search_index(const struct probe *probe, const struct predicates *predicates)
+/* If the engine cannot index an expression, the plain columns beside it may still serve. */
+static void propose_search_index(const struct probe *probe, struct predicates *predicates)
 {
     struct index_design design;
-    if (design_for_search(&design, predicates))
+    if (!probe->remedy || !design_for_search(&design, predicates))
+        return;
+    propose_index(probe, probe->op, &design);
+    if (probe->remedy->fix[0])
+        return;
+    for (uint32_t i = 0; i < predicates->count; i++)
+        if (predicates->items[i].wrapper.size)
+            predicates->items[i].form = FORM_OTHER;
+    if (design_for_search(&design, predicates) && design.keys[0].form == FORM_EQUALITY)
         propose_index(probe, probe->op, &design);
 }
 
@@ -220,7 +252,7 @@ plangate_result explain_search(const struct probe *probe, plangate_result result
         if (cause)
             add_cause(&words, probe->op, cause);
         else
-            add_searched_columns(&words, probe->plan, probe->op, &predicates);
+            add_searched_columns(&words, table_name(probe->op), &predicates);
     }
     if (probe->remedy && would_gain && !probe->node->remote) {
         probe->remedy->advice = cause ? advice[cause_in(cause)] : NULL;
@@ -386,15 +418,15 @@ static plangate_result unpruned_partitions(const struct probe *probe)
     struct predicates predicates;
     predicates.count = 0;
     add_predicates(&predicates, plan, &first->op, CLAUSE_KEY | CLAUSE_FILTER, &first->op);
-    if (may_have_pruned(&predicates) && empty < count * 0.75)
+    for (uint32_t i = 0; i < predicates.count; i++)
+        predicates.items[i].clause = CLAUSE_FILTER; /* Keys, too, have failed to prune. */
+    if (!names_columns(&predicates) || (may_have_pruned(&predicates) && empty < count * 0.75))
         return PLANGATE_RESULT_FALSE;
     if (probe->finding) {
         write_evidence(probe->finding, "it reads %s partitions, as the condition on ",
                        FIGURE(count));
         struct phrase words = evidence_of(probe);
-        for (uint32_t i = 0; i < predicates.count; i++)
-            predicates.items[i].clause = CLAUSE_FILTER;
-        add_searched_columns(&words, plan, &first->op, &predicates);
+        add_searched_columns(&words, parent_table_of(plan, &first->op), &predicates);
         phrase_add(&words, " rules out none of them");
     }
     return PLANGATE_RESULT_TRUE;

@@ -17,8 +17,16 @@ void propose_index(const struct probe *probe, const plangate_operator *scan,
                    const struct index_design *design);
 
 /* "orders (status, placed)": the table, and each column of the predicates that are no keys. */
-void add_searched_columns(struct phrase *words, const plangate_plan *plan,
-                          const plangate_operator *scan, const struct predicates *predicates);
+void add_searched_columns(struct phrase *words, plangate_text table,
+                          const struct predicates *predicates);
+
+/* Adds `opening` to the evidence, and then the columns in a list of expressions, if it has any. */
+void name_columns(const struct probe *probe, const char *opening, plangate_text list);
+
+static inline plangate_text table_name(const plangate_operator *scan)
+{
+    return text_bare_name(scan->table.size ? scan->table : scan->alias);
+}
 
 /* Whether the node's filter has a NOT IN over a subplan. If so, sets the column that it tests. */
 bool has_not_in(const plangate_plan *plan, const struct node *node, plangate_text *column);

@@ -11,9 +11,12 @@ struct entry {
     plangate_text type;
     plangate_text spelling; /* Empty unless a table is listed under this very name. */
     double rows;
-    bool has_twin;           /* Another table differs only in letter case. `rows` is the smaller. */
-    struct entry *namesakes; /* The tables that have this as their bare name. */
-    struct entry *next_namesake;
+    bool has_twin; /* Another table differs only in letter case. `rows` is the smaller. */
+
+    /* Of the tables that have this as their bare name. */
+    const struct entry *first_namesake;
+    bool has_namesakes; /* More than one. */
+    double smallest;
 };
 
 struct plangate_catalog {
@@ -104,16 +107,16 @@ plangate_status plangate_catalog_add_table(plangate_catalog *catalog, plangate_t
         return PLANGATE_NO_MEMORY;
     /* Catalogs list -1 or 0 for a table that was never analysed. */
     rows = rows > 0 ? rows : NAN;
-    if (!full->spelling.data) {
+    if (!full->spelling.data)
         full->spelling = (plangate_text){spelling, name.size};
-        full->next_namesake = bare->namesakes;
-        bare->namesakes = full;
-    }
     full->has_twin |= !text_equal(full->spelling, name);
     if (full->has_twin)
         full->rows = smaller(full->rows, rows);
     else if (!isnan(rows))
         full->rows = rows;
+    bare->first_namesake = bare->first_namesake ? bare->first_namesake : full;
+    bare->has_namesakes |= bare->first_namesake != full;
+    bare->smallest = bare->has_namesakes ? smaller(bare->smallest, full->rows) : full->rows;
     return PLANGATE_OK;
 }
 
@@ -135,16 +138,6 @@ bool catalog_has_asynchrony(const plangate_catalog *catalog)
     return catalog && catalog->asynchrony;
 }
 
-static double smallest_namesake(const struct entry *bare, bool *is_ambiguous)
-{
-    const struct entry *table = bare->namesakes;
-    double rows = table->rows;
-    *is_ambiguous = table->has_twin || table->next_namesake;
-    while ((table = table->next_namesake))
-        rows = smaller(rows, table->rows);
-    return rows;
-}
-
 double catalog_table_rows(const plangate_catalog *catalog, plangate_text table, bool *is_ambiguous)
 {
     *is_ambiguous = false;
@@ -154,8 +147,10 @@ double catalog_table_rows(const plangate_catalog *catalog, plangate_text table, 
      */
     for (plangate_text name = table; name.size; text_take_until(&name, '.')) {
         const struct entry *entry = find(catalog->tables, name);
-        if (entry && entry->namesakes && name.size == table.size)
-            return smallest_namesake(entry, is_ambiguous);
+        if (entry && entry->first_namesake && name.size == table.size) {
+            *is_ambiguous = entry->has_namesakes || entry->first_namesake->has_twin;
+            return entry->smallest;
+        }
         if (entry && entry->spelling.data) {
             *is_ambiguous = entry->has_twin;
             return entry->rows;

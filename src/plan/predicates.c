@@ -98,7 +98,9 @@ static void set_subject(struct predicate *predicate, struct context context,
     /* A cast of a function's result matters less than the function. */
     const struct term *wrapper =
         without_casts(subject) == column ? subject : without_casts(subject);
-    predicate->wrapper = wrapper->name.size ? wrapper->name : TEXT("[]");
+    predicate->wrapper = wrapper->name.size           ? wrapper->name
+                         : wrapper->kind == TERM_CAST ? TEXT("another type")
+                                                      : TEXT("[]");
     predicate->wrapper_kind = wrapper->kind;
 }
 
@@ -160,7 +162,10 @@ static void read_operation(struct predicate *predicate, struct context context,
         subject = value;
         value = left;
     }
-    if (!depends_only_on(subject, context.scan))
+    bool is_row = (subject->kind == TERM_CALL && text_is_nocase(subject->name, "row")) ||
+                  (subject->kind == TERM_OTHER && text_starts_nocase(subject->text, "(") &&
+                   text_ends_nocase(subject->text, ")"));
+    if (is_row || !depends_only_on(subject, context.scan))
         return;
     set_subject(predicate, context, subject, value);
     predicate->value = value ? value->text : NO_TEXT;

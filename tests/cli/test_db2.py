@@ -139,6 +139,16 @@ class Exfmt(Case):
             with self.subTest(path.name):
                 self.assert_graph_tells_the_same(path.read_text())
 
+    def test_a_fix_is_in_db2s_own_sql(self):
+        table = scan("DEPOT.CRATE", 5e6)
+        table.rows = 3
+        table.predicates = [
+            ("Sargable Predicate", 0.001, text) for text in ("(Q1.DAY >= 7)", "(5 = Q1.BAY)")
+        ]
+        [plan] = plans_of(exfmt(Db2Op("RETURN", 3, [table])))
+        fixes = {finding["fix"] for finding in plan["findings"]}
+        self.assertEqual(fixes, {"CREATE INDEX CRATE_BAY_DAY_IX ON DEPOT.CRATE (BAY, DAY);"})
+
     def test_the_sample_of_a_graph_alone(self):
         [plan] = plans_of(sample("cases/figures/db2exfmt-graph-only.txt"))
         figures = [values(plan)[name] for name in ("NUM_OPERATORS", "EST_CARDINALITY", "EST_COST")]

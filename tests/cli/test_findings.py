@@ -136,7 +136,7 @@ CASES = {
     "sort-for-few-rows": (
         lambda n: over("Limit", over("Sort", table_of(n), "Sort Key: a DESC")),
         "sort",
-        "20,000,000 rows to return 5; the order is by a",
+        "20,000,000 rows to return 5; the order is by t.a",
     ),
     "window-for-few-rows": (
         lambda n: over("Limit", over("WindowAgg", table_of(n))),

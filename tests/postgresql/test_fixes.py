@@ -65,6 +65,16 @@ MENDED = [
         "orders (user_id)",
     ),
     (
+        "SELECT * FROM users u WHERE id < 9 AND EXISTS (SELECT FROM orders WHERE user_id = u.id)",
+        "selective-filter",
+        "orders (user_id)",
+    ),
+    (
+        "SELECT * FROM users u WHERE id < 50 AND NOT EXISTS (SELECT FROM orders WHERE total = u.id)",
+        "selective-filter",
+        "orders (total)",
+    ),
+    (
         "SELECT * FROM users WHERE lower(email) = 'u7@example.org'",
         "defeated-index",
         "users (lower((email)::text))",
@@ -96,7 +106,7 @@ MENDED = [
         "orders (note, total)",
     ),
     (
-        "SELECT * FROM orders WHERE shelf = 7 ORDER BY id DESC LIMIT 10",
+        "SELECT * FROM orders WHERE shelf = 7 ORDER BY id DESC LIMIT 20",
         "limit-gamble",
         "orders (shelf, id DESC)",
     ),
@@ -127,6 +137,7 @@ UNMENDED = [
         "unpruned-partitions",
         "6 partitions, as the condition on events (day)",
     ),
+    ("SELECT * FROM users WHERE (tenant, id) > (499, 29000)", "selective-filter", "users (tenant)"),
     ("UPDATE orders SET total = 0", "whole-table-write", "updates all 150,"),
 ]
 

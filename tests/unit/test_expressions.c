@@ -14,6 +14,7 @@ static const struct tree_case {
     {"keyword at the start of a name", "(NOT inactive)", "inactive NOT/2"},
     {"casts", "(a)::character varying(9)[]::s.t", "a character varying(9)[]/2 s.t/3"},
     {"zone", "'x'::timestamp(3) with time zone", "'x' timestamp(3) with time zone/2"},
+    {"interval", "a + '1'::interval day to second(2)", "a '1' interval day to second(2)/2 +/4"},
     {"standard cast", "CAST(a AS DECIMAL(9, 2))", "a DECIMAL(9, 2)/2"},
     {"quotes", "f(E'it\\'s', $x$a, b$x$, '')", "E'it\\'s' $x$a, b$x$ '' f/4"},
     {"extract", "EXTRACT(month FROM t.day)", "t:day EXTRACT/2"},

@@ -167,4 +167,12 @@ static enum clause clause_in(const plangate_token *token)
     return text_is_nocase(key, "sort_key") ? CLAUSE_ORDER : CLAUSE_NONE;
 }
 
-const struct engine_predicates neoview_predicates = {clause_in, NULL, write_named_index};
+/* Trafodion also reads Hive's and HBase's own tables, which cannot have indexes. */
+static bool write_index(const plangate_plan *plan, const plangate_operator *scan,
+                        const struct index_design *design, struct phrase *sql)
+{
+    return !text_starts_nocase(scan->table, "HIVE.") &&
+           !text_starts_nocase(scan->table, "HBASE.") && write_named_index(plan, scan, design, sql);
+}
+
+const struct engine_predicates neoview_predicates = {clause_in, NULL, write_index};

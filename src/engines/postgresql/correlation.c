@@ -149,6 +149,30 @@ static void read_terms(struct correlation *correlation, const struct node *node,
     }
 }
 
+/* Most loops are a lookup by key, or a scalar subquery of one table. They keep no rows, so it does
+ * not matter which values they use; and had a lookup used none, the planner would have kept its
+ * rows. */
+static bool is_simple(const plangate_plan *plan, const struct node *loop)
+{
+    const uint32_t most_nodes = 3;
+    const double most_pairs = 1e5;
+    const plangate_operator *top = &loop->op;
+    if (facts_of(loop)->depth > 1 || top->end - loop->position > most_nodes)
+        return false;
+    for (uint32_t i = loop->position; i < top->end; i++) {
+        const struct node *node = plan->nodes[i];
+        plangate_kind kind = node->op.kind;
+        if ((i > loop->position && is_subplan(node)) || (node->op.traits & PLANGATE_KEEPS_ROWS) ||
+            (kind != PLANGATE_KIND_SCAN && kind != PLANGATE_KIND_AGGREGATE &&
+             kind != PLANGATE_KIND_LIMIT))
+            return false;
+    }
+    if (top->role == PLANGATE_ROLE_SUBPLAN)
+        return top->rows <= 1;
+    return top->role == PLANGATE_ROLE_INNER && top->access == PLANGATE_ACCESS_RANGE &&
+           top->rows * plan->nodes[top->parent + 1]->op.rows < most_pairs;
+}
+
 static void read_expressions(struct correlation *correlation, const struct node *node)
 {
     struct node_facts *facts = facts_of(node);
@@ -159,6 +183,10 @@ static void read_expressions(struct correlation *correlation, const struct node 
         if (text_span_any(rest, ".$") == rest.size ||
             !clause_of(correlation->builder->plan, &node->op.tokens[i]))
             continue;
+        if (is_simple(correlation->builder->plan, facts->loop)) {
+            facts->outer_bits |= assumed_bit(node);
+            return;
+        }
         while (rest.size) {
             const struct term *top = expression_take(&expression, &postgresql_engine.sql, &rest);
             if (top)

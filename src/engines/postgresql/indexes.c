@@ -126,7 +126,8 @@ static bool write_index(const plangate_plan *plan, const plangate_operator *scan
     phrase_add(sql, is_pattern || is_containment ? " USING gin (" : " (");
     for (uint32_t i = 0; i < design->count; i++) {
         const struct index_key *key = &design->keys[i];
-        if (key->is_expression && !is_immutable(key))
+        if (is_among_words(key->column, TEXT("ctid xmin xmax cmin cmax tableoid *")) ||
+            (key->is_expression && !is_immutable(key)))
             return false;
         phrase_add(sql, i ? ", " : "");
         add_index_key(sql, plan, key);
