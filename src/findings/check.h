@@ -47,7 +47,7 @@ struct check {
 /* Each ends in a row without an id. */
 extern const struct check plan_checks[];
 extern const struct check scan_checks[];
-extern const struct check search_checks[];
+extern const struct check condition_checks[];
 extern const struct check limit_checks[];
 extern const struct check join_checks[];
 extern const struct check flow_checks[];

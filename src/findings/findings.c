@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const struct check *const groups[] = {plan_checks, scan_checks, search_checks, limit_checks,
-                                             join_checks, flow_checks, run_checks};
+static const struct check *const groups[] = {
+    plan_checks, scan_checks, condition_checks, limit_checks, join_checks, flow_checks, run_checks};
 
 /* The first follows NULL, and NULL the last. */
 static const plangate_check *check_after(const plangate_check *view)

@@ -1,4 +1,5 @@
 library_sources += files(
+  'conditions.c',
   'findings.c',
   'flow.c',
   'index_design.c',

@@ -8,6 +8,50 @@
 #define USE_NOT_EXISTS \
     "write it as NOT EXISTS, which can be an anti join; mind that NULLs then differ"
 
+/* Rows read for each row that is kept. */
+#define WASTEFUL 20
+#define VERY_WASTEFUL 100
+
+struct search {
+    double read;
+    double kept;
+    bool is_guess;           /* `read` comes from the scan's cost. */
+    const struct node *join; /* It, and not the scan's own filter, discards the rows. */
+};
+
+/* Why an index on the plain columns would not serve. */
+enum cause {
+    CAUSE_NONE,
+    CAUSE_WRAPPER,
+    CAUSE_WILDCARD,
+    CAUSE_DISJUNCTION,
+};
+
+#define UNWRAP "compare the bare column, as with a range of values, or index the expression itself"
+#define ANCHOR "anchor the pattern at its start, or use a trigram or full-text index"
+#define SPLIT "index each of the columns, or write the sides as a UNION"
+
+struct search search_of(const struct probe *probe);
+
+/* The scan's own, and those of the join that discards its rows. */
+void list_search_predicates(struct predicates *predicates, const struct probe *probe,
+                            struct search search);
+
+/* Whether one that is no key has a column. */
+bool names_columns(const struct predicates *predicates);
+
+/* NULL if none has this cause. CAUSE_NONE stands for any. */
+const struct predicate *find_cause(const struct predicates *predicates, enum cause wanted);
+
+void add_cause(struct phrase *words, const plangate_operator *scan,
+               const struct predicate *predicate);
+
+/* "orders.status" */
+void add_column(struct phrase *words, const plangate_operator *scan, plangate_text column);
+
+/* If the engine cannot index an expression, this falls back on the plain columns beside it. */
+void propose_search_index(const struct probe *probe, struct predicates *predicates);
+
 /* A test's last step, after CONCLUDE. To a finding on a scan that discards most of what it reads,
  * it adds the columns, the cause and the fix. Passes `result` on. */
 plangate_result explain_search(const struct probe *probe, plangate_result result);

@@ -153,11 +153,13 @@ static void read_operation(struct predicate *predicate, struct context context,
                            const struct term *operation)
 {
     const struct term *subject = first_operand(operation);
+    if (!subject)
+        return;
     const struct term *value = last_operand(operation) == subject ? NULL : last_operand(operation);
     enum predicate_form form = form_of(operation->name, value);
     bool commutes = form == FORM_EQUALITY ||
                     (form == FORM_RANGE && !text_is_nocase(operation->name, "between"));
-    if (commutes && !own_column(context, subject)) {
+    if (value && commutes && !own_column(context, subject)) {
         const struct term *left = subject;
         subject = value;
         value = left;

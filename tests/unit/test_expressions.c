@@ -117,8 +117,8 @@ static void has_its_form(void **state)
 {
     const struct predicate_case *row = *state;
     char text[256];
-    snprintf(text, sizeof text, "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  Filter: %s\n",
-             row->filter);
+    (void)snprintf(text, sizeof text,
+                   "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  Filter: %s\n", row->filter);
     plangate_plan *plan = plan_of(text);
     const plangate_operator *scan = plangate_plan_operator(plan, 0);
     struct predicates list = {0};
