@@ -75,3 +75,16 @@ plangate = executable('plangate', 'cli/main.c',
   link_with: command,
   install: true,
 )
+
+subdir('capture')
+# It stands beside the command, which starts it.
+capture = []
+if capture_drivers.length() > 0
+  capture = executable('plangate-capture', capture_sources,
+    c_args: [strict_warnings, capture_arguments],
+    include_directories: private_headers,
+    dependencies: [command_dependencies, capture_drivers],
+    link_with: command,
+    install: true,
+  )
+endif

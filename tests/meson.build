@@ -45,6 +45,7 @@ endforeach
 subdir('cli')
 subdir('postgresql')
 subdir('reading')
+subdir('capture')
 subdir('engines')
 subdir('robustness')
 

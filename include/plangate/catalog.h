@@ -29,6 +29,10 @@ PLANGATE_API void plangate_catalog_set_asynchrony(plangate_catalog *catalog, boo
 PLANGATE_API plangate_status plangate_catalog_add_table(plangate_catalog *catalog,
                                                         plangate_text name, double rows);
 
+/* The rows of the table that a plan would mean by this name; NAN if that is not certain. */
+PLANGATE_API double plangate_catalog_table_rows(const plangate_catalog *catalog,
+                                                plangate_text name);
+
 /* Adds the tables in CSV text, or in a table as psql prints it. Columns are found by their
  * headings; without any, a line is a name and a number of rows. Two sizes for one name are an
  * error. */

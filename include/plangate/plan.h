@@ -212,6 +212,10 @@ typedef struct plangate_summary {
     uint32_t cancel_reason_count;
     const char *const *cancel_reasons;
     uint64_t executions; /* How many runs of the statement this one plan stands for; mostly 1. */
+    plangate_text parameters; /* Their values, where a log has them. They are literals. */
+    /* The SQL file that a dump names as its statement's. If there is one, `line` and the lines of
+     * all operators are the statement's in that file. Otherwise NULL. */
+    const char *source_file;
 } plangate_summary;
 
 /* Never changes once read, so threads may share it. It owns everything that it hands out. */
@@ -230,6 +234,9 @@ PLANGATE_API const plangate_fragment *plangate_plan_fragment(const plangate_plan
 /* Identifies the statement: a hash of its SQL without literals, comments, blanks and letter case;
  * failing that, of its name or its tables. */
 PLANGATE_API uint64_t plangate_plan_key(const plangate_plan *plan);
+
+/* The same for SQL without a plan. */
+PLANGATE_API uint64_t plangate_sql_key(plangate_text sql);
 
 /* Whether an estimate came from the operator at `position`. If so, `*part` is what that operator
  * gave to it; an unknown part shows where the text falls short. */

@@ -28,6 +28,9 @@ typedef enum plangate_quarry {
     PLANGATE_FIND_PLANS_WITH_ACTUALS,
     /* Pieces for plangate_piece_read_snapshot. */
     PLANGATE_FIND_SNAPSHOTS,
+    /* Plans, and the statements that a server has logged without one, for plangate_piece_statement.
+     */
+    PLANGATE_FIND_STATEMENTS,
 } plangate_quarry;
 
 /* Says what to look for, before the first plangate_finder_next. The default is plans. */
@@ -41,5 +44,17 @@ PLANGATE_API plangate_status plangate_piece_read_snapshot(const plangate_piece *
                                                           plangate_error *error);
 
 PLANGATE_API void plangate_snapshot_free(plangate_snapshot *snapshot);
+
+/* What a client sent, as a server has logged it. Its text is borrowed from the piece. */
+typedef struct plangate_logged_statement {
+    plangate_text sql;        /* It may be several statements. */
+    plangate_text parameters; /* As in "$1 = '42', $2 = NULL"; may be empty. */
+    uint64_t line;
+    bool is_timed; /* It was logged as it ended, which a server may do besides logging its start. */
+} plangate_logged_statement;
+
+/* Returns whether the piece is such a statement, and neither a plan nor a fault. */
+PLANGATE_API bool plangate_piece_statement(const plangate_piece *piece,
+                                           plangate_logged_statement *statement);
 
 #endif

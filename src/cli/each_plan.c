@@ -112,6 +112,8 @@ static void read_piece(const struct plan_visitor *visitor, struct worker *worker
     plangate_error error;
     if (plangate_piece_read(task->piece, visitor->writer->options->catalog, &item.plan, &error) ==
         PLANGATE_OK) {
+        const char *source_file = plangate_plan_summary(item.plan)->source_file;
+        item.file = source_file ? source_file : item.file;
         worker->batch.totals.plans++;
         visitor->visit(visitor->context, worker->notes, &worker->batch, &item);
     } else {

@@ -16,6 +16,12 @@ const char help_paths[] =
     "A PATH is a file (plain or gzip), a folder, or - for standard input. Folders are "
     "walked in sorted order, leaving out hidden entries, *.sql, *.md and *.wms.";
 
+static const char help_capture_paths[] = "A PATH is a SQL file, a folder of *.sql files, a log of "
+                                         "auto_explain or log_statement, or - for "
+                                         "standard input. A comment \"-- name: x\" names a "
+                                         "statement, and \"-- params: 42, 'open'\" gives "
+                                         "sample values. Everything is rolled back.";
+
 const char *const help_exit_statuses[] = {
     [EXIT_PASSED] = "everything was read and passes",
     [EXIT_GATE_FAILED] = "the gate failed",
@@ -80,12 +86,14 @@ void print_help(enum command command)
         printf("Usage: plangate %s [OPTION...] %s\n\n%c%s.\n\nOptions:\n", info->name,
                info->operands, to_upper(info->summary[0]), info->summary + 1);
         print_options(1U << command);
+    }
+    if (command < COMMAND_COUNT && command != COMMAND_CAPTURE) {
         printf("\nFormats: ");
         print_formats(1U << command, ", ");
         printf("\n");
     }
     if (command != COMMAND_RULES)
-        print_paragraph(help_paths);
+        print_paragraph(command == COMMAND_CAPTURE ? help_capture_paths : help_paths);
     printf("\nExit status:\n");
     for (size_t i = 0; i < COUNT_OF(help_exit_statuses); i++)
         printf("  %zu  %s\n", i, help_exit_statuses[i]);

@@ -15,6 +15,13 @@ struct loaded_batch {
     bool out_of_memory;
 };
 
+/* Most plans come from the same file as the one before. */
+static const char *keep_name(struct loaded_batch *loaded, const char *last, const char *name)
+{
+    return last && strcmp(last, name) == 0 ? last
+                                           : arena_string(&loaded->arena, text_of_string(name));
+}
+
 static void keep_plan(void *context, void *notes, struct report_batch *batch,
                       struct visited_plan *item)
 {
@@ -23,15 +30,13 @@ static void keep_plan(void *context, void *notes, struct report_batch *batch,
     struct loaded_batch *loaded = notes;
     const struct visited_plan *last =
         loaded->plans.count ? &loaded->plans.items[loaded->plans.count - 1] : NULL;
-    const char *file = last && strcmp(last->file, item->file) == 0
-                           ? last->file
-                           : arena_string(&loaded->arena, text_of_string(item->file));
-    struct visited_plan *kept = file ? LIST_ADD(&loaded->arena, loaded->plans) : NULL;
+    const char *file = keep_name(loaded, last ? last->file : NULL, item->file);
+    const char *relative = keep_name(loaded, last ? last->relative : NULL, item->relative);
+    struct visited_plan *kept = file && relative ? LIST_ADD(&loaded->arena, loaded->plans) : NULL;
     loaded->out_of_memory |= !kept;
     if (!kept)
         return;
-    *kept =
-        (struct visited_plan){file, file + (item->relative - item->file), item->plan, item->piece};
+    *kept = (struct visited_plan){file, relative, item->plan, item->piece};
     item->plan = NULL;
     item->piece = NULL;
 }

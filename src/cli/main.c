@@ -1,13 +1,35 @@
 #include "cli/options.h"
 #include "cli/report/json_values.h"
 
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* The program is installed beside this one. Returns only if it cannot be started. */
+static enum exit_status start_program(const struct command_info *command, char **arguments)
+{
+    char self[PATH_MAX];
+    char path[PATH_MAX + NAME_MAX];
+    ssize_t size = readlink("/proc/self/exe", self, sizeof self);
+    const char *slash = size > 0 ? text_last((plangate_text){self, (size_t)size}, "/") : NULL;
+    (void)snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - self) : 0, self,
+                   command->program);
+    execvp(path, arguments);
+    complain("%s needs the program %s, which cannot be started\n"
+             "install it, or build plangate where libpq is installed",
+             command->name, path);
+    return EXIT_TROUBLE;
+}
+
 int main(int count, char **arguments)
 {
     struct options options;
     enum exit_status status;
     json_set_up();
-    if (options_parse(&options, count, arguments, &status))
-        status = commands[options.command].run(&options);
+    if (options_parse(&options, count, arguments, false, &status)) {
+        const struct command_info *command = &commands[options.command];
+        status = command->program ? start_program(command, arguments) : command->run(&options);
+    }
     options_free(&options);
     return (int)status;
 }

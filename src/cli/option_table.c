@@ -23,6 +23,10 @@ const struct command_info commands[COMMAND_COUNT] = {
     [COMMAND_RULES] = {"rules", "[FILE]",
                        "check and list a rule script, or print the bundled policy", 0, 1,
                        run_rules},
+    [COMMAND_CAPTURE] =
+        {"capture", "[PATH...]",
+         "ask a server for the plans of SQL files or of a log, and write a dump for each", 0,
+         SIZE_MAX, NULL, "plangate-capture"},
 };
 
 #define SETTER(name) static bool name(struct options *options, const char *value, unsigned choice)
@@ -39,8 +43,12 @@ const struct command_info commands[COMMAND_COUNT] = {
 
 ASSIGNMENT(set_output, options->reports[0].path = strcmp(value, "-") ? value : NULL)
 ASSIGNMENT(set_color, options->color = (enum color_choice)choice)
-ASSIGNMENT(set_literals, options->mask_literals = choice == 0)
+ASSIGNMENT(set_literals, options->mask_literals = options->masks_sql_files = choice == 0)
 ASSIGNMENT(set_allow_errors, options->allows_errors = true)
+ASSIGNMENT(set_database, options->capture.database = value)
+ASSIGNMENT(set_list_sizes, options->capture.lists_sizes = true)
+ASSIGNMENT(set_statistics, options->capture.statistics = value)
+ASSIGNMENT(set_analyze, options->capture.analyzes = true)
 ASSIGNMENT(set_strict, options->strict = true)
 ASSIGNMENT(set_service, options->client.service = value)
 ASSIGNMENT(set_login, options->client.attributes[PLANGATE_LOGIN] = value)
@@ -52,6 +60,15 @@ ASSIGNMENT(set_undecided, options->undecided_passes = choice == 1)
 ASSIGNMENT(set_trust_bounds, options->gate.trust_bounds = true)
 ASSIGNMENT(set_allow_missing, options->allow_missing = true)
 ASSIGNMENT(set_plan, options->chosen_plan = value)
+
+SETTER(set_timeout)
+{
+    (void)choice;
+    const uint32_t longest = 1000000;
+    uint32_t *seconds = &options->capture.timeout_seconds;
+    return (count_parse(text_of_string(value), seconds) && *seconds && *seconds <= longest) ||
+           complain("--timeout takes whole seconds, from 1 to %u", longest);
+}
 
 static bool find_format(const struct options *options, plangate_text name,
                         const struct format **found)
@@ -237,7 +254,9 @@ SETTER(add_exclude)
 }
 
 #define ALL (~0U)
-#define READERS (~FOR(RULES))
+#define REPORTERS (~FOR(CAPTURE))
+#define WALKERS (~FOR(RULES))
+#define READERS (WALKERS & REPORTERS)
 #define JUDGES (FOR(CHECK) | FOR(REPLAY))
 #define COMPARERS (FOR(CHECK) | FOR(DIFF))
 
@@ -265,21 +284,27 @@ static const struct option_info options[] = {
     {"by", 0, "ESTIMATE", FOR(TOP), "what to rank by (default: ACTUAL_TIME, EST_COST or EST_PEAK_ROWS, if all have it)", set_by},
     {"limit", 0, "N", FOR(TOP), "how many groups and tables to list (default: 20 as text, else all)", set_limit},
 
-    {"table-sizes", 0, "FILE", READERS, "CSV of tables and their rows, for full scans with a filter", option_read_tables},
+    {"db", 0, "URL", FOR(CAPTURE), "the server, as postgresql://... or mysql://... (default: libpq's PG variables)", set_database},
+    {"list-sizes", 0, NULL, FOR(CAPTURE), "print that server's tables and their rows, for --table-sizes", set_list_sizes},
+    {"statistics", 0, "FILE", FOR(CAPTURE), "also plan with the column statistics of pg_dump --statistics-only", set_statistics},
+    {"analyze", 0, NULL, FOR(CAPTURE), "run each statement, and roll it back", set_analyze},
+    {"timeout", 0, "SECONDS", FOR(CAPTURE), "how long one statement may take (default: 60)", set_timeout},
+
+    {"table-sizes", 0, "FILE", WALKERS, "CSV of tables and their rows, for full scans with a filter; capture plans for these sizes", option_read_tables},
     {"server", 0, "NAME=TYPE", READERS, "a Db2 federated server's type; may be repeated", option_add_server},
     {"servers", 0, "FILE", READERS, "CREATE SERVER statements, or a listing of SYSCAT.SERVERS", option_read_servers},
     {"asynchrony", 0, NULL, READERS, "declare that Db2's federated asynchrony is enabled", option_set_asynchrony},
 
-    {"include", 0, "GLOB", READERS, "in folders, read only the files that match; may be repeated", add_include},
-    {"exclude", 0, "GLOB", READERS, "in folders, leave out what matches; may be repeated", add_exclude},
+    {"include", 0, "GLOB", WALKERS, "in folders, read only the files that match; may be repeated", add_include},
+    {"exclude", 0, "GLOB", WALKERS, "in folders, leave out what matches; may be repeated", add_exclude},
     {"allow-errors", 0, NULL, FOR(CHECK) | FOR(DIFF), "let statements other than EXPLAIN fail, as in a regression log", set_allow_errors},
     {"encoding", 0, "NAME", ALL, "the input's encoding, such as UTF-16 (default: UTF-8)", set_encoding},
-    {"jobs", 'j', "N", ALL, "how many threads to use (default: one for each core)", set_jobs},
+    {"jobs", 'j', "N", REPORTERS, "how many threads to use (default: one for each core)", set_jobs},
 
-    {"format", 'f', "FORMAT", ALL, "the format of the output (default: text)", set_format},
-    {"output", 'o', "FILE", ALL, "write there; the file is replaced only once it is complete", set_output},
+    {"format", 'f', "FORMAT", REPORTERS, "the format of the output (default: text)", set_format},
+    {"output", 'o', "FILE", ALL, "write there, and replace the file only once it is complete; for capture, a folder", set_output},
     {"report", 0, "FORMAT=FILE", READERS, "also write this report; may be repeated", add_report},
-    {"literals", 0, "mask|keep", ALL, "what to do with SQL literals (default: keep for show, else mask)", set_literals},
+    {"literals", 0, "mask|keep", ALL, "what to do with SQL literals (default: keep for show and in SQL files, else mask)", set_literals},
     {"color", 0, "auto|always|never", ALL, "when to use colour; auto honours NO_COLOR (default: auto)", set_color},
     {"help", 'h', NULL, ALL, "print this help", NULL},
     {"version", 'V', NULL, ALL, "print the version", NULL},

@@ -61,7 +61,9 @@ static bool refuse_option(int code, const char *argument)
     struct nearest nearest = nearest_to(text_take_until(&name, '='));
     for (size_t i = 0; (info = option_at(i)); i++)
         nearest_offer(&nearest, info->name);
-    return refuse_word("option", argument, "--", nearest.word);
+    char typed[64]; /* Without its value, which may hold a password. */
+    (void)snprintf(typed, sizeof typed, "%.*s", (int)strcspn(argument, "="), argument);
+    return refuse_word("option", typed, "--", nearest.word);
 }
 
 static bool choose_command(struct options *options, const char *name)
@@ -127,7 +129,8 @@ static bool print_requested(const struct options *options, char letter, enum exi
     return false;
 }
 
-bool options_parse(struct options *options, int count, char **arguments, enum exit_status *status)
+bool options_parse(struct options *options, int count, char **arguments, bool is_program,
+                   enum exit_status *status)
 {
     *status = EXIT_TROUBLE;
     *options = (struct options){.command = COMMAND_COUNT,
@@ -136,7 +139,8 @@ bool options_parse(struct options *options, int count, char **arguments, enum ex
                                 .gate = {.now = time(NULL) * PLANGATE_SECOND},
                                 .tolerance = plangate_default_tolerance(),
                                 .by = PLANGATE_OPERAND_COUNT,
-                                .limit = SIZE_MAX};
+                                .limit = SIZE_MAX,
+                                .capture.timeout_seconds = 60};
     struct getopt_tables tables;
     fill_tables(&tables);
     LIST_OF(struct given) given = {0};
@@ -165,6 +169,8 @@ bool options_parse(struct options *options, int count, char **arguments, enum ex
     if (optind == count)
         return complain(
             "no command\nusage: plangate COMMAND [OPTION...] PATH...; plangate --help says more");
+    if (commands[options->command].program && !is_program)
+        return true;
     options->paths = arguments + optind + 1;
     options->path_count = (size_t)(count - optind - 1);
     options->mask_literals = options->command != COMMAND_SHOW;

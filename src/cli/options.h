@@ -45,6 +45,7 @@ struct options {
     size_t report_count;
     enum color_choice color;
     bool mask_literals;
+    bool masks_sql_files; /* Only if that is asked for. */
     bool allows_errors;
 
     const char *rules;
@@ -62,6 +63,14 @@ struct options {
     plangate_operand by; /* PLANGATE_OPERAND_COUNT leaves the choice to `top`. */
     size_t limit;
 
+    struct capture_options {
+        const char *database;
+        const char *statistics;
+        bool lists_sizes;
+        bool analyzes;
+        uint32_t timeout_seconds;
+    } capture;
+
     struct arena arena;
 };
 
@@ -72,6 +81,7 @@ struct command_info {
     size_t min_paths;
     size_t max_paths;
     enum exit_status (*run)(const struct options *options);
+    const char *program; /* In place of `run`, for a command that needs libraries of its own. */
 };
 
 extern const struct command_info commands[COMMAND_COUNT];
@@ -89,8 +99,10 @@ struct option_info {
 /* NULL past the last. */
 const struct option_info *option_at(size_t position);
 
-/* Returns false if the command is not to run, with the status to exit with. */
-bool options_parse(struct options *options, int count, char **arguments, enum exit_status *status);
+/* Returns false if the command is not to run, with the status to exit with. A command that has a
+ * program gets its options only there, where `is_program`, as they may name a pipe. */
+bool options_parse(struct options *options, int count, char **arguments, bool is_program,
+                   enum exit_status *status);
 
 void options_free(struct options *options);
 

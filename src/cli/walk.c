@@ -23,6 +23,8 @@ static bool is_wanted(const struct options *options, const FTSENT *entry, const 
         return !text_starts_nocase(name, ".");
     if (options->includes.count)
         return matches_any(&options->includes, relative);
+    if (options->command == COMMAND_CAPTURE)
+        return !text_starts_nocase(name, ".") && text_ends_nocase(name, ".sql");
     return !text_starts_nocase(name, ".") && !text_ends_nocase(name, ".sql") &&
            !text_ends_nocase(name, ".md") && !text_ends_nocase(name, ".wms");
 }

@@ -17,11 +17,14 @@ enum line_role {
     LINE_WARNING,  /* The compiler's, which is kept with the plan. */
     LINE_NOTICE,
     LINE_ERROR,
-    LINE_ERROR_SEQUEL, /* An error that only repeats the one before it, if there was one. */
+    LINE_ERROR_SEQUEL, /* It is part of the message before it, and an error if there is none. */
     LINE_FAILURE,      /* An error that hides plans, whichever statement it is about. */
     LINE_DETAIL,       /* More on the message before it. */
     LINE_CAUSE,        /* The statement that caused that message. Only a server's log has it. */
     LINE_LOG,          /* Any other entry that only a server's log has. */
+    LINE_LOGGED_STATEMENT,
+    LINE_TIMED_STATEMENT, /* One that is logged with its duration. It may have been logged before.
+                           */
     LINE_LOGGED_PLAN,
 };
 
@@ -84,7 +87,7 @@ struct client {
     /* `sql` is one statement, and may be changed in place. */
     struct client_command (*read_command)(plangate_text sql);
 
-    const char *parameters_label; /* Between a logged statement and its plan; may be NULL. */
+    const char *parameters_label; /* A pattern, before a logged statement's parameters. */
     bool compiles_once;           /* All the plans of one PREPARE are the same plan. */
 };
 

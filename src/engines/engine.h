@@ -40,9 +40,10 @@ struct plan_mark {
     char sign;
     const char *after;   /* A pattern, as in base/pattern.h. */
     const char *refusal; /* For a format that is not read: what it is, then a newline and a hint. */
+    bool (*confirms)(plangate_text text); /* For a mark that is not enough alone. */
 };
 
-#define MARK_SIGNS "=:<|"
+#define MARK_SIGNS "=:<|+"
 
 struct plan_marks {
     const struct plan_mark *rows;

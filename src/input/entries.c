@@ -1,5 +1,6 @@
 #include "input/entries.h"
 
+#include "base/dump_format.h"
 #include "input/client_lines.h"
 #include "input/finder.h"
 #include "input/plan_marks.h"
@@ -17,6 +18,9 @@ const struct client_line *finder_client_line(plangate_finder *finder)
     if (entries->is_classified)
         return &entries->said;
     read_client_line(&entries->first_bytes, finder->line.text, &entries->said);
+    if (entries->in_dump && line_margin(&finder->line).size < entries->log_margin)
+        entries->said.role =
+            text_is_nocase(finder->line.text, DUMP_END) ? LINE_TRAILER : LINE_NOTICE;
     if (entries->said.role && line_is_conflict(&finder->line))
         entries->said = (struct client_line){.role = LINE_OTHER};
     entries->is_classified = true;
@@ -55,7 +59,8 @@ bool finder_starts_other(plangate_finder *finder, const struct engine *engine)
     const struct client_line *said = finder_client_line(finder);
     if (said->role)
         return said->engine != engine || said->role == LINE_PROMPT;
-    return (text_starts_nocase(finder->line.text, "explain ") &&
+    return starts_dump(finder->line.text) ||
+           (text_starts_nocase(finder->line.text, "explain ") &&
             echoing_engine(finder->line.text)) ||
            entries_probe(finder, engine).certainty == SURELY_A_PLAN;
 }
@@ -100,6 +105,7 @@ void entries_claim(plangate_finder *finder, plangate_text printed_name, struct o
         .ended_at = entries->has_run ? entries->ended_at : 0,
         .elapsed_ms = entries->has_run ? entries->elapsed_ms : NAN,
         .has_run = entries->has_run,
+        .is_dump = entries->in_dump,
     };
     session_claim(finder, printed_name, origin);
     forget_promise(entries);
@@ -266,6 +272,27 @@ static void report_damaged_record(plangate_finder *finder)
     finder->unwrap.damaged_record = 0;
 }
 
+/* A row stands one blank inside the ruler under its heading, and may look like any message. */
+static bool is_result_row(plangate_finder *finder)
+{
+    struct entries *entries = &finder->entries;
+    size_t margin = line_margin(&finder->line).size;
+    bool is_row = margin == entries->row_margin && margin && !finder->line.follows_blank;
+    if (finder->unwrap.is_border)
+        entries->row_margin = entries->previous.size ? margin + 1 : 0;
+    else if (finder->line.follows_blank || margin < entries->row_margin)
+        entries->row_margin = 0;
+    return is_row;
+}
+
+/* A quoted plan may have what seems a prompt before each line. */
+static bool is_clients(plangate_finder *finder, const struct client_line *said)
+{
+    if (is_result_row(finder) && said->role >= LINE_WARNING)
+        return false;
+    return said->role && !(said->role == LINE_PROMPT && is_plan_text(text_trim(said->rest)));
+}
+
 bool entries_take_next(plangate_finder *finder)
 {
     struct entries *entries = &finder->entries;
@@ -273,6 +300,7 @@ bool entries_take_next(plangate_finder *finder)
         session_run(finder);
     /* A client's line that has ended a plan is out of its wrappings already. */
     if (finder->unwrap.again && entries->is_classified && entries->said.role == LINE_TRAILER) {
+        entries->row_margin = 0;
         unwrap_next(&finder->unwrap);
         return true;
     }
@@ -285,9 +313,10 @@ bool entries_take_next(plangate_finder *finder)
     bool follows_stray = entries->follows_stray;
     entries->follows_stray = false;
     const struct client_line *said = finder_client_line(finder);
-    entries->follows_error &= said->role >= LINE_ERROR && said->role <= LINE_FAILURE;
-    if (said->role) {
+    if (is_clients(finder, said)) {
         take_client_line(finder, said);
+    } else if (starts_dump(finder->line.text)) {
+        take_dump(finder);
     } else if (entries->has_heading || !take_echoed_statement(finder)) {
         struct plan_start probe = entries_probe(finder, NULL);
         if (!probe.certainty) {

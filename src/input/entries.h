@@ -39,6 +39,7 @@ struct session {
     struct buffer name;
     struct buffer comment_name; /* From "-- name: x". It outranks the other. */
     struct buffer sql;
+    struct buffer parameters;
     struct buffer warnings; /* Those that belong to no PREPARE. */
 
     struct statements statements;
@@ -62,13 +63,14 @@ struct entries {
 
     /* While in an entry of a log. */
     size_t log_margin; /* Its further lines are indented by this many bytes at least; or 0. */
+    bool in_dump;      /* Which is indented likewise. */
     bool has_run;
     double elapsed_ms;
     int64_t ended_at;
 
     struct buffer previous; /* The line before the current one, if that was other text. */
     uint64_t previous_line;
-    bool follows_error;
+    size_t row_margin;  /* The indentation of the rows of the latest result; 0 after it. */
     bool follows_stray; /* So more of the same is part of the same error. */
 };
 
@@ -103,6 +105,12 @@ void take_statement(plangate_finder *finder, const struct engine *engine, planga
                     bool has_prompt);
 void take_query_text(plangate_finder *finder, const struct engine *engine, plangate_text text);
 
+/* Whether it has the mark of a plan before any quote or comment. */
+bool is_plan_text(plangate_text line);
+
+/* What goes past the limit of a line is left out. */
+void add_statement_line(plangate_finder *finder, struct buffer *statement, plangate_text text);
+
 /* A log has a PREPARE or an EXPLAIN as it was sent. This is the statement that it is about. */
 plangate_text logged_subject(const struct engine *engine, plangate_text sql);
 
@@ -116,6 +124,11 @@ void session_add_warning(plangate_finder *finder);
 void session_claim(plangate_finder *finder, plangate_text printed_name, struct origin *origin);
 void session_forget_subject(struct session *session);
 void session_free(struct session *session);
+
+/* dumps.c */
+
+bool starts_dump(plangate_text line);
+void take_dump(plangate_finder *finder);
 
 /* messages.c: each starts at the current line. */
 

@@ -33,7 +33,7 @@ bool envelope_find(struct unwrap *unwrap)
             try_open(unwrap, open_syslog_message)) ||
            (first == '{' && try_open(unwrap, open_json_record)) ||
            (is_digit(first) && text_has(unwrap->line.text, '"') &&
-            try_open(unwrap, open_csv_record)) ||
+            (try_open(unwrap, open_csv_record) || try_open(unwrap, open_csv_entry))) ||
            (!is_name_char(first) && first != '-' && first != '>' &&
             try_open(unwrap, open_row_list)) ||
            (text_has(unwrap->line.text, '\\') && try_open(unwrap, open_escaped_line));

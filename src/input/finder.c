@@ -11,7 +11,7 @@ static bool has_run(const plangate_piece *piece)
     return piece->origin.has_run || (piece->layout->has_run && piece->layout->has_run(piece->text));
 }
 
-static void enqueue(plangate_finder *finder, const plangate_piece *piece)
+void finder_add(plangate_finder *finder, const plangate_piece *piece)
 {
     bool is_statistics = piece->layout && piece->layout->is_statistics;
     bool seeks_snapshots = finder->quarry == PLANGATE_FIND_SNAPSHOTS;
@@ -43,16 +43,16 @@ void finder_add_fault(plangate_finder *finder, uint64_t line, const char *format
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    enqueue(finder, &(plangate_piece){.text = text_of_string(message), .line = line});
+    finder_add(finder, &(plangate_piece){.text = text_of_string(message), .line = line});
 }
 
 void finder_add_quoted_fault(plangate_finder *finder, uint64_t line, const char *message,
                              plangate_text excerpt)
 {
-    enqueue(finder,
-            &(plangate_piece){.text = text_of_string(message),
-                              .line = line,
-                              .origin.statement = text_head(excerpt, sizeof(plangate_error))});
+    finder_add(finder,
+               &(plangate_piece){.text = text_of_string(message),
+                                 .line = line,
+                                 .origin.statement = text_head(excerpt, sizeof(plangate_error))});
 }
 
 void finder_refuse_long_plan(plangate_finder *finder)
@@ -86,12 +86,12 @@ void finder_add_kept(plangate_finder *finder, const struct layout *layout,
                          "resolve the conflict, or dump the plan again",
                          (unsigned long long)plan->first_line);
     else if (!finder->unwrap.lines.fault) /* The plan may go on past where the reading stopped. */
-        enqueue(finder, &(plangate_piece){.layout = layout,
-                                          .text = buffer_text(&plan->text),
-                                          .line = plan->first_line,
-                                          .line_offsets = numbered_offsets(plan),
-                                          .line_count = numbered_count(plan),
-                                          .origin = *origin});
+        finder_add(finder, &(plangate_piece){.layout = layout,
+                                             .text = buffer_text(&plan->text),
+                                             .line = plan->first_line,
+                                             .line_offsets = numbered_offsets(plan),
+                                             .line_count = numbered_count(plan),
+                                             .origin = *origin});
     finder_drop_kept(finder);
 }
 
@@ -122,6 +122,10 @@ static void finish(plangate_finder *finder)
                          "no run-time statistics found\n"
                          "give the output of GET STATISTICS or EXPLAIN ANALYZE, an auto_explain "
                          "log, or a trace of events");
+    else if (finder->quarry == PLANGATE_FIND_STATEMENTS)
+        finder_add_fault(finder, 1,
+                         "no statement found\n"
+                         "give SQL, a log of auto_explain, or one of log_statement in English");
     else
         finder_add_fault(finder, 1,
                          "no plan found%s\n"

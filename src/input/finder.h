@@ -74,6 +74,9 @@ static inline void finder_keep_line(plangate_finder *finder)
     finder_keep_text(finder, finder->line.raw);
 }
 
+/* Queues a copy. */
+void finder_add(plangate_finder *finder, const plangate_piece *piece);
+
 /* Queues the kept lines as a piece, and forgets them. */
 void finder_add_kept(plangate_finder *finder, const struct layout *layout,
                      const struct origin *origin);

@@ -3,7 +3,6 @@
 #include "base/json_load.h"
 #include "base/number.h"
 #include "base/pattern.h"
-#include "input/plan_marks.h"
 #include "input/unwrap.h"
 
 #define TIME "%9%9%9%9-%9%9-%9%9 %9%9:%9%9:%9%9%{.0123456789} %s,"
@@ -20,13 +19,12 @@ static void start_entry(struct numbered_text *out, uint64_t number, plangate_tex
     buffer_add(&out->text, label);
 }
 
-static void add_lines(struct numbered_text *out, uint64_t number, plangate_text text,
-                      const char *indent)
+static void add_lines(struct numbered_text *out, uint64_t number, plangate_text text)
 {
     for (bool is_first = true; text.size; is_first = false) {
         if (!is_first) {
             numbered_start_line(out, number);
-            buffer_add(&out->text, indent);
+            buffer_add_char(&out->text, '\t');
         }
         buffer_add_text(&out->text, text_take_until(&text, '\n'));
     }
@@ -60,6 +58,21 @@ static bool take_quoted_field(struct unwrap *unwrap, plangate_text *rest, struct
             }
         }
     }
+}
+
+/* A cloud console exports a time and, in one field, the lines of an entry as a plain log has them.
+ */
+bool open_csv_entry(struct unwrap *unwrap)
+{
+    plangate_text rest = unwrap->line.raw;
+    if (!pattern_take(&rest, "%d%{-:.+ TZ0123456789},\"") || !pattern_matches(rest, "%*:  "))
+        return false;
+    rest = text_between(rest.data - 1, text_end(rest));
+    uint64_t first_line = unwrap->line.number;
+    numbered_start_line(&unwrap->envelope.lines, first_line);
+    if (!take_quoted_field(unwrap, &rest, &unwrap->envelope.lines))
+        unwrap->damaged_record = first_line;
+    return true;
 }
 
 bool open_csv_record(struct unwrap *unwrap)
@@ -122,69 +135,30 @@ static bool add_server_record(struct unwrap *unwrap, const json_t *record)
     time = time.size ? time : string_in(record, "log_time");
     time.size = text_span(time, '\n');
     start_entry(out, number, time, MESSAGE_LABEL);
-    add_lines(out, number, string_in(record, "message"), "\t");
+    add_lines(out, number, string_in(record, "message"));
     if (string_in(record, "detail").size) {
         start_entry(out, number, time, DETAIL_LABEL);
-        add_lines(out, number, string_in(record, "detail"), "\t");
+        add_lines(out, number, string_in(record, "detail"));
     }
     return unwrap->envelope.is_whole_record = true;
-}
-
-/* Where collectors keep a line, or several, that they have read from a program. */
-static const char *const text_keys[] = {"message", "log", "textPayload", "MESSAGE", "line", "msg"};
-
-static bool add_collected_text(struct unwrap *unwrap, const json_t *record)
-{
-    for (size_t i = 0; i < COUNT_OF(text_keys); i++)
-        if (json_is_string(json_object_get(record, text_keys[i]))) {
-            numbered_start_line(&unwrap->envelope.lines, unwrap->line.number);
-            add_lines(&unwrap->envelope.lines, unwrap->line.number, string_in(record, text_keys[i]),
-                      "");
-            return true;
-        }
-    return false;
-}
-
-/* Looks at the record, and then at each object in it. */
-static bool add_from_any_level(struct unwrap *unwrap, json_t *record,
-                               bool (*add)(struct unwrap *unwrap, const json_t *record))
-{
-    const char *key;
-    json_t *inner;
-    if (add(unwrap, record))
-        return true;
-    json_object_foreach (record, key, inner)
-        if (add(unwrap, inner))
-            return true;
-    return false;
-}
-
-static bool may_hold_text(plangate_text line)
-{
-    for (text_take_until(&line, '"'); line.size; text_take_until(&line, '"'))
-        for (size_t i = 0; i < COUNT_OF(text_keys); i++)
-            if (text_equal(text_head(line, text_span_any(line, "\"")),
-                           text_of_string(text_keys[i])))
-                return true;
-    return false;
 }
 
 bool open_json_record(struct unwrap *unwrap)
 {
     plangate_text line = unwrap->line.text;
     json_t *record;
-    if (!text_ends_nocase(line, "}") || !may_hold_text(line))
+    if (!text_ends_nocase(line, "}") || !text_contains_nocase(line, "\"error_severity\""))
         return false;
     if (!lines_check_memory(&unwrap->lines,
                             json_load_text(line, 0, &record, NULL) != PLANGATE_NO_MEMORY))
         return true;
-    bool is_opened = add_from_any_level(unwrap, record, add_server_record) ||
-                     add_from_any_level(unwrap, record, add_collected_text);
+    bool is_opened = add_server_record(unwrap, record);
+    const char *key;
+    json_t *inner;
+    json_object_foreach (record, key, inner)
+        is_opened = is_opened || add_server_record(unwrap, inner);
     json_decref(record);
-    /* A plan in some other field must not be dropped with the envelope. */
-    return is_opened &&
-           (!holds_plan_text(line) || holds_plan_text(buffer_text(&unwrap->envelope.lines.text)) ||
-            unwrap->envelope.is_whole_record);
+    return is_opened;
 }
 
 /* Drops the "[5-2] " that numbers a message's parts, and returns the part's number; 0 without. */

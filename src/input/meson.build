@@ -1,5 +1,6 @@
 library_sources += files(
   'client_lines.c',
+  'dumps.c',
   'entries.c',
   'envelopes.c',
   'finder.c',

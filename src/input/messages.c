@@ -1,6 +1,7 @@
 /* The messages of clients and servers, and the entries of a server's log. */
 #include "base/calendar.h"
 #include "base/number.h"
+#include "base/pattern.h"
 #include "input/finder.h"
 #include "input/plan_marks.h"
 
@@ -12,12 +13,11 @@ enum {
 };
 
 /* A server starts each further line of a message with a tab, which a viewer may show as blanks. */
-static bool continues_message(plangate_finder *finder, size_t margin)
+static bool continues_message(const plangate_finder *finder, size_t margin)
 {
     plangate_text indent = text_after(line_margin(&finder->line), margin);
     return text_starts_nocase(indent, "\t") ||
-           (finder->entries.writer == SERVER_WRITER && indent.size >= TAB_WIDTH &&
-            !finder_client_line(finder)->role);
+           (finder->entries.writer == SERVER_WRITER && indent.size >= TAB_WIDTH);
 }
 
 /* Skips the rest of a message, with its details. A client prints a value's newlines as they are,
@@ -30,10 +30,12 @@ static bool skip_message(plangate_finder *finder)
     bool repeats_statement = from_client && text_ends_nocase(finder->line.text, ":");
     bool has_cause = false;
     for (; finder_next_line(finder); repeats_statement = false) {
-        if (continues_message(finder, margin))
+        if (continues_message(finder, margin)) {
+            in_quotes = false; /* It is the server's own form. */
             continue;
+        }
         enum line_role role = finder_client_line(finder)->role;
-        bool is_more = role ? role == LINE_DETAIL || role == LINE_CAUSE
+        bool is_more = role ? role == LINE_DETAIL || role == LINE_CAUSE || role == LINE_ERROR_SEQUEL
                             : (in_quotes || repeats_statement) && !is_border(finder->line.text) &&
                                   !holds_plan_text(finder->line.text) &&
                                   entries_probe(finder, NULL).certainty < LIKELY_A_PLAN;
@@ -87,8 +89,7 @@ static bool counts_as_fault(const plangate_finder *finder, const struct client_l
     if (said->role == LINE_FAILURE)
         return true;
     /* One failure often prints several errors. */
-    if ((session->has_prompts && session->has_failed) ||
-        (said->role == LINE_ERROR_SEQUEL && entries->follows_error))
+    if (session->has_prompts && session->has_failed)
         return false;
     return !finder->allows_errors || session->kind == COMMAND_EXPLAIN ||
            session->kind == COMMAND_UNSEEN;
@@ -115,7 +116,6 @@ static void take_error(plangate_finder *finder, const struct client_line *said)
     if (session->kind == COMMAND_PREPARE)
         session->latest->failed = true;
     session->has_failed |= is_fault;
-    entries->follows_error = true;
     entries->promise = NO_PROMISE;
     session_forget_subject(session);
 }
@@ -125,13 +125,12 @@ static bool is_error(const struct client_line *said)
     return said->role >= LINE_ERROR && said->role <= LINE_FAILURE;
 }
 
-/* A prefix, or an entry that only a log has, shows that the server is writing. An error alone shows
- * nothing, except by lacking the prefix of the log before it. */
+/* A prefix shows that the server is writing. A client can be sent any entry of the log, but has no
+ * prefix for it. */
 static void note_writer(struct entries *entries, const struct client_line *said)
 {
     bool has_prefix = said->prefix.size;
-    bool is_logged = has_prefix ? !is_error(said) || entries->writer != CLIENT_WRITER
-                                : said->role >= LINE_CAUSE && entries->writer != CLIENT_WRITER;
+    bool is_logged = has_prefix && (!is_error(said) || entries->writer != CLIENT_WRITER);
     if (said->is_from_client || said->role == LINE_FAILURE ||
         !said->engine->client->has_server_log ||
         (is_error(said) && !has_prefix && entries->log_has_prefix)) {
@@ -142,11 +141,50 @@ static void note_writer(struct entries *entries, const struct client_line *said)
     }
 }
 
+static void collect_message(plangate_finder *finder, plangate_text start, struct buffer *text)
+{
+    size_t margin = line_margin(&finder->line).size;
+    add_statement_line(finder, text, start);
+    while (finder_next_line(finder)) {
+        if (!continues_message(finder, margin)) {
+            finder_unread(finder);
+            break;
+        }
+        add_statement_line(finder, text, text_after(finder->line.raw, margin + 1));
+    }
+}
+
+static void take_logged_statement(plangate_finder *finder, const struct client_line *said)
+{
+    struct session *session = &finder->entries.session;
+    plangate_piece piece = {.line = finder->line.number, .is_statement = true};
+    session_forget_subject(session);
+    collect_message(finder, said->rest, &session->sql);
+    if (finder_next_line(finder)) {
+        const struct client_line *next = finder_client_line(finder);
+        plangate_text values = next->rest;
+        if (next->role == LINE_DETAIL &&
+            pattern_take(&values, said->engine->client->parameters_label))
+            collect_message(finder, values, &session->parameters);
+        else
+            finder_unread(finder);
+    }
+    piece.origin = (struct origin){.statement = text_trim(buffer_text(&session->sql)),
+                                   .parameters = text_trim(buffer_text(&session->parameters)),
+                                   .has_run = said->role == LINE_TIMED_STATEMENT};
+    finder_add(finder, &piece);
+    session_forget_subject(session);
+}
+
 void take_message(plangate_finder *finder)
 {
     struct entries *entries = &finder->entries;
     struct client_line said = entries->said;
     note_writer(entries, &said);
+    if (said.role > LINE_LOG && finder->quarry == PLANGATE_FIND_STATEMENTS) {
+        take_logged_statement(finder, &said);
+        return;
+    }
     if (entries->writer != SERVER_WRITER && is_error(&said)) {
         take_error(finder, &said);
         return;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <plangate/statistics.h>
 #include <stdlib.h>
 
 static plangate_text move_text(char **room, plangate_text text)
@@ -17,7 +18,7 @@ size_t plangate_piece_size(const plangate_piece *piece)
 {
     const struct origin *origin = &piece->origin;
     return piece->text.size + origin->name.size + origin->statement.size + origin->warnings.size +
-           origin->settings.size;
+           origin->settings.size + origin->parameters.size;
 }
 
 plangate_piece *piece_copy(const plangate_piece *piece)
@@ -35,17 +36,30 @@ plangate_piece *piece_copy(const plangate_piece *piece)
     copy->origin.name = move_text(&room, piece->origin.name);
     copy->origin.statement = move_text(&room, piece->origin.statement);
     copy->origin.warnings = move_text(&room, piece->origin.warnings);
+    copy->origin.parameters = move_text(&room, piece->origin.parameters);
     copy->origin.settings = move_text(&room, piece->origin.settings);
     return copy;
 }
 
 plangate_status piece_fault(const plangate_piece *piece, plangate_error *error)
 {
+    if (piece->is_statement)
+        return error_set(error, PLANGATE_REFUSED, piece->line,
+                         "this piece is a statement without a plan");
     plangate_text excerpt = piece->origin.statement;
     error_set(error, PLANGATE_BAD_INPUT, piece->line, "%.*s", TEXT_ARGS(piece->text));
     if (excerpt.size)
         error_quote(error, excerpt, 0, excerpt.size);
     return PLANGATE_BAD_INPUT;
+}
+
+bool plangate_piece_statement(const plangate_piece *piece, plangate_logged_statement *statement)
+{
+    const struct origin *origin = &piece->origin;
+    if (piece->is_statement)
+        *statement = (plangate_logged_statement){origin->statement, origin->parameters, piece->line,
+                                                 origin->has_run};
+    return piece->is_statement;
 }
 
 void plangate_piece_free(plangate_piece *piece)

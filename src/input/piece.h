@@ -10,12 +10,14 @@
 struct origin {
     plangate_text name;
     plangate_text statement;
+    plangate_text parameters;
     plangate_text warnings; /* One to a line, each after its line number in the file. */
-    plangate_text settings; /* The lines of a report's heading that bear on its plans. */
+    plangate_text settings; /* The lines of a report's or a dump's heading. */
     uint64_t prepare_line;
     int64_t ended_at; /* When it ran, and how long, if `has_run`. */
     double elapsed_ms;
     bool has_run;
+    bool is_dump;
     bool has_heading;
     bool is_closed;       /* The client's own trailer follows it. */
     bool saw_compilation; /* So that no warning means that there was none. */
@@ -30,7 +32,8 @@ struct plangate_piece {
     const uint32_t *line_offsets; /* From `line`, for each line of the text. */
     uint32_t line_count;          /* Of those offsets. */
     struct origin origin;
-    bool is_plain;                    /* It is known to be plain ASCII. */
+    bool is_statement; /* It is neither a plan nor a fault, and all of it is in `origin`. */
+    bool is_plain;     /* It is known to be plain ASCII. */
     struct plangate_piece *companion; /* A plan's statistics, or the reverse. Owned; may be NULL. */
     struct plangate_piece *next;      /* In the finder's queue. */
 };

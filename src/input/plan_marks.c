@@ -10,7 +10,8 @@ static const struct plan_mark *mark_at(const struct plan_marks *marks, plangate_
         if (mark->sign == text.data[offset] && mark->before.size <= offset &&
             text_equal_nocase(text_drop(text_head(text, offset), offset - mark->before.size),
                               mark->before) &&
-            pattern_matches(text_drop(text, offset + 1), mark->after))
+            pattern_matches(text_drop(text, offset + 1), mark->after) &&
+            (!mark->confirms || mark->confirms(text)))
             return mark;
     }
     return NULL;

@@ -8,6 +8,7 @@
 
 enum prefix_kind {
     PLAIN_PREFIX,
+    NESTED_QUOTE,  /* It may be a prompt. */
     SOURCE_PREFIX, /* It says who wrote the line. */
     SYSLOG_PREFIX, /* So does this. */
 };
@@ -17,7 +18,13 @@ static const struct prefix {
     const char *pattern;
     enum prefix_kind kind;
 } prefix_rows[] = {
-    {"%{ }>", PLAIN_PREFIX},                               /* Mail and Markdown */
+    {"%{ }>", PLAIN_PREFIX},           /* Mail and Markdown */
+    {">>%{>}", NESTED_QUOTE},          /* A reply to a reply */
+    {"%w%*\t" ISO_TIME, PLAIN_PREFIX}, /* gh run view --log */
+    {"#%d %d.%d", PLAIN_PREFIX},       /* BuildKit */
+    {"<%d>1 " ISO_TIME, PLAIN_PREFIX}, /* syslog by RFC 5424 */
+    {"%w %w %d - -", SYSLOG_PREFIX},
+    {CLOCK " ", PLAIN_PREFIX},                             /* Jenkins' time stamper */
     {ISO_TIME " std%w %[FP]", PLAIN_PREFIX},               /* Kubernetes' log files */
     {ISO_TIME " %9%9%[OE]", PLAIN_PREFIX},                 /* GitLab */
     {ISO_TIME, PLAIN_PREFIX},                              /* GitHub, docker logs, rsyslog */
@@ -25,6 +32,7 @@ static const struct prefix {
     {"[" CLOCK "]", PLAIN_PREFIX},                         /* Jenkins and TeamCity */
     {"%[JFMASOND]%w%b%d " CLOCK, PLAIN_PREFIX},            /* syslog and journald */
     {"%w %w[%d]:", SYSLOG_PREFIX},                         /* Their host and process */
+    {"%w[%w]: [%w]", SYSLOG_PREFIX},                       /* Heroku's databases */
     {"%w[%w]:", SOURCE_PREFIX},                            /* Heroku */
     {"[pod/%s]", SOURCE_PREFIX},                           /* kubectl logs --prefix */
     {"%[abcdefghijklmnopqrstuvwxyz]%w%b|", SOURCE_PREFIX}, /* docker compose */
@@ -43,14 +51,16 @@ struct waiting_line {
     char text[];
 };
 
-static const struct prefix *take_prefix(plangate_text *text)
+static const struct prefix *take_prefix(const struct prefixes *prefixes, plangate_text *text)
 {
     /* Every prefix has one of these signs early on, and few other lines do. */
     plangate_text start = text_head(*text, BLOCK_SIZE);
-    if (text_span_far(start, ">:|[") == start.size)
+    if (text_span_far(start, ">:|[#") == start.size || is_conflict_marker(*text))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(prefix_rows); i++) {
         plangate_text rest = *text;
+        if (prefix_rows[i].kind == NESTED_QUOTE && prefixes->expects_prompts)
+            continue;
         if (pattern_take(&rest, prefix_rows[i].pattern) && (!rest.size || is_blank(rest.data[0]))) {
             *text = rest;
             return &prefix_rows[i];
@@ -66,10 +76,10 @@ static void strip(struct prefixes *prefixes, struct line *line)
     prefixes->has_syslog = false;
     for (unsigned count = 0; count < MAX_PREFIXES; count++) {
         const char *start = rest.data;
-        const struct prefix *prefix = take_prefix(&rest);
+        const struct prefix *prefix = take_prefix(prefixes, &rest);
         if (!prefix)
             break;
-        if (prefix->kind != PLAIN_PREFIX) {
+        if (prefix->kind >= SOURCE_PREFIX) {
             plangate_text name = text_between(start, rest.data);
             text_take_end_nocase(&name, "|"); /* Its padding grows with the longest name. */
             prefixes->line_source =

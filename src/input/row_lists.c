@@ -1,4 +1,5 @@
-/* Results as programs print them: a driver's list of rows, or a whole plan as one string. */
+/* Results as programs print them: a driver's list of rows, a collector's records, or a whole
+ * plan as one string. */
 #include "base/pattern.h"
 #include "input/client_lines.h"
 #include "input/plan_marks.h"
@@ -61,29 +62,48 @@ static bool take_string(plangate_text *text, plangate_text *content)
     return false;
 }
 
+/* A plan's column, or where a collector keeps the lines that it has read from a program. */
+static bool is_text_key(plangate_text key)
+{
+    static const char *const keys[] = {"message",     "log",  "textPayload",
+                                       "LogFileData", "line", "msg"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (text_is_nocase(key, keys[i]))
+            return true;
+    return key.size && heading_at_start(key).size == key.size;
+}
+
+/* Takes the signs between two strings, with any number or other word that is a member's value. */
+static void skip_to_string(plangate_text *text, bool follows_key)
+{
+    if (follows_key)
+        pattern_take(text, "%{ }%{-+}%w");
+    *text = text_skip(*text, LIST_SIGNS);
+}
+
 bool open_row_list(struct unwrap *unwrap)
 {
     struct numbered_text *out = &unwrap->envelope.lines;
     plangate_text rest = text_skip(unwrap->line.text, LIST_SIGNS);
     bool is_list = rest.size < unwrap->line.text.size;
-    bool was_open = unwrap->envelope.open;
-    plangate_text string;
-    while (take_string(&rest, &string)) {
+    bool is_wanted = true;
+    for (plangate_text string; take_string(&rest, &string);) {
         bool is_key = pattern_take(&rest, "%{ }:") || pattern_take(&rest, "%{ }=>");
-        if (is_key && heading_at_start(string).size != string.size)
-            return false;
-        if (!is_key) {
+        if (!is_key && is_wanted) {
             numbered_start_line(out, unwrap->line.number);
             add_unescaped(out, unwrap->line.number, string);
+        } else if (holds_plan_text(text_between(string.data - 1, rest.data))) {
+            return false; /* It must not be dropped with the envelope. */
         }
+        is_wanted = is_key ? is_text_key(string) : is_wanted;
         is_list |= is_key || pattern_matches(rest, "%{ }%[,+]");
         if (rest.size && !is_key && !strchr(LIST_SIGNS, rest.data[0]))
             return false;
-        rest = text_skip(rest, LIST_SIGNS);
+        skip_to_string(&rest, is_key);
     }
     /* A lone string of one line is a quoted row, in which a backslash escapes nothing. */
     uint32_t count = numbered_count(out);
-    return !rest.size && (was_open || count > 1 || (count && is_list));
+    return !rest.size && (unwrap->envelope.open || count > 1 || (count && is_list));
 }
 
 bool open_escaped_line(struct unwrap *unwrap)

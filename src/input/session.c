@@ -105,6 +105,7 @@ void session_claim(plangate_finder *finder, plangate_text printed_name, struct o
     struct session *session = &finder->entries.session;
     origin->name = printed_name.size ? printed_name : buffer_text(&session->name);
     origin->statement = text_trim(buffer_text(&session->sql));
+    origin->parameters = text_trim(buffer_text(&session->parameters));
     origin->warnings = buffer_text(&session->warnings);
     const struct statement *statement = statements_find(&session->statements, origin->name);
     /* A query that was prepared before the log began is taken to explain the latest statement. */
@@ -134,7 +135,7 @@ void session_claim(plangate_finder *finder, plangate_text printed_name, struct o
 void session_forget_subject(struct session *session)
 {
     session->name.size = session->comment_name.size = session->sql.size = 0;
-    session->warnings.size = 0;
+    session->parameters.size = session->warnings.size = 0;
     if (!session->has_prompts)
         session->kind = COMMAND_UNSEEN;
     else if (session->kind == COMMAND_EXECUTE)
@@ -148,5 +149,6 @@ void session_free(struct session *session)
     buffer_free(&session->name);
     buffer_free(&session->comment_name);
     buffer_free(&session->sql);
+    buffer_free(&session->parameters);
     buffer_free(&session->warnings);
 }

@@ -27,13 +27,19 @@ static bool opens_as_prose(const struct sql_dialect *dialect, plangate_text line
                 : pattern_matches(last.text, "%w'") && !pattern_matches(last.text, "%[benxBENX]'"));
 }
 
+void add_statement_line(plangate_finder *finder, struct buffer *statement, plangate_text text)
+{
+    if (statement->size < PLANGATE_MAX_LINE_BYTES) {
+        buffer_add_text(statement, text);
+        buffer_add_char(statement, '\n');
+    }
+    finder_check_memory(finder, !statement->failed);
+}
+
 static void add_line(plangate_finder *finder, struct typing *typing, plangate_text text)
 {
     struct buffer *typed = &finder->entries.session.typed;
-    if (typed->size < PLANGATE_MAX_LINE_BYTES) {
-        buffer_add_text(typed, text);
-        buffer_add_char(typed, '\n');
-    }
+    add_statement_line(finder, typed, text);
     plangate_text rest = text;
     bool was_open = typing->lexer.open;
     typing->has_ended = false;
@@ -49,8 +55,7 @@ static void add_line(plangate_finder *finder, struct typing *typing, plangate_te
     typing->holds_plan_text |= was_open && holds_plan_text(text);
 }
 
-/* Whether it has the mark of a plan before any quote or comment. */
-static bool is_plan_text(plangate_text line)
+bool is_plan_text(plangate_text line)
 {
     plangate_text start = text_head(line, text_span_any(line, "'$"));
     return holds_plan_text(text_head(start, text_find_nocase(start, "/*"))) &&
@@ -76,7 +81,7 @@ static bool is_answer(plangate_finder *finder, const struct typing *typing, bool
     if (role && (role != LINE_PROMPT || typing->has_prompt || !asks_for_plan))
         return true;
     bool may_be_comment = asks_for_plan && text_starts_nocase(line, "--");
-    return (is_border(line) && !may_be_comment) || line.data[0] == '\\' ||
+    return starts_dump(line) || (is_border(line) && !may_be_comment) || line.data[0] == '\\' ||
            (!asks_for_plan && pattern_matches(line, "--%{ }name:")) ||
            starts_next_command(typing, line) || is_plan_text(line) ||
            entries_probe(finder, NULL).certainty >= (asks_for_plan ? LIKELY_A_PLAN : MAY_BE_A_PLAN);
@@ -127,6 +132,7 @@ void take_statement(plangate_finder *finder, const struct engine *engine, planga
     }
     session->engine = engine;
     session->has_prompts = has_prompt;
+    finder->unwrap.prefixes.expects_prompts = has_prompt && engine->client->always_prompts;
     session->line = first_line;
     if (typing.lexer.open && typing.holds_plan_text && !engine->client->always_prompts)
         entries_refuse(finder, first_line,
@@ -143,16 +149,14 @@ void take_query_text(plangate_finder *finder, const struct engine *engine, plang
     struct session *session = &finder->entries.session;
     struct buffer *sql = &session->sql;
     struct sql_lexer lexer = {.dialect = &engine->sql};
-    bool in_parameters = false;
-    for (text = text_trim_start(text);; text = finder->line.text) {
-        if (!in_parameters && sql->size < PLANGATE_MAX_LINE_BYTES) {
-            buffer_add_text(sql, text);
-            buffer_add_char(sql, '\n');
-        }
+    struct buffer *part = sql;
+    for (text = text_trim_start(text);;) {
+        add_statement_line(finder, part, text);
         while (sql_skip_statement(&lexer, &text))
             continue;
         if (!finder_next_line(finder))
             break;
+        text = finder->line.text;
         if (lexer.open)
             continue;
         if (entries_probe(finder, NULL).certainty == SURELY_A_PLAN ||
@@ -161,7 +165,8 @@ void take_query_text(plangate_finder *finder, const struct engine *engine, plang
             finder_unread(finder);
             break;
         }
-        in_parameters |= pattern_matches(finder->line.text, engine->client->parameters_label);
+        if (pattern_take(&text, engine->client->parameters_label))
+            part = &session->parameters;
     }
     if (!finder_check_memory(finder, !sql->failed))
         return;

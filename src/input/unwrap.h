@@ -14,6 +14,7 @@ struct unwrap;
 /* What a mail program or a log collector puts before every line. */
 struct prefixes {
     bool are_active;
+    bool expects_prompts;  /* A client that has a prompt before every statement is writing. */
     bool has_syslog;       /* The latest line had syslog's header. */
     uint64_t line_source;  /* Who wrote the latest line, as a hash; 0 if its prefix does not say. */
     uint64_t entry_source; /* Within an entry, the lines of any other source wait. */
@@ -104,7 +105,7 @@ static inline bool next_decoded(struct unwrap *unwrap)
 }
 
 /* log_records.c and row_lists.c */
-open_envelope_fn open_csv_record, open_json_record, open_syslog_message;
+open_envelope_fn open_csv_record, open_csv_entry, open_json_record, open_syslog_message;
 open_envelope_fn open_row_list, open_escaped_line;
 
 /* frames.c */

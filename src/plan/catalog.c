@@ -158,3 +158,10 @@ double catalog_table_rows(const plangate_catalog *catalog, plangate_text table, 
     }
     return NAN;
 }
+
+double plangate_catalog_table_rows(const plangate_catalog *catalog, plangate_text name)
+{
+    bool is_ambiguous;
+    double rows = catalog_table_rows(catalog, name, &is_ambiguous);
+    return is_ambiguous ? NAN : rows;
+}

@@ -2,6 +2,7 @@ library_sources += files(
   'builder.c',
   'catalog.c',
   'catalog_files.c',
+  'dump_heading.c',
   'names.c',
   'outline.c',
   'plan.c',

@@ -1,6 +1,7 @@
 /* Takes a piece through its reader and the passes. */
 #include "base/error.h"
 #include "passes/passes.h"
+#include "plan/dump_heading.h"
 #include "plan/snapshot.h"
 #include "plan/text_copy.h"
 
@@ -56,6 +57,8 @@ static bool build(struct builder *builder)
         !layout->interpret(builder) || !derive_unknown_work(builder) ||
         !derive_fragments(builder) || !add_actual_rows(builder))
         return false;
+    if (builder->piece->origin.is_dump && !dump_apply_heading(builder))
+        return false;
     derive_correlation(builder->plan);
     derive_rows(builder->plan, builder->catalog);
     derive_products(builder->plan);
@@ -75,11 +78,14 @@ plangate_status plangate_piece_read(const plangate_piece *piece, const plangate_
     struct builder builder;
     if (!builder_start(&builder, piece, error))
         return builder.status;
-    builder.catalog = catalog;
-    if (build(&builder))
+    /* A dump was made for the sizes that it lists, so they outrank the site's. */
+    plangate_catalog *listed = piece->origin.is_dump ? dump_table_sizes(&builder) : NULL;
+    builder.catalog = listed ? listed : catalog;
+    if (builder.status == PLANGATE_OK && build(&builder))
         *plan = builder.plan;
     else
         plangate_plan_free(builder.plan);
+    plangate_catalog_free(listed);
     return builder.status;
 }
 

@@ -102,5 +102,6 @@ bool build_load_text(struct builder *builder)
     builder->text[builder->size] = builder->text[builder->size + 1] = '\0';
     builder->plan->summary.name = build_copy(builder, piece->origin.name);
     builder->plan->summary.statement = build_copy(builder, piece->origin.statement);
+    builder->plan->summary.parameters = build_copy(builder, piece->origin.parameters);
     return builder->status == PLANGATE_OK;
 }

@@ -85,3 +85,10 @@ uint64_t plangate_plan_key(const plangate_plan *plan)
         hasher.hash = hash_tables(plan);
     return hasher_flush(&hasher);
 }
+
+uint64_t plangate_sql_key(plangate_text sql)
+{
+    struct hasher hasher = {0};
+    add_statement(&hasher, &sql_any_dialect, sql);
+    return hasher_flush(&hasher);
+}

@@ -42,6 +42,13 @@ static size_t quoted_size(struct sql_lexer *lexer, plangate_text sql, size_t siz
             break;
         char sign = sql.data[size++];
         rest = text_drop(sql, size);
+        /* No word follows a literal directly, so 'it\'s' was written for a server that has escapes.
+         */
+        bool was_escaped = !lexer->escapes && lexer->open == SQL_LITERAL && size > 1 &&
+                           sql.data[size - 2] == '\\' && rest.size && is_letter(rest.data[0]);
+        lexer->escapes |= was_escaped;
+        if (was_escaped)
+            continue;
         if (sign == '\\' || (sign == lexer->closer[0] && rest.size && rest.data[0] == sign)) {
             size++;
         } else if (sign == lexer->closer[0]) {
@@ -220,4 +227,38 @@ plangate_text sql_skip_comments(const struct sql_dialect *dialect, plangate_text
         sql = text_trim_start(rest);
     }
     return sql;
+}
+
+static size_t mask_tokens(const struct sql_dialect *dialect, plangate_text sql, char *out,
+                          bool *in_literal)
+{
+    char *start = out;
+    struct sql_lexer lexer = {.dialect = dialect};
+    if (*in_literal)
+        sql_take(&lexer, &TEXT("'"));
+    while (sql.size) {
+        struct sql_token token = sql_take(&lexer, &sql);
+        /* A quoted name that never ends has lost a quote, and may hold any literal after it. */
+        if (token.kind == SQL_LITERAL || lexer.open == SQL_NAME)
+            token.text = TEXT("?");
+        else if (token.kind == SQL_COMMENT)
+            token.text = TEXT(" ");
+        out = mempcpy(out, token.text.data, token.text.size);
+    }
+    *in_literal = lexer.open == SQL_LITERAL;
+    return (size_t)(out - start);
+}
+
+size_t sql_mask(const struct sql_dialect *dialect, plangate_text sql, char *out, bool *in_literal)
+{
+    bool is_open = in_literal && *in_literal;
+    size_t size = mask_tokens(dialect, sql, out, &is_open);
+    /* Then the quote was escaped after all, and what seemed SQL after it is a literal. */
+    size_t escape = is_open ? text_find_nocase(sql, "\\'") : sql.size;
+    if (escape < sql.size)
+        size = mask_tokens(dialect, text_head(sql, escape + 1), out,
+                           &(bool){in_literal && *in_literal});
+    if (in_literal)
+        *in_literal = is_open && escape == sql.size;
+    return size;
 }

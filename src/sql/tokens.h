@@ -56,6 +56,9 @@ bool sql_skip_statement(struct sql_lexer *lexer, plangate_text *sql);
 /* Takes the next statement, with its `;`. */
 plangate_text sql_take_statement(const struct sql_dialect *dialect, plangate_text *sql);
 
+/* As plangate_mask_literals. */
+size_t sql_mask(const struct sql_dialect *dialect, plangate_text sql, char *out, bool *in_literal);
+
 /* Drops leading blanks and comments. */
 plangate_text sql_skip_comments(const struct sql_dialect *dialect, plangate_text sql);
 

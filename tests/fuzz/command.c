@@ -21,7 +21,7 @@ static void run(enum command command, const struct format *format, char *path)
     struct options options;
     enum exit_status status;
     optind = 0;
-    REQUIRE(options_parse(&options, count, arguments, &status));
+    REQUIRE(options_parse(&options, count, arguments, false, &status));
     commands[command].run(&options);
     options_free(&options);
 }

@@ -26,7 +26,7 @@ fuzz_programs += executable('expressions', 'expressions.c',
 )
 
 site_rules = meson.project_source_root() / 'examples' / 'site.wms'
-foreach name, commands : {'replay': 'FOR(REPLAY)', 'reports': '~(FOR(REPLAY)|FOR(RULES))'}
+foreach name, commands : {'replay': 'FOR(REPLAY)', 'reports': '~(FOR(REPLAY)|FOR(RULES)|FOR(CAPTURE))'}
   fuzz_programs += executable(name, 'command.c',
     c_args: ['-DCOMMANDS=' + commands, '-DSITE_RULES="@0@"'.format(site_rules)],
     dependencies: fuzz_driver,

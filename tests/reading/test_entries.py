@@ -37,6 +37,12 @@ class Errors(Case):
             "ERROR:  without an echo, it may be an EXPLAIN's\n",
             "psql:q.sql:3: ошибка: reports.sql: Нет такого файла или каталога\n",
             "reports.sql: No such file or directory\n",
+            "q.sql: Datei oder Verzeichnis nicht gefunden\n",
+            "\\copy: parse error at end of line\n",
+            "shop=# ERROR:  relation x does not exist\n",
+            "LOG:  statement: EXPLAIN TABLE x\nERROR:  relation x does not exist\n",
+            "[2026-03-01 10:00:00] [42P01] ERROR: relation x does not exist\n",
+            "psycopg2.errors.UndefinedTable: x\nLINE 1: EXPLAIN TABLE x\n",
             "invalid command \\ii\n",
             "SQL1024N  A database connection does not exist.\n",
         ):
@@ -68,6 +74,17 @@ class Errors(Case):
         ):
             self.assertNotIn("alice", check(error).stderr)
             self.assertIn("alice", check(error, "--literals=keep").stderr)
+
+    def test_values_in_the_quoting_of_other_programs_are_masked(self):
+        for text in (
+            f'EXPLAIN for: SELECT * FROM t WHERE a = $1 [["a", "alice"]]\n{RESULT}',
+            LOGGED.replace("FROM t", "FROM t WHERE a = 'it\\'s alice'"),
+            SCAN.replace("Seq", "Foreign") + "\n  Remote query: SELECT 'it\\'s alice'\n",
+        ):
+            with self.subTest(text):
+                shown = run("show", "-", "--literals=mask", "--format=json", stdin=text).stdout
+                self.assertIn('"plans":1', shown)
+                self.assertNotIn("alice", shown)
 
     def test_an_explain_without_its_plan(self):
         for text in (
@@ -115,6 +132,7 @@ class Strays(Case):
             "Update: it's slow\n",
             "Select the one that's best\n",
             "SELECT 2\n name \n------\n O'Brien\n(1 row)\n\n",
+            "SELECT m FROM log;\n m \n----\n ERROR:  x\n(1 row)\n\n",
             "select name from t\nname\nO'Brien\n",
             f"INSERT INTO notes VALUES ('\n{RESULT}explain select 1;\nERROR:  x');\nINSERT 0 1\n",
             "CREATE FUNCTION f() RETURNS void AS $f$\nEXPLAIN SELECT 'x;\n$f$ LANGUAGE sql;\n",
@@ -161,6 +179,9 @@ class Nodes(Case):
         ):
             with self.subTest(text):
                 self.assertIn(check(text).returncode, (2, 3))
+
+    def test_a_cut_inside_a_name_is_damage(self):
+        self.assert_run(check("Limit  (cost=0.00..9.00 rows=9 width=4)\n  ->  HashAg"), 2)
 
     def test_an_unknown_operator_of_any_engine_is_never_admitted(self):
         lenient = self.write(

@@ -62,6 +62,15 @@ def syslog(text):
 WRAPPINGS = {
     "a mail": prefixed("> "),
     "a reply to a mail": prefixed("> > "),
+    "a mail program's reply": prefixed(">> "),
+    "gh run view": prefixed(f"test\tRun the queries\t{TIME} "),
+    "BuildKit": prefixed("#8 0.013 "),
+    "Jenkins' time stamper": prefixed("10:00:00  "),
+    "RFC 5424": prefixed(f"<134>1 {TIME} db postgres 77 - - "),
+    "a cloud's export": lambda text: json.dumps(
+        [{"id": 7, "textPayload": line, "labels": {"a": "b"}} for line in text.splitlines()],
+        indent=2,
+    ),
     "GitHub Actions": prefixed(f"{TIME} "),
     "GitLab": prefixed(f"{TIME} 01O "),
     "Jenkins": prefixed("[2026-03-02T10:00:00.123Z] "),
@@ -175,6 +184,8 @@ class Wrappings(Case):
         for name, text in {
             "a logger's prefix": prefixed("12:00:01.5 [main] DEBUG app - ")(BARE),
             "a word": prefixed("INFO ")(BARE),
+            "a pod's name": prefixed("pg-0 postgres ")(ROWS[0]),
+            "an 'f' table": prefixed("[INFO] ")(PLANS["neoview/neoview_f.txt"]),
             "comments": prefixed("// ")(BARE),
             "the first line only": "2026-03-02 app said: " + BARE,
             "one line": BARE.replace("\n", " "),

@@ -14,6 +14,7 @@ enum command {
     COMMAND_TOP,
     COMMAND_REPLAY,
     COMMAND_RULES,
+    COMMAND_CAPTURE,
     COMMAND_COUNT,
 };
 

@@ -6,10 +6,10 @@
 #define NOT_MEASURED "db2exfmt prints no measured time or pages; guard the rule with KNOWN"
 
 static const struct plan_mark marks[] = {
-    {TEXT_OF("Cumulative Total Cost"), ':', "", NULL},
-    {TEXT_OF("Estimated number of rows"), ':', "%b%d", NULL},
-    {TEXT_OF("Estimated Cardinality "), '=', "%b%d", NULL},
-    {TEXT_OF("Access Table Name "), '=', "", NULL},
+    {TEXT_OF("Cumulative Total Cost"), ':', "", NULL, NULL},
+    {TEXT_OF("Estimated number of rows"), ':', "%b%d", NULL, NULL},
+    {TEXT_OF("Estimated Cardinality "), '=', "%b%d", NULL, NULL},
+    {TEXT_OF("Access Table Name "), '=', "", NULL, NULL},
 };
 
 const struct engine db2_engine = {

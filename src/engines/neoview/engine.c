@@ -1,13 +1,15 @@
 /* Neoview, NonStop SQL/MX and Trafodion. */
 #include "engines/neoview/extents.h"
-#include "engines/neoview/reader.h"
+#include "engines/neoview/formatted.h"
 
 #define NOT_MEASURED "EXPLAIN prints no measured time or pages; guard the rule with KNOWN"
 
 extern const struct engine_predicates neoview_predicates; /* scans.c */
 
 static const struct plan_mark marks[] = {
-    {TEXT_OF("="), '=', "%bSEQ_NO%b%d", NULL},
+    {TEXT_OF("="), '=', "%bSEQ_NO%b%d", NULL, NULL},
+    {TEXT_OF("E"), '+', "0%9%9%[ \t\n\"',<|\\]", NULL, neoview_has_formatted_row},
+    {TEXT_OF("E"), '+', "0%9%9%$", NULL, neoview_has_formatted_row},
 };
 
 const struct engine neoview_engine = {

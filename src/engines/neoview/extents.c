@@ -237,7 +237,8 @@ struct plan_start neoview_probe(const plangate_finder *finder, plangate_text lin
     if (is_section_title(line, "PLAN SUMMARY") || is_section_title(line, "NODE LISTING") ||
         (is_letter(first) && is_operator_heading(line)))
         return (struct plan_start){SURELY_A_PLAN, take_listing};
-    if (finder->quarry != PLANGATE_FIND_PLANS && starts_statistics(line))
+    if (finder->quarry != PLANGATE_FIND_PLANS && finder->quarry != PLANGATE_FIND_STATEMENTS &&
+        starts_statistics(line))
         return (struct plan_start){LIKELY_A_PLAN, take_statistics};
     return (struct plan_start){NOT_A_PLAN, NULL};
 }

@@ -29,6 +29,15 @@ bool is_formatted_row(plangate_text line)
     return line.size && is_letter(line.data[0]);
 }
 
+bool neoview_has_formatted_row(plangate_text text)
+{
+    const size_t row_size = 100;
+    for (size_t i = 0; i < text.size && i < PATTERN_REACH; i++)
+        if (is_formatted_row(text_drop(text, i)))
+            return neoview_names_an_operator(text_head(text_drop(text, i), row_size));
+    return false;
+}
+
 /* Flags have one or two letters. So may a table's name, which stands further right. */
 static plangate_text take_flags(plangate_text *details, const char *name_start)
 {

@@ -21,4 +21,7 @@ bool formatted_fail(struct neoview_reader *reader, const char *message);
 bool is_formatted_heading(plangate_text line);
 bool is_formatted_row(plangate_text line);
 
+/* Whether one starts early in the text, behind whatever else. */
+bool neoview_has_formatted_row(plangate_text text);
+
 #endif

@@ -13,9 +13,25 @@ static const struct line_form forms[] = {
     {"Utility statements have no plan", LINE_NO_PLAN},
     {"Time: %d", LINE_TRAILER},
     {"#%b", LINE_PROMPT},
+    {"LINE %d: ", LINE_ERROR_SEQUEL},
+    /* JDBC's clients */
+    {"SQL Error [", LINE_ERROR},
+    {"[%w] ERROR: ", LINE_ERROR},
+    {"[%d-%*] [%w] ERROR: ", LINE_ERROR},
+    {"org.postgresql.util.PSQLException", LINE_ERROR},
     /* These have psql's name before them only where it runs a file. */
     {"invalid command \\", LINE_FAILURE},
-    {"\\connect: ", LINE_FAILURE},
+    {"ungültige Anweisung \\", LINE_FAILURE},
+    {"commande \\%w invalide", LINE_FAILURE},
+    {"orden \\%w no ", LINE_FAILURE},
+    {"неверная команда \\", LINE_FAILURE},
+    {"不正なコマンド \\", LINE_FAILURE},
+    {"\\%w: ", LINE_FAILURE},
+    {"no rows returned for \\gset", LINE_FAILURE},
+    {"more than one row returned for \\gset", LINE_FAILURE},
+    {"SSL SYSCALL error", LINE_FAILURE},
+    {"out of memory for query result", LINE_FAILURE},
+    {"could not read from input file", LINE_FAILURE},
     {"connection to server ", LINE_FAILURE},
     {"could not connect to server", LINE_FAILURE},
     {"server closed the connection", LINE_FAILURE},
@@ -88,7 +104,8 @@ static bool starts_statement(plangate_text line)
     if (!line.size || !is_letter(line.data[0]))
         return false;
     if (takes_any_keyword(&rest, explainable) || takes_any_keyword(&rest, other_verbs))
-        return !pattern_matches(rest, "%[:,]") && !node_name_certainty(line);
+        return !pattern_matches(rest, "%[:,]") && !node_name_certainty(line) &&
+               !pattern_matches(rest, "INTO %*\"QUERY PLAN\""); /* A plan, exported as SQL. */
     if (!text_take_keyword(&line, "explain"))
         return false;
     line = sql_skip_comments(&postgresql_engine.sql, without_options(line));
@@ -104,6 +121,9 @@ static struct client_command read_explain(plangate_text sql)
     if (text_take_keyword(&rest, "plan") || text_take_keyword(&rest, "all"))
         return (struct client_command){.kind = COMMAND_OTHER};
     command.owes_plan = true;
+    /* Rails adds the values of the parameters, in double quotes. */
+    if (!text_ends_nocase(text_trim(rest), ";"))
+        command.sql.size = text_find_nocase(rest, " [[");
     if (text_take_keyword(&rest, "execute"))
         command.name = text_take_identifier(&rest);
     return command;
@@ -129,13 +149,23 @@ static struct client_command read_command(plangate_text sql)
                                               : (struct client_command){.kind = COMMAND_OTHER};
 }
 
+/* Where input is not echoed, an answer follows the prompt. */
+static bool read_after_prompt(struct client_line *said)
+{
+    struct client_line message = *said;
+    bool is_error = postgresql_read_message(said->rest, &message) && message.role == LINE_ERROR &&
+                    !message.prefix.size;
+    said->role = is_error ? LINE_ERROR : LINE_PROMPT;
+    return true;
+}
+
 static bool read_line(plangate_text line, struct client_line *said)
 {
     if (text_span_far(line, ":#>") == line.size)
         return false;
     said->rest = line;
     if (pattern_take(&said->rest, "%s=%{*!}%[#>]%b"))
-        return (said->role = LINE_PROMPT);
+        return read_after_prompt(said);
     /* A statement may have the words of a message in a literal. */
     return postgresql_read_message(line, said) && !(said->prefix.size && starts_statement(line));
 }
@@ -148,5 +178,5 @@ const struct client postgresql_client = {
     .continuation_prompt = "%s%[-('\"$*]%{*!}%[#>]%b",
     .starts_statement = starts_statement,
     .read_command = read_command,
-    .parameters_label = "Query Parameters:",
+    .parameters_label = "%{Query }Parameters:",
 };

@@ -67,7 +67,7 @@ static bool starts_other(const struct text_extent *extent, plangate_text words, 
     const plangate_finder *finder = extent->finder;
     if (is_border(words) && !is_open)
         return extent->has_heading || finder->line.follows_blank;
-    return is_root(words) || pattern_matches(words, "--%b") ||
+    return is_root(words) || starts_dump(words) || pattern_matches(words, "--%b") ||
            (!is_open && postgresql_client.starts_statement(words));
 }
 

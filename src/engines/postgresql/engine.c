@@ -22,18 +22,18 @@ static const struct prices prices = {
 #define REFUSAL(format) "in " format "\nuse EXPLAIN's default format, or FORMAT JSON"
 
 static const struct plan_mark marks[] = {
-    {TEXT_OF("(cost"), '=', "%d.%{0123456789}.", NULL},
-    {TEXT_OF("(actual time"), '=', "%d", NULL},
-    {TEXT_OF("(actual rows"), '=', "%d", NULL},
-    {TEXT_OF(" width"), '=', "%d)", NULL},
-    {TEXT_OF(" Cond"), ':', " (", NULL},
-    {TEXT_OF("Node Type\""), ':', "", NULL},
-    {TEXT_OF("Node Type\\\""), ':', "", NULL},
-    {TEXT_OF("Node Type'"), ':', "", NULL},
-    {TEXT_OF("ms  plan"), ':', "", NULL},
-    {TEXT_OF("Node Type"), ':', " %[\"']", REFUSAL("YAML")},
-    {TEXT_OF(""), '<', "explain xmlns", REFUSAL("XML")},
-    {TEXT_OF(""), '<', "Node-Type>", REFUSAL("XML")},
+    {TEXT_OF("(cost"), '=', "%d.%{0123456789}.", NULL, NULL},
+    {TEXT_OF("(actual time"), '=', "%d", NULL, NULL},
+    {TEXT_OF("(actual rows"), '=', "%d", NULL, NULL},
+    {TEXT_OF(" width"), '=', "%d)", NULL, NULL},
+    {TEXT_OF(" Cond"), ':', " (", NULL, NULL},
+    {TEXT_OF("Node Type\""), ':', "", NULL, NULL},
+    {TEXT_OF("Node Type\\\""), ':', "", NULL, NULL},
+    {TEXT_OF("Node Type'"), ':', "", NULL, NULL},
+    {TEXT_OF("ms  plan"), ':', "", NULL, NULL},
+    {TEXT_OF("Node Type"), ':', " %[\"']", REFUSAL("YAML"), NULL},
+    {TEXT_OF(""), '<', "explain xmlns", REFUSAL("XML"), NULL},
+    {TEXT_OF(""), '<', "Node-Type>", REFUSAL("XML"), NULL},
 };
 
 const struct engine postgresql_engine = {

@@ -366,6 +366,7 @@ static bool parse(struct builder *builder)
     plangate_text logged = build_copy(builder, string_in(json, "Query Text"));
     if (!summary->statement.size)
         summary->statement = logged_subject(&postgresql_engine, logged);
+    summary->parameters = build_copy(builder, string_in(json, "Query Parameters"));
     if (!summary->name.size)
         summary->name = sql_comment_name(&postgresql_engine.sql, logged);
     if (read_tree(reader, json_object_get(json, "Plan")))

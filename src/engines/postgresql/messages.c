@@ -77,22 +77,35 @@ static size_t label_end(plangate_text line)
     return line.size;
 }
 
-/* auto_explain's entry is not translated. Verbose logs put a SQLSTATE before it. */
+/* auto_explain's entry is not translated. */
 static bool take_duration(plangate_text *text)
 {
     plangate_text rest = *text;
-    pattern_take(&rest, "00000: ");
     if (!pattern_take(&rest, "duration: ") || !pattern_matches(rest, "%d%{.,0123456789} ms%bplan:"))
         return false;
     *text = rest;
     return true;
 }
 
+/* What log_statement and log_min_duration_statement write, in English. */
+static enum line_role role_of_entry(plangate_text *text)
+{
+    plangate_text rest = *text;
+    bool is_timed = pattern_take(&rest, "duration: %s ms%b");
+    if (!pattern_take(&rest, "statement:%b") && !pattern_take(&rest, "execute %s:%b"))
+        return LINE_LOG;
+    *text = rest;
+    return is_timed ? LINE_TIMED_STATEMENT : LINE_LOGGED_STATEMENT;
+}
+
 static bool read_client_failure(plangate_text line, struct client_line *message)
 {
     bool is_note = message->is_from_client &&
                    is_among(text_trim(text_head(line, text_span(line, ':'))), client_notes);
-    if (!message->is_from_client && !text_ends_nocase(line, ": No such file or directory") &&
+    /* On standard input, a file that cannot be read has only its name and the system's words. */
+    if (!message->is_from_client && !pattern_matches(line, "%s.sql: %w") &&
+        !text_ends_nocase(line, ": No such file or directory") &&
+        !text_ends_nocase(line, ": Permission denied") &&
         !text_ends_nocase(line, ": command not found"))
         return false;
     message->prefix = NO_TEXT;
@@ -114,8 +127,13 @@ bool postgresql_read_message(plangate_text line, struct client_line *message)
     message->rest = text_trim_start(text_after(line, head.size + 1));
     message->role =
         head.size < line.size && line.data[head.size] == ':' ? role_of(word) : LINE_OTHER;
+    if (text_has(prefix, '"') && !message->is_from_client) /* It is inside a string or a field. */
+        return false;
     if (message->is_from_client && prefix.size)
         return read_client_failure(line, message);
+    pattern_take(&message->rest, "00000: "); /* A verbose log's SQLSTATE. */
+    if (message->role == LINE_LOG)
+        message->role = role_of_entry(&message->rest);
     if (word.size && take_duration(&message->rest)) {
         message->role = LINE_LOGGED_PLAN;
     } else if (!message->role && word.size && message->is_from_client) {

@@ -3,6 +3,9 @@
 #include "base/number.h"
 #include "engines/postgresql/extents.h"
 
+#define UNKNOWN_PREFIX                                                    \
+    "the lines of this plan start with a prefix that is not understood\n" \
+    "take it away, or dump the plan again"
 #define LOST_INDENTATION                                                    \
     "the plan has lost its indentation, which is all that gives its tree\n" \
     "copy it again with its leading blanks, or use FORMAT JSON"
@@ -115,13 +118,16 @@ bool outline_figures(struct outline_reader *reader, const struct estimates *esti
     }
     if (actuals)
         postgresql_actuals(node, actuals->ms, actuals->rows, actuals->loops);
-    if (!estimates && reader->scan.token_line == node->text_line)
+    if (!estimates && reader->scan.lines_done == node->text_line)
         return true; /* The grammar has met something else on the line, and fails on that. */
     if (isnan(node->op.rows) != isnan(builder->nodes.items[0]->op.rows) &&
         !postgresql_prints_no_figures(node))
         return build_fail_at(
             builder, node,
             "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);
+    if (node->op.kind == PLANGATE_KIND_UNKNOWN &&
+        text_span_any(node->op.name, "0123456789_") < node->op.name.size)
+        return build_fail_at(builder, node, UNKNOWN_PREFIX); /* No name of a node has those. */
     return estimates || actuals || node->op.kind != PLANGATE_KIND_UNKNOWN ||
            build_fail_at(builder, node, "this line is not understood as a node" DUMP_AGAIN);
 }
@@ -179,8 +185,7 @@ bool outline_detail(struct outline_reader *reader, struct outline_line line)
             postgresql_root_certainty(text_head(line.text, text_span(line.text, '(')), false) ||
                     !is_at_root_level(reader, line)
                 ? "damaged plan: this line is a node, but does not start with \"->\"" DUMP_AGAIN
-                : "each line of this plan starts with a prefix that is not understood\n"
-                  "take it away, or dump the plan again");
+                : UNKNOWN_PREFIX);
     reader->has_indentation |= !is_at_root_level(reader, line);
     reader->in_summary |= is_at_root_level(reader, line) && postgresql_is_summary(line.text);
     reader->common.has_trailer |= reader->in_summary;

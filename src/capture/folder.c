@@ -1,0 +1,156 @@
+#include "capture/folder.h"
+
+#include "base/dump_format.h"
+#include "cli/output.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SUFFIX ".plan"
+
+struct old_dump {
+    char start[4096];
+    plangate_text name;
+    plangate_text source; /* Without its line. Empty for a statement from a log. */
+};
+
+static bool complain_of(const char *action, const char *path)
+{
+    return complain("cannot %s %s: %s", action, path,
+                    strerror(errno)); // NOLINT(concurrency-mt-unsafe): one thread
+}
+
+bool folder_prepare(const char *folder)
+{
+    struct stat status;
+    char *path = allocated(strdup(folder));
+    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0777);
+    }
+    free(path);
+    if (mkdir(folder, 0777) == 0 || (stat(folder, &status) == 0 && S_ISDIR(status.st_mode)))
+        return true;
+    return complain_of("make the folder", folder);
+}
+
+/* Returns whether the path is a regular file that starts as a dump does. */
+static bool read_old_dump(const char *path, struct old_dump *dump)
+{
+    struct stat status;
+    FILE *file = lstat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    plangate_text text = {dump->start, fread(dump->start, 1, sizeof dump->start, file)};
+    (void)fclose(file);
+    bool is_dump = text_starts_nocase(text_take_until(&text, '\n'), DUMP_START);
+    dump->name = text_trim(text_take_until(&text, '\n'));
+    dump->source = text_trim(text_take_until(&text, '\n'));
+    text_take_nocase(&dump->name, DUMP_NAME);
+    bool has_source = text_take_nocase(&dump->source, DUMP_SOURCE) && text_has(dump->source, ':');
+    dump->source =
+        has_source ? text_between(dump->source.data, text_last(dump->source, ":")) : NO_TEXT;
+    return is_dump;
+}
+
+static bool write_dump(const char *path, const char *text)
+{
+    struct stat status;
+    struct old_dump old;
+    struct output output;
+    if (lstat(path, &status) == 0 && !read_old_dump(path, &old))
+        return complain(
+            "%s is no dump, and is left as it is\nmove it away, or rename the statement", path);
+    bool is_written = output_open(&output, path) && output_write(&output, text_of_string(text));
+    return output_close(&output, is_written) && is_written;
+}
+
+static bool is_under(const char *file, const char *path)
+{
+    char *inner = realpath(file, NULL);
+    char *outer = realpath(path, NULL);
+    size_t size = outer ? strlen(outer) : 0;
+    bool is_inside =
+        inner && outer && strncmp(inner, outer, size) == 0 && (!inner[size] || inner[size] == '/');
+    free(inner);
+    free(outer);
+    return is_inside;
+}
+
+/* Whether this run would have found the dump's statement, had it still existed. */
+static bool was_searched(const struct statements *statements, const struct old_dump *dump)
+{
+    const struct options *options = statements->options;
+    char file[sizeof dump->start];
+    if (!dump->source.size)
+        return statements->has_log;
+    (void)snprintf(file, sizeof file, "%.*s", TEXT_ARGS(dump->source));
+    bool is_searched = access(file, F_OK) != 0 && errno == ENOENT;
+    bool is_filtered = options->includes.count || options->excludes.count;
+    for (size_t i = 0; i < options->path_count && !is_filtered; i++)
+        is_searched |= is_under(file, options->paths[i]);
+    for (uint32_t i = 0; i < statements->all.count && !is_searched; i++)
+        is_searched = strcmp(statements->all.items[i]->file, file) == 0;
+    return is_searched;
+}
+
+static const struct statement *statement_named(const struct statements *statements,
+                                               plangate_text name)
+{
+    for (uint32_t i = 0; i < statements->all.count; i++)
+        if (text_equal(name, text_of_string(statements->all.items[i]->name)))
+            return statements->all.items[i];
+    return NULL;
+}
+
+/* So is the dump of a statement that now fails, which would otherwise pass the gate. A dump that
+ * somebody has copied under another name is theirs. */
+static bool is_out_of_date(const struct statements *statements, const char *path,
+                           plangate_text name)
+{
+    struct old_dump dump;
+    const struct statement *statement = statement_named(statements, name);
+    if ((statement && statement->dump) || !read_old_dump(path, &dump) ||
+        !text_equal(dump.name, name))
+        return false;
+    return statement || (!statements->is_incomplete && was_searched(statements, &dump));
+}
+
+static bool remove_old_dumps(const char *folder, const struct statements *statements,
+                             struct buffer *path, uint64_t *removed)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, NULL);
+    bool is_done = count >= 0 || complain_of("list", folder);
+    for (int i = 0; i < count; i++) {
+        plangate_text name = text_of_string(entries[i]->d_name);
+        path->size = 0;
+        buffer_printf(path, "%s/%s", folder, entries[i]->d_name);
+        if (text_take_end_nocase(&name, SUFFIX) &&
+            is_out_of_date(statements, string_of(path), name)) {
+            is_done &= unlink(path->data) == 0 || complain_of("remove", path->data);
+            ++*removed;
+        }
+        free(entries[i]);
+    }
+    if (count >= 0)
+        free(entries);
+    return is_done;
+}
+
+bool folder_update(const char *folder, const struct statements *statements, uint64_t *removed)
+{
+    struct buffer path = {0};
+    bool is_done = remove_old_dumps(folder, statements, &path, removed);
+    for (uint32_t i = 0; i < statements->all.count; i++) {
+        const struct statement *statement = statements->all.items[i];
+        path.size = 0;
+        buffer_printf(&path, "%s/%s" SUFFIX, folder, statement->name);
+        is_done &= !statement->dump || write_dump(string_of(&path), statement->dump);
+    }
+    buffer_free(&path);
+    return is_done;
+}

@@ -1,0 +1,26 @@
+# The library keeps its SQL tokenizer to itself, so this program compiles its own copy.
+capture_sources = files(
+  '../sql/comments.c',
+  '../sql/tokens.c',
+  'drivers.c',
+  'dump.c',
+  'folder.c',
+  'logs.c',
+  'main.c',
+  'memory.c',
+  'parameters.c',
+  'postgresql.c',
+  'postgresql_mask.c',
+  'postgresql_sizes.c',
+  'postgresql_statistics.c',
+  'sql_files.c',
+  'statements.c',
+  'tables.c',
+)
+capture_arguments = []
+capture_drivers = []
+
+libpq = dependency('libpq', required: get_option('capture'))
+if libpq.found()
+  capture_drivers += libpq
+endif

@@ -1,0 +1,74 @@
+/* The statements to capture, each with the name of its dump. */
+#ifndef CAPTURE_STATEMENTS_H
+#define CAPTURE_STATEMENTS_H
+
+#include "base/hash.h"
+#include "capture/memory.h"
+#include "cli/options.h"
+#include "sql/tokens.h"
+
+/* A server may log one execution in several ways, so each way is counted apart. */
+enum log_kind {
+    LOGGED_AT_START,
+    LOGGED_AT_END,
+    LOGGED_WITH_PLAN,
+    LOG_KIND_COUNT,
+};
+
+struct statement {
+    const char *name; /* It holds no slash, and does not start with a dot. */
+    const char *file;
+    const char *stem; /* The file's name below the folder that was given, without ".sql". */
+    uint64_t line;
+    plangate_text sql;    /* Without its `;`. */
+    plangate_text values; /* Of its parameters: "1, 'a'", or "$1 = 1" or "id = 1". */
+    uint64_t key;
+    bool is_logged;
+    uint64_t counts[LOG_KIND_COUNT];
+    const char *dump; /* Once it has been captured. */
+    UT_hash_handle hh;
+};
+
+/* Set the first two fields, and leave the rest zero. */
+struct statements {
+    const struct options *options;
+    const struct sql_dialect *dialect;
+    LIST_OF(struct statement *) all;
+    struct statement *logged; /* By key. */
+    uint64_t skipped;         /* Those in SQL files that have no plan. */
+    bool has_log;
+    bool is_incomplete; /* Some input could not be read. */
+    struct arena arena;
+};
+
+enum verb_kind {
+    UNKNOWN_VERB,
+    PLANNED_VERB,
+    UTILITY_VERB, /* The statement has no plan. */
+};
+
+enum verb_kind verb_kind_of(const struct sql_dialect *dialect, plangate_text sql);
+
+/* Reads the paths of the command line, and names each statement. Complains of what it cannot read.
+ */
+void statements_read(struct statements *statements);
+
+/* Adds a statement that has its own copies of `sql` and `values`. */
+struct statement *statements_add(struct statements *statements, const char *file, uint64_t line,
+                                 plangate_text sql, plangate_text values);
+
+/* Keeps a name, with a dash for each byte that a file's name should not have. */
+const char *statements_keep_name(struct statements *statements, plangate_text name);
+
+uint64_t statement_executions(const struct statement *statement);
+
+void statements_free(struct statements *statements);
+
+struct input;
+
+/* sql_files.c and logs.c */
+void read_sql_file(struct statements *statements, struct input *input, const char *path,
+                   const char *stem);
+void read_log(struct statements *statements, struct input *input, const char *file);
+
+#endif

@@ -1,0 +1,83 @@
+#include "capture/tables.h"
+
+#include <math.h>
+
+void tables_add_up_partitions(struct tables *tables)
+{
+    struct table *all = tables->all.items;
+    for (uint32_t i = 0; i < tables->all.count; i++)
+        all[i].rows = all[i].has_partitions ? NAN : all[i].rows;
+    for (uint32_t i = tables->all.count; i-- > 0;)
+        if (all[i].parent != PLANGATE_NONE && !isnan(all[i].rows))
+            all[all[i].parent].rows = fmax(0, all[all[i].parent].rows) + all[i].rows;
+}
+
+uint32_t tables_take_sizes(struct tables *tables, const plangate_catalog *catalog)
+{
+    struct table *all = tables->all.items;
+    struct share {
+        double rows;
+        double takers;
+    } *shares = allocated(ARENA_ARRAY(&tables->arena, struct share, tables->all.count + 1));
+    for (uint32_t i = 0; i < tables->all.count; i++) {
+        all[i].wanted = plangate_catalog_table_rows(catalog, text_of_string(all[i].name));
+        shares[i] = (struct share){0, 0};
+        if (all[i].parent != PLANGATE_NONE) {
+            shares[all[i].parent].rows += fmax(0, all[i].wanted);
+            shares[all[i].parent].takers += isnan(all[i].wanted);
+        }
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < tables->all.count; i++) {
+        uint32_t parent = all[i].parent;
+        if (parent != PLANGATE_NONE && isnan(all[i].wanted) &&
+            all[parent].wanted > shares[parent].rows)
+            all[i].wanted =
+                floor((all[parent].wanted - shares[parent].rows) / shares[parent].takers);
+        count += all[i].wanted >= 0;
+    }
+    return count;
+}
+
+bool tables_are_full_size(const struct tables *tables)
+{
+    double wanted = 0;
+    double present = 0;
+    for (uint32_t i = 0; i < tables->all.count; i++) {
+        const struct table *table = &tables->all.items[i];
+        if (!table->has_partitions && table->wanted > 0) {
+            wanted += table->wanted;
+            present += fmin(table->wanted, fmax(0, table->rows));
+        }
+    }
+    return present > wanted / 2;
+}
+
+bool tables_next_named(const struct tables *tables, plangate_text name, uint32_t *position)
+{
+    for (++*position; *position < tables->all.count; ++*position) {
+        const struct table *table = &tables->all.items[*position];
+        if (text_equal(name, table->bare_name) || text_equal(name, text_of_string(table->name)))
+            return true;
+    }
+    return false;
+}
+
+static void add_field(struct buffer *out, plangate_text field)
+{
+    bool needs_quotes = text_span_any(field, ",\"\n") < field.size;
+    buffer_add(out, needs_quotes ? "\"" : "");
+    for (size_t i = 0; i < field.size; i++)
+        buffer_repeat(out, field.data[i], field.data[i] == '"' ? 2 : 1);
+    buffer_add(out, needs_quotes ? "\"" : "");
+}
+
+void tables_list(const struct tables *tables, struct buffer *out)
+{
+    buffer_add(out, "name,rows\n");
+    for (uint32_t i = 0; i < tables->all.count; i++) {
+        const struct table *table = &tables->all.items[i];
+        add_field(out, text_of_string(table->name));
+        buffer_printf(out, ",%.0f\n", isnan(table->rows) ? -1 : table->rows);
+    }
+}

@@ -1,0 +1,52 @@
+/* A server's tables, and the sizes that they are to be planned for. */
+#ifndef CAPTURE_TABLES_H
+#define CAPTURE_TABLES_H
+
+#include <plangate.h>
+
+#include "capture/memory.h"
+
+struct table {
+    const char *name; /* "schema.table" */
+    plangate_text bare_name;
+    const char *id;  /* The server's own. */
+    const char *sql; /* Its name as SQL has it. */
+    uint32_t parent; /* The position of the table that it is a partition of, or PLANGATE_NONE. */
+    bool has_partitions; /* So it has no rows of its own. */
+    double pages;
+    double rows;   /* As the planner takes them to be. NAN if it has no statistics. */
+    double wanted; /* As listed. NAN if that does not say. */
+    bool is_resized;
+    const char *failure; /* Why it could not be. */
+};
+
+/* All zeros is an empty one. A partition comes after its table. */
+struct tables {
+    LIST_OF(struct table) all;
+    struct arena arena;
+};
+
+/* Gives each partitioned table the rows of its partitions. */
+void tables_add_up_partitions(struct tables *tables);
+
+/* Sets what each is `wanted` to have. Partitions that are not listed share what those that are
+ * leave of their table. Returns how many tables have such a size. */
+uint32_t tables_take_sizes(struct tables *tables, const plangate_catalog *catalog);
+
+/* Whether most of the listed rows are really there, as in the database that the list is of. */
+bool tables_are_full_size(const struct tables *tables);
+
+static inline bool is_far_smaller(double rows, double wanted)
+{
+    const double factor = 10;
+    return rows * factor < wanted;
+}
+
+/* Moves `*position`, which starts as PLANGATE_NONE, to the next table that a plan may mean by
+ * `name`. Returns false after the last. */
+bool tables_next_named(const struct tables *tables, plangate_text name, uint32_t *position);
+
+/* As CSV, for --table-sizes. */
+void tables_list(const struct tables *tables, struct buffer *out);
+
+#endif

@@ -1,0 +1,13 @@
+/* What the heading of a dump adds to its plan. */
+#ifndef PLAN_DUMP_HEADING_H
+#define PLAN_DUMP_HEADING_H
+
+#include "plan/builder.h"
+
+/* The sizes that the dump lists, which the caller then owns; NULL if it lists none. */
+plangate_catalog *dump_table_sizes(struct builder *builder);
+
+/* Sets the executions, and moves the finished plan to its statement's place in the SQL file. */
+bool dump_apply_heading(struct builder *builder);
+
+#endif

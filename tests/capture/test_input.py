@@ -1,0 +1,102 @@
+"""SQL files: names, parameters, failures, and the folder of dumps."""
+
+from capturing import CaptureCase
+
+
+class Input(CaptureCase):
+    def setUp(self):
+        super().setUp()
+        self.psql("CREATE TABLE t (id int PRIMARY KEY, note text, tags jsonb, list int[])")
+
+    def test_statements_are_named_by_comment_or_else_by_file(self):
+        self.write("queries/one.sql", "\ufeffSELECT 1;\r\n")
+        self.write("queries/sub/two.sql", "-- name: A :one\nSELECT ';'\n-- name: b-c\nTABLE t\n")
+        self.write("queries/many.sql", "SELECT 1; SELECT id FROM t;")
+        self.write("queries/other.sql", "-- name: A\nSELECT 2")
+        self.write("queries/notes.txt", "no SQL")
+        self.assert_run(self.run_here("capture", "-o", "dumps", "queries"), 0, "6 statements")
+        before = self.names()
+        self.assertRegex(" ".join(before), r"^b-c many-\w{8} many-\w{8} one other.A sub.two.A$")
+        self.assertEqual(
+            [(self.plans()[name]["file"], self.plans()[name]["line"]) for name in ("b-c", "one")],
+            [("queries/sub/two.sql", 4), ("queries/one.sql", 1)],
+        )
+        self.write("queries/many.sql", "VALUES (1); SELECT 1; SELECT id FROM t;")
+        self.run_here("capture", "-o", "dumps", "queries")
+        self.assertLess(set(before), set(self.names()))
+
+    def test_each_style_of_parameter(self):
+        for values, condition in [
+            ("7, 'it''s, ok'", "id = $1 AND note = $2"),
+            ("$2 = 'it''s, ok', $1 = 7", "id = $1 AND note = $2"),
+            ("7, 'it''s, ok'", "id = ? AND note = ? AND tags ? 'a'"),
+            ("note = 'it''s, ok', id = 7", "id=:id AND note = :note::text AND list[1:id] IS NULL"),
+            ("3 + 4, 'it''s, ok'", "id = @id AND note = sqlc.arg(note) AND list @> '{1}'"),
+            ("id = 7, note = 'it''s, ok'", "id = %(id)s AND note = %(note)s AND ':x ? $3' <> note"),
+        ]:
+            with self.subTest(condition):
+                self.assert_run(
+                    self.capture(f"-- params: {values}\nSELECT FROM t WHERE {condition}"), 0
+                )
+                self.assertIn("Index Cond: (id = 7)", self.dump("q"))
+                self.assertIn("note = 'it''s, ok'::text", self.dump("q"))
+
+    def test_without_values_the_plan_is_generic(self):
+        for sql in (
+            "id = $1 AND note = $2",
+            "id = :a AND note = :b LIMIT :c",
+            "id = ? AND note = ?",
+        ):
+            self.assert_run(self.capture(f"SELECT FROM t WHERE {sql}"), 0)
+            self.assertIn("Index Cond: (id = $1)", self.dump("q"))
+        self.assert_run(
+            self.capture("-- params: b = 'x'\nSELECT FROM t WHERE note = :b AND id = :a"), 0
+        )
+        self.assertRegex(self.dump("q"), r"\(id = \$1\)\n.*\(note = 'x'")
+        self.assert_run(self.capture("SELECT $1::int", "--analyze"), 2, "without values")
+        self.assert_run(self.capture("-- params: idd = 1\nSELECT :id::int"), 2, "no parameter")
+
+    def test_a_failure_is_reported_at_its_line_and_the_rest_are_captured(self):
+        sql = "-- name: a\nSELECT 1;\n-- name: b\n\nSELECT {} FROM t;\nTRUNCATE t;\n-- name: c\nSELECT 3;"
+        self.assert_run(self.capture(sql.format("id")), 0, "q.sql:6:1: warning: TRUNCATE")
+        self.assert_run(
+            self.capture(sql.format("lost")), 2, 'q.sql:5:1: error: b failed: column "lost"'
+        )
+        self.assertEqual(self.names(), ["a", "c"])
+        self.assert_run(self.capture("SELCT 1"), 2, "syntax error")
+        self.assert_run(
+            self.capture("SELECT 1;\nSELECT 'a;\nSELECT 2;"), 2, "q.sql:2:1", "does not end"
+        )
+
+    def test_only_dumps_of_statements_that_are_gone_are_removed(self):
+        self.write("other.sql", "SELECT 2")
+        self.write("gone.sql", "SELECT 3")
+        self.capture("-- name: a\nSELECT 1;\n-- name: b\nSELECT 1;", "other.sql", "gone.sql")
+        (self.folder / "gone.sql").unlink()
+        self.write("dumps/copy.plan", self.dump("b"))
+        self.write("dumps/mine.plan", "my own notes")
+        self.assert_run(self.capture("-- name: a\nSELECT 1;", "missing.sql"), 2)
+        self.assertEqual(self.names(), ["a", "b", "copy", "gone", "mine", "other"])
+        self.assert_run(self.capture("-- name: a\nSELECT 1;"), 0, "2 old dumps removed")
+        self.assertEqual(self.names(), ["a", "copy", "mine", "other"])
+        self.assert_run(self.capture("-- name: mine\nSELECT 1;"), 2, "is no dump")
+        self.assertEqual(self.dump("mine"), "my own notes")
+
+    def test_a_name_stays_in_the_folder(self):
+        self.assert_run(self.capture("-- name: ../../up\nSELECT 1;"), 0)
+        self.assertEqual(len(list(self.dumps.iterdir())), 1)
+        self.assertEqual(len(self.plans()), 1)
+
+    def test_any_text_in_a_statement_comes_back(self):
+        sql = "SELECT id FROM t WHERE note = '\nplan:\nend of dump\nQUERY PLAN\n  ->  Sort  (cost=1.00..2.00 rows=1 width=1)\nplangate dump 1\n'"
+        self.assert_run(self.capture(sql), 0)
+        self.assertEqual(
+            [(p["statement"], len(p["operators"])) for p in self.plans().values()], [(sql, 1)]
+        )
+
+    def test_a_thousand_statements(self):
+        sql = "".join(
+            f"-- name: q{i}\nSELECT id AS c{i} FROM t WHERE id = $1;\n" for i in range(1000)
+        )
+        self.assert_run(self.capture(sql), 0, "1000 statements captured")
+        self.assert_run(self.run_here("check", "dumps"), 0, "1000 admitted")
