@@ -80,7 +80,7 @@ subdir('capture')
 # It stands beside the command, which starts it.
 capture = []
 if capture_drivers.length() > 0
-  capture = executable('plangate-capture', capture_sources,
+  capture = executable('plangate-capture', capture_main, capture_parts,
     c_args: [strict_warnings, capture_arguments],
     include_directories: private_headers,
     dependencies: [command_dependencies, capture_drivers],

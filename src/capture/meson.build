@@ -1,12 +1,11 @@
 # The library keeps its SQL tokenizer to itself, so this program compiles its own copy.
-capture_sources = files(
+capture_parts = files(
   '../sql/comments.c',
   '../sql/tokens.c',
   'drivers.c',
   'dump.c',
   'folder.c',
   'logs.c',
-  'main.c',
   'memory.c',
   'parameters.c',
   'postgresql.c',
@@ -17,6 +16,7 @@ capture_sources = files(
   'statements.c',
   'tables.c',
 )
+capture_main = files('main.c')
 capture_arguments = []
 capture_drivers = []
 

@@ -34,6 +34,12 @@ foreach name, commands : {'replay': 'FOR(REPLAY)', 'reports': '~(FOR(REPLAY)|FOR
     build_by_default: false,
   )
 endforeach
+fuzz_programs += executable('sql', 'sql.c', capture_parts,
+  c_args: capture_arguments,
+  dependencies: [fuzz_driver, capture_drivers],
+  link_with: command,
+  build_by_default: false,
+)
 alias_target('fuzzers', fuzz_programs)
 
 test('fuzz_cases', python,

@@ -66,7 +66,7 @@ void require_sound(const plangate_plan *plan)
     }
 }
 
-/* Less than a line at a time, so that the finder never sees a run of lines ahead. */
+/* Less than a line at a time, so that the window moves under every line. */
 static ptrdiff_t read_a_little(void *source, char *buffer, size_t capacity)
 {
     const size_t little = 23;
