@@ -7,10 +7,10 @@ struct differ {
     struct causes causes;
 };
 
+/* A dump that is gone may have been forgotten, but a log only shows what ran. */
 static bool fails(const struct options *options, const plangate_pair *pair)
 {
-    /* A dump that is gone may have been forgotten, but a log only shows what ran. */
-    if (pair->diff->drift == PLANGATE_DRIFT_MISSING)
+    if (pair->before && !pair->after)
         return !options->allow_missing && !pair->before->is_logged;
     return pair->diff->drift == PLANGATE_DRIFT_REGRESSED || pair->diff->is_wasteful;
 }
@@ -18,16 +18,18 @@ static bool fails(const struct options *options, const plangate_pair *pair)
 static void report_pair(void *context, struct report_batch *batch, const plangate_pair *compared)
 {
     struct differ *differ = context;
-    const plangate_group *before = compared->before;
-    const plangate_group *after = compared->after;
     const plangate_diff *diff = compared->diff;
-    struct pair pair = {.before = {before ? before->file : NULL, .plan = compared->before_plan},
-                        .after = {after ? after->file : NULL, .plan = compared->after_plan},
-                        .key = (after ? after : before)->key,
-                        .before_shape = before ? before->shape : 0,
-                        .after_shape = after ? after->shape : 0,
-                        .diff = diff,
-                        .fails = fails(differ->writer.options, compared)};
+    struct pair pair = {.diff = diff, .fails = fails(differ->writer.options, compared)};
+    if (compared->before) {
+        pair.before = (struct entry){compared->before->file, .plan = compared->before_plan};
+        pair.before_shape = compared->before->shape;
+        pair.key = compared->before->key;
+    }
+    if (compared->after) {
+        pair.after = (struct entry){compared->after->file, .plan = compared->after_plan};
+        pair.after_shape = compared->after->shape;
+        pair.key = compared->after->key;
+    }
     if (!causes_count(&differ->causes, diff))
         writer_no_memory(&differ->writer);
     batch->totals.plans++;

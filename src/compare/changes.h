@@ -40,7 +40,7 @@ void list_process_changes(struct diff *diff);
 const char *list_figures(struct diff *diff, const plangate_plan *before, const plangate_plan *after,
                          const struct weighing *weighing, plangate_change_kind kind);
 
-/* edit.c: sets `sql_change`. */
+/* edit.c: sets `sql_change`, once the changes of shape are listed. */
 void describe_edit(struct diff *diff, const plangate_plan *before, const plangate_plan *after);
 
 /* For plans whose shapes differ. */

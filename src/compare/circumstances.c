@@ -6,18 +6,25 @@
 
 struct traffic traffic_of(const plangate_plan *plan)
 {
-    return (struct traffic){1, plan ? (double)plan->summary.executions : 0, true};
+    return (struct traffic){.usual_growth = 1,
+                            .loop = plan ? (double)plan->summary.executions : 0,
+                            .old_loop = NAN,
+                            .is_counted = true};
 }
 
+/* Without SQL, and for a prepared statement's parameters, only the predicates tell. */
 static enum edit edit_between(const plangate_plan *before, const plangate_plan *after)
 {
-    plangate_text was = before->summary.statement;
-    plangate_text now = after->summary.statement;
-    if (!was.size || !now.size)
-        return predicates_key(before) == predicates_key(after) ? EDIT_NONE : EDIT_OTHER;
-    if (text_equal(was, now))
+    bool has_sql = before->summary.statement.size && after->summary.statement.size;
+    if (has_sql && plangate_plan_key(before) != plangate_plan_key(after))
+        return EDIT_OTHER;
+    if (has_sql && literals_key(before) != literals_key(after))
+        return EDIT_LITERALS;
+    if (predicates_key(before) == predicates_key(after))
         return EDIT_NONE;
-    return plangate_plan_key(before) == plangate_plan_key(after) ? EDIT_LITERALS : EDIT_OTHER;
+    if (masked_predicates_key(before) == masked_predicates_key(after))
+        return EDIT_LITERALS;
+    return has_sql ? EDIT_NONE : EDIT_OTHER;
 }
 
 /* The scan stops early only if a match comes early. That is safe to hope for where statistics say
@@ -40,31 +47,35 @@ static bool grew_with_data(const plangate_operator *was, const plangate_operator
 struct circumstances circumstances_of(const struct alignment *alignment, bool in_reverse,
                                       const plangate_tolerance *tolerance, struct traffic traffic)
 {
-    const struct side *old = in_reverse ? &alignment->after : &alignment->before;
-    const struct side *new = in_reverse ? &alignment->before : &alignment->after;
-    const plangate_plan *before = old->shape.plan;
-    const plangate_plan *after = new->shape.plan;
+    const struct side *older = in_reverse ? &alignment->after : &alignment->before;
+    const struct side *newer = in_reverse ? &alignment->before : &alignment->after;
+    const plangate_plan *before = older->shape.plan;
+    const plangate_plan *after = newer->shape.plan;
     const double least_growth = 1.2;
     double ratio = tolerance_or_default(tolerance)->ratio;
     enum edit edit = edit_between(before, after);
     if (in_reverse)
-        traffic.usual_growth = 1 / traffic.usual_growth;
+        traffic = (struct traffic){1 / traffic.usual_growth, traffic.old_loop, traffic.loop,
+                                   traffic.is_counted};
     struct circumstances found = {traffic, edit, .has_other_shape = !alignment->is_same};
+    found.gained_join = edit == EDIT_OTHER && after->estimates[PLANGATE_NUM_JOINS].value >
+                                                  before->estimates[PLANGATE_NUM_JOINS].value;
     found.is_growth =
         !in_reverse && edit == EDIT_NONE && alignment->is_same &&
-        old->shape.count == new->shape.count &&predicates_key(before) == predicates_key(after) &&
-        !(side_operator(new, 0)->cost < side_operator(old, 0)->cost * least_growth);
-    for (uint32_t i = 0; i < new->shape.count &&edit != EDIT_LITERALS; i++) {
-        const plangate_operator *now = side_operator(new, i);
-        uint32_t partner = partner_in(alignment, new, i);
+        older->shape.count == newer->shape.count &&
+        predicates_key(before) == predicates_key(after) &&
+        !(side_operator(newer, 0)->cost < side_operator(older, 0)->cost * least_growth);
+    for (uint32_t i = 0; i < newer->shape.count; i++) {
+        const plangate_operator *now = side_operator(newer, i);
+        uint32_t partner = partner_in(alignment, newer, i);
         if (now->kind != PLANGATE_KIND_SCAN || partner == PLANGATE_NONE)
             continue;
-        const plangate_operator *was = side_operator(old, partner);
+        const plangate_operator *was = side_operator(older, partner);
         found.is_growth &= grew_with_data(was, now, ratio);
         found.lost_index |= uses_index(was) && now->access == PLANGATE_ACCESS_FULL;
         /* For other values, the planner is right to choose another path. */
         if (edit != EDIT_LITERALS && is_unsafe_hope(after, was, now, ratio))
-            found.gambled += cost_gambled(after->nodes[i]);
+            found.gambled += cost_gambled(after, after->nodes[i]);
     }
     return found;
 }

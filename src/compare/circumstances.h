@@ -9,8 +9,9 @@
 /* What only the two workloads know of a statement. */
 struct traffic {
     double usual_growth; /* How many times as often their other statements now run. */
-    double longest_loop; /* The most executions that follow each other closely. */
-    bool is_counted;     /* Only one of a statement's plans answers for its executions. */
+    double loop;         /* The most executions that follow each other closely. */
+    double old_loop;
+    bool is_counted; /* Only one of a statement's plans answers for its executions. */
 };
 
 /* For a plan on its own, which may be NULL. */
@@ -26,9 +27,10 @@ struct circumstances {
     struct traffic traffic;
     enum edit edit;
     bool has_other_shape;
-    bool is_growth;  /* The same plan for the same values, on more data. */
-    bool lost_index; /* A table that was read through an index is now scanned. */
-    double gambled;  /* The cost that a row limit hides in scans that were lookups. */
+    bool gained_join; /* In its SQL. */
+    bool is_growth;   /* The same plan for the same values, on more data. */
+    bool lost_index;  /* A table that was read through an index is now scanned. */
+    double gambled;   /* The cost that a row limit hides in scans that were lookups. */
 };
 
 /* `in_reverse` takes the new plan for the old one. `tolerance` may be NULL. */

@@ -51,11 +51,11 @@ static void compare_plans(struct diff *diff, const plangate_plan *before,
     diff->failed = !align(alignment, before, after, &diff->arena);
     if (diff->failed)
         return;
-    describe_edit(diff, before, after);
     list_process_changes(diff);
     list_partition_changes(diff);
     if (!alignment->is_same)
         list_shape_changes(diff);
+    describe_edit(diff, before, after);
     sort_changes(diff);
     const char *cause = diff->changes.count ? diff->changes.items[0].message : NULL;
 

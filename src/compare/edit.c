@@ -1,6 +1,7 @@
 /* Says how a statement's SQL was edited: what stands between the words that both share at the start
  * and at the end. */
 #include "compare/changes.h"
+#include "compare/predicates.h"
 
 enum {
     MAX_QUOTED_BYTES = 60
@@ -52,9 +53,9 @@ static void quote(struct buffer *out, const struct words *words)
     }
 }
 
-static bool both_have_words(const struct words *old, const struct words *new)
+static bool both_have_words(const struct words *older, const struct words *newer)
 {
-    return old->start < old->end && new->start < new->end;
+    return older->start < older->end && newer->start < newer->end;
 }
 
 static bool starts_with_cast(const struct words *words)
@@ -62,29 +63,62 @@ static bool starts_with_cast(const struct words *words)
     return words->start < words->end && text_is_nocase(words->list.items[words->start], ":");
 }
 
-static void add_edit(struct buffer *out, struct words *old, struct words *new)
+static void skip_shared_start(struct words *older, struct words *newer)
 {
-    while (both_have_words(old, new) &&
-           text_equal_nocase(old->list.items[old->start], new->list.items[new->start]))
-        old->start = ++new->start;
-    while (both_have_words(old, new) &&
-           text_equal_nocase(old->list.items[old->end - 1], new->list.items[new->end - 1])) {
-        old->end--;
-        new->end--;
+    while (both_have_words(older, newer) &&
+           text_equal_nocase(older->list.items[older->start], newer->list.items[newer->start])) {
+        older->start++;
+        newer->start++;
+    }
+}
+
+static void add_edit(struct buffer *out, struct words *older, struct words *newer)
+{
+    skip_shared_start(older, newer);
+    while (both_have_words(older, newer) && text_equal_nocase(older->list.items[older->end - 1],
+                                                              newer->list.items[newer->end - 1])) {
+        older->end--;
+        newer->end--;
     }
     /* A cast means nothing without its operand. */
-    if (old->start && (starts_with_cast(old) || starts_with_cast(new)))
-        old->start = --new->start;
-    if (both_have_words(old, new)) {
+    if (older->start && newer->start && (starts_with_cast(older) || starts_with_cast(newer))) {
+        older->start--;
+        newer->start--;
+    }
+    if (both_have_words(older, newer)) {
         buffer_add(out, "SQL: ");
-        quote(out, old);
+        quote(out, older);
         buffer_add(out, " → ");
-        quote(out, new);
-    } else if (old->start < old->end || new->start < new->end) {
-        buffer_add(out, old->start < old->end ? "SQL lost " : "SQL gained ");
-        quote(out, old->start < old->end ? old : new);
-    } else {
-        buffer_add(out, "SQL differs only in literals, comments or layout");
+        quote(out, newer);
+    } else if (older->start < older->end || newer->start < newer->end) {
+        buffer_add(out, older->start < older->end ? "SQL lost " : "SQL gained ");
+        quote(out, older->start < older->end ? older : newer);
+    }
+}
+
+/* The position of the outermost FROM; the count of words if there is none. */
+static uint32_t find_from(const struct words *words)
+{
+    uint32_t i = 0;
+    for (int depth = 0; i < words->end && (depth || !text_is_nocase(words->list.items[i], "from"));
+         i++)
+        depth +=
+            text_is_nocase(words->list.items[i], "(") - text_is_nocase(words->list.items[i], ")");
+    return i;
+}
+
+/* What follows FROM shapes the plan, so an edit there must not hide behind one of the columns. */
+static void skip_columns(struct words *older, struct words *newer)
+{
+    struct words tails[] = {*older, *newer};
+    tails[0].start = find_from(older);
+    tails[1].start = find_from(newer);
+    if (!both_have_words(&tails[0], &tails[1]))
+        return;
+    skip_shared_start(&tails[0], &tails[1]);
+    if (tails[0].start < tails[0].end || tails[1].start < tails[1].end) {
+        *older = tails[0];
+        *newer = tails[1];
     }
 }
 
@@ -95,11 +129,16 @@ void describe_edit(struct diff *diff, const plangate_plan *before, const plangat
     if (!was.size || !now.size || text_equal(was, now))
         return;
     struct arena arena = {0};
-    struct words old = {0};
-    struct words new = {0};
-    if (split(&old, before, &arena) && split(&new, after, &arena)) {
-        add_edit(&diff->words, &old, &new);
-        diff->view.sql_change = keep_words(diff);
+    struct words older = {0};
+    struct words newer = {0};
+    if (split(&older, before, &arena) && split(&newer, after, &arena)) {
+        skip_columns(&older, &newer);
+        add_edit(&diff->words, &older, &newer);
+        /* Other literals are worth a word only where the plan offers no better cause. */
+        if (!diff->words.size && !diff->changes.count &&
+            literals_key(before) != literals_key(after))
+            buffer_add(&diff->words, "SQL has other literals");
+        diff->view.sql_change = diff->words.size || diff->words.failed ? keep_words(diff) : NULL;
     } else {
         diff->failed = true;
     }

@@ -41,19 +41,19 @@ void list_partition_changes(struct diff *diff)
     struct partitions had = list_partitions(diff, diff->alignment.before.shape.plan);
     struct partitions has = list_partitions(diff, after);
     while (had.count && has.count) {
-        struct keyed old = had.scans[0];
-        struct keyed new = has.scans[0];
-        uint64_t table = old.key < new.key ? old.key : new.key;
+        struct keyed older = had.scans[0];
+        struct keyed newer = has.scans[0];
+        uint64_t table = older.key < newer.key ? older.key : newer.key;
         size_t was = take_table(&had, table);
         size_t now = take_table(&has, table);
         if (!was || !now || (now <= 2 * was && was <= 2 * now))
             continue;
         buffer_printf(&diff->words, "read %s partitions of %.*s", now > was ? "more" : "fewer",
-                      TEXT_ARGS(parent_table_of(after, &after->nodes[new.position]->op)));
+                      TEXT_ARGS(parent_table_of(after, &after->nodes[newer.position]->op)));
         buffer_printf(change_details(diff), ": %zu partition%s → %zu", was, was > 1 ? "s" : "",
                       now);
         change_add(diff,
-                   (plangate_change){PLANGATE_CHANGE_PARTITIONS, (uint32_t)old.position,
-                                     (uint32_t) new.position, PLANGATE_OPERAND_COUNT, NULL, NULL});
+                   (plangate_change){PLANGATE_CHANGE_PARTITIONS, (uint32_t)older.position,
+                                     (uint32_t)newer.position, PLANGATE_OPERAND_COUNT, NULL, NULL});
     }
 }

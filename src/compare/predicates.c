@@ -34,6 +34,36 @@ uint64_t predicates_key(const plangate_plan *plan)
     return sum;
 }
 
+/* A hash of the literals in SQL, or else of all but them. */
+static uint64_t tokens_key(const plangate_plan *plan, plangate_text sql, bool of_literals)
+{
+    struct sql_lexer lexer = {.dialect = &plan->engine->sql};
+    uint64_t key = 0;
+    while (sql.size) {
+        struct sql_token token = sql_take(&lexer, &sql);
+        if ((token.kind == SQL_LITERAL) == of_literals)
+            key = key_with_text(key, token.text);
+    }
+    return key;
+}
+
+static void add_masked_to_sum(void *sum, const plangate_plan *plan, plangate_text predicate)
+{
+    *(uint64_t *)sum += tokens_key(plan, predicate, false);
+}
+
+uint64_t masked_predicates_key(const plangate_plan *plan)
+{
+    uint64_t sum = 0;
+    for_each_predicate(plan, add_masked_to_sum, &sum);
+    return sum;
+}
+
+uint64_t literals_key(const plangate_plan *plan)
+{
+    return tokens_key(plan, plan->summary.statement, true);
+}
+
 bool is_keyword(plangate_text word)
 {
     // clang-format off

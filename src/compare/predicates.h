@@ -12,6 +12,12 @@ void for_each_predicate(const plangate_plan *plan, predicate_visitor *visit, voi
 /* A hash of them all, literals included, in any order. */
 uint64_t predicates_key(const plangate_plan *plan);
 
+/* The same without their literals. */
+uint64_t masked_predicates_key(const plangate_plan *plan);
+
+/* A hash of the literals in the plan's SQL. */
+uint64_t literals_key(const plangate_plan *plan);
+
 /* Takes SQL up to its next name of a table or a column, and returns that without quotes; nothing at
  * the end. Keywords, qualifiers, functions and types are passed over. */
 plangate_text take_name(const struct sql_dialect *dialect, plangate_text *sql);

@@ -12,6 +12,10 @@
 /* A measured time leaves out sending the rows to the client. */
 #define MS_TO_SEND_ROW 0.0005
 
+/* The floor for cost suits a lost index. Where work rose for a more innocent reason, it takes this
+ * many floors, which is about 20 ms. */
+#define LENIENCY 2.5
+
 /* What a cold cache may add. */
 #define MS_TO_READ_PAGE 0.02
 
@@ -86,6 +90,14 @@ static bool weigh_operand(struct scales *scales, plangate_operand operand, doubl
     return note(scales, operand, was, now, has_risen(scales, was, now, base, margin));
 }
 
+/* Fixtures insert in loops, so only the count of an INSERT tells. */
+static bool gained_loop(const struct scales *scales, const struct traffic *traffic)
+{
+    return scales->after->nodes[0]->op.kind != PLANGATE_KIND_INSERT &&
+           exceeds(traffic->old_loop, traffic->loop, margin_for(scales, PLANGATE_EXECUTIONS));
+}
+
+/* A new loop counts even for a statement that is so common that its count hardly moves. */
 static void weigh_executions(struct scales *scales)
 {
     const struct traffic *traffic = &scales->circumstances.traffic;
@@ -93,9 +105,10 @@ static void weigh_executions(struct scales *scales)
     double now = value_of(scales->after, PLANGATE_EXECUTIONS);
     double expected = was * traffic->usual_growth;
     struct margin margin = margin_for(scales, PLANGATE_EXECUTIONS);
+    bool rose = exceeds(fmax(was, expected), now, margin) ||
+                (gained_loop(scales, traffic) && now - fmax(was, expected) >= margin.floor);
     decide(scales, PLANGATE_EXECUTIONS,
-           note(scales, PLANGATE_EXECUTIONS, was, now,
-                traffic->is_counted && exceeds(fmax(was, expected), now, margin)));
+           note(scales, PLANGATE_EXECUTIONS, was, now, rose && traffic->is_counted));
     scales->runs =
         fmin((double)scales->before->summary.executions, (double)scales->after->summary.executions);
     if (exceeds(now, fmin(was, expected), margin))
@@ -111,13 +124,15 @@ static unsigned weigh_work(struct scales *scales, struct margin margin)
     double now = work_of_plan(scales->after);
     double at_worst = now + scales->circumstances.gambled;
     bool cost_rose = weigh_operand(scales, PLANGATE_EST_COST, base, margin);
-    bool work_rose = has_risen(scales, was, now, base, margin);
+    /* Two plans that cost the planner much the same swap places with any new statistics. */
+    struct margin alone = {margin.ratio, LENIENCY * margin_for(scales, PLANGATE_EST_COST).floor};
+    bool work_rose = has_risen(scales, was, now, base, cost_rose ? margin : alone);
     scales->result.rises[PLANGATE_EST_COST].is_material &= work_rose;
     note(scales, FIGURE_WORK, was, now, work_rose && !cost_rose);
     if (work_rose)
         return cost_rose ? PLANGATE_EST_COST : FIGURE_WORK;
     return note(scales, FIGURE_GAMBLE, was, at_worst,
-                has_risen(scales, was, at_worst, base, margin))
+                at_worst > now && has_risen(scales, was, at_worst, base, margin))
                ? FIGURE_GAMBLE
                : FIGURE_COUNT;
 }
@@ -132,12 +147,14 @@ static bool is_dwarfed(const struct scales *scales, plangate_operand operand, do
 }
 
 /* A scan for want of an index only gets worse as its table grows, while other literals are mostly
- * another sample of the same traffic. */
+ * another sample of the same traffic, and one more join is work that somebody asked for. */
 static double leniency_in(const struct circumstances *circumstances)
 {
     if (circumstances->edit == EDIT_LITERALS)
-        return circumstances->lost_index ? 1 : 3;
-    return circumstances->lost_index ? 0.5 : 1;
+        return circumstances->lost_index ? 1 : LENIENCY;
+    if (circumstances->lost_index)
+        return 0.5;
+    return circumstances->gained_join ? LENIENCY : 1;
 }
 
 /* Returns the estimate that shows a rise best, or FIGURE_COUNT. */
@@ -180,6 +197,14 @@ static bool weigh_stable_measures(struct scales *scales)
     return rose;
 }
 
+/* For a rise in time that nothing else explains. */
+static struct margin widest_time_margin(const struct scales *scales)
+{
+    struct margin margin = widened(margin_for(scales, PLANGATE_ACTUAL_TIME), 2.5, 2);
+    margin.floor += fmax(0, value_of(scales->after, PLANGATE_ACTUAL_PAGES)) * MS_TO_READ_PAGE;
+    return margin;
+}
+
 /* Time is noisy, so the less there is to explain a rise, the larger that must be. */
 static struct margin time_margin(const struct scales *scales, bool is_borne_out)
 {
@@ -192,11 +217,7 @@ static struct margin time_margin(const struct scales *scales, bool is_borne_out)
     double pages = value_of(scales->after, PLANGATE_ACTUAL_PAGES);
     bool is_explained = is_borne_out || is_outside_plan || circumstances->edit == EDIT_OTHER ||
                         (circumstances->has_other_shape && isnan(pages));
-    if (is_explained)
-        return widened(margin, 1.5, 4.0 / 3);
-    margin = widened(margin, 2.5, 2);
-    margin.floor += fmax(0, pages) * MS_TO_READ_PAGE;
-    return margin;
+    return is_explained ? widened(margin, 1.5, 4.0 / 3) : widest_time_margin(scales);
 }
 
 /* The baseline may come from a slower machine or a cold cache, so a steep rise in pages or rows
@@ -269,18 +290,19 @@ struct weighing weigh(const plangate_plan *before, const plangate_plan *after,
     return scales.result;
 }
 
-/* Without prices, a cost does not tell waste from a warehouse's daily work, but a finding does. */
+/* Without prices, a cost does not tell waste from a warehouse's daily work, but a finding does.
+ * One about the whole plan, such as missing statistics, is no sign of it. */
 static void look_for_warning(struct scales *scales)
 {
     for (plangate_finding finding = {0};
          !scales->result.is_worse && plangate_plan_next_finding(scales->after, &finding);)
-        if (finding.check->severity == PLANGATE_WARNING) {
+        if (finding.check->severity == PLANGATE_WARNING && finding.position) {
             scales->result.finding = finding.check;
             decide(scales, PLANGATE_EST_COST, true);
         }
 }
 
-/* A scan that drops nearly all it reads is wasteful at half the cost of other work. */
+/* A scan that drops nearly all it reads is wasteful sooner than other work. */
 static unsigned weigh_new_work(struct scales *scales)
 {
     const plangate_plan *plan = scales->after;
@@ -290,11 +312,11 @@ static unsigned weigh_new_work(struct scales *scales)
         bool has_key = op->access == PLANGATE_ACCESS_RANGE || op->access == PLANGATE_ACCESS_UNIQUE;
         if (op->kind == PLANGATE_KIND_SCAN && !has_key && keeps_few_rows(plan, op)) {
             drops_rows = true;
-            scales->circumstances.gambled += cost_gambled(plan->nodes[i]);
+            scales->circumstances.gambled += cost_gambled(plan, plan->nodes[i]);
         }
     }
     struct margin margin = margin_for(scales, PLANGATE_EST_COST);
-    return weigh_work(scales, widened(margin, margin.ratio, drops_rows ? 1 : 2));
+    return weigh_work(scales, widened(margin, margin.ratio, drops_rows ? 1 : LENIENCY));
 }
 
 struct weighing weigh_new(const plangate_plan *plan, const plangate_tolerance *tolerance,
@@ -302,9 +324,8 @@ struct weighing weigh_new(const plangate_plan *plan, const plangate_tolerance *t
 {
     struct scales scales = {NULL, plan, tolerance_or_default(tolerance),
                             .runs = (double)plan->summary.executions, .batch = 1};
-    /* Fixtures insert in loops. */
-    bool is_loop = traffic.is_counted && plan->nodes[0]->op.kind != PLANGATE_KIND_INSERT &&
-                   traffic.longest_loop > margin_for(&scales, PLANGATE_EXECUTIONS).floor;
+    traffic.old_loop = 0;
+    bool is_loop = traffic.is_counted && gained_loop(&scales, &traffic);
     decide(&scales, PLANGATE_EXECUTIONS,
            note(&scales, PLANGATE_EXECUTIONS, 0, value_of(plan, PLANGATE_EXECUTIONS), is_loop));
     if (!plan->engine->prices) {
@@ -324,6 +345,6 @@ struct weighing weigh_new(const plangate_plan *plan, const plangate_tolerance *t
            note(&scales, PLANGATE_ACTUAL_TIME, 0, ms,
                 is_borne_out
                     ? has_risen(&scales, 0, total_ms, BASE_MS, widened(margin, margin.ratio, 1))
-                    : total_ms >= 2 * margin.floor));
+                    : total_ms >= widest_time_margin(&scales).floor));
     return scales.result;
 }

@@ -1,13 +1,16 @@
 #include "compare/work.h"
 
 /* Only as much of the cost counts as the rows explain. The rest is a walk along the index, or rows
- * that a filter drops. */
+ * that a filter drops. With a filter and no count of what it sees, either may be the case. */
 static double cost_of_disk(const struct prices *prices, const struct node *scan)
 {
     const double descent_pages = 2;
-    double rows =
-        scan->op.traits & PLANGATE_FETCHES ? fmax(scan->op.rows, scan->reads.value) : scan->op.rows;
-    double cold = fmin(scan->op.own_cost, prices->cold_row * (rows + descent_pages));
+    const plangate_operator *op = &scan->op;
+    bool fetches = op->traits & PLANGATE_FETCHES;
+    double rows = fetches ? fmax(op->rows, scan->reads.value) : op->rows;
+    double cold = fmin(op->own_cost, prices->cold_row * (rows + descent_pages));
+    if ((op->traits & PLANGATE_FILTERED) && !fetches)
+        cold = fmin(cold, cold / 2 + prices->cold_row * descent_pages);
     return fmax(0, cold - prices->lookup - prices->fetched_row * rows);
 }
 
@@ -46,12 +49,14 @@ double work_of_plan(const plangate_plan *plan)
     return fmax(cost, least) + unpriced;
 }
 
-double cost_gambled(const struct node *scan)
+double cost_gambled(const plangate_plan *plan, const struct node *scan)
 {
     const plangate_operator *op = &scan->op;
-    return op->kind == PLANGATE_KIND_SCAN && (op->traits & PLANGATE_FILTERED)
-               ? fmax(0, op->own_cost * op->requests * (1 - scan->share))
-               : 0;
+    if (op->kind != PLANGATE_KIND_SCAN || !(op->traits & PLANGATE_FILTERED))
+        return 0;
+    /* Where no operator shows the limit, the whole still costs less than this part of it. */
+    double unpaid = op->own_cost - plan->nodes[0]->op.cost;
+    return fmax(0, fmax(unpaid, op->own_cost * op->requests * (1 - scan->share)));
 }
 
 bool keeps_few_rows(const plangate_plan *plan, const plangate_operator *scan)

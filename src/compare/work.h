@@ -11,8 +11,9 @@
 /* In the plan's cost unit; its cost as printed if the engine has no prices, or NAN. */
 double work_of_plan(const plangate_plan *plan);
 
-/* The cost that a row limit takes off a filtered scan, in the hope of an early match. */
-double cost_gambled(const struct node *scan);
+/* The cost that a row limit, or an EXISTS, takes off a filtered scan, in the hope of an early
+ * match. */
+double cost_gambled(const plangate_plan *plan, const struct node *scan);
 
 /* Whether the planner expects the scan's filter to keep about a row in a hundred, or fewer. */
 bool keeps_few_rows(const plangate_plan *plan, const plangate_operator *scan);

@@ -33,12 +33,29 @@ static bool is_sign(plangate_text word, plangate_text rest)
            is_digit(rest.data[0]);
 }
 
+/* Drops the rows of a VALUES list that follow the one that has just ended, so that a batch of any
+ * size is one statement. */
+static void skip_rows(const struct sql_dialect *dialect, plangate_text *sql)
+{
+    struct sql_lexer lexer = {.dialect = dialect};
+    plangate_text rest = *sql;
+    for (int depth = 0; rest.size;) {
+        struct sql_token word = sql_take(&lexer, &rest);
+        depth += text_is_nocase(word.text, "(");
+        if (depth && text_is_nocase(word.text, ")") && !--depth)
+            *sql = rest;
+        else if (!depth && word.kind != SQL_SPACE && !text_is_nocase(word.text, ","))
+            return;
+    }
+}
+
 static void add_statement(struct hasher *hasher, const struct sql_dialect *dialect,
                           plangate_text sql)
 {
     struct sql_lexer lexer = {.dialect = dialect};
     plangate_text last = NO_TEXT;
     bool in_list = false; /* After "?,": a list of literals counts as one, whatever its length. */
+    int row_depth = 0;    /* Of the parentheses in the first row of a VALUES list. */
     while (sql.size) {
         struct sql_token word = sql_take(&lexer, &sql);
         bool follows_value = text_is_nocase(last, "?") || text_is_nocase(last, ")");
@@ -57,6 +74,10 @@ static void add_statement(struct hasher *hasher, const struct sql_dialect *diale
             continue;
         }
         hasher_add(hasher, word.text);
+        if (text_is_nocase(word.text, "(") && (row_depth || text_is_nocase(last, "values")))
+            row_depth++;
+        else if (row_depth && text_is_nocase(word.text, ")") && !--row_depth)
+            skip_rows(dialect, &sql);
         last = word.text;
     }
 }

@@ -127,6 +127,15 @@ static bool keep_set(name_set *set, struct arena *arena)
     return set->items;
 }
 
+static uint64_t source_of(const plangate_plan *plan, plangate_text sql)
+{
+    struct sql_lexer lexer = {.dialect = &plan->engine->sql};
+    while (sql.size)
+        if (text_is_nocase(sql_take(&lexer, &sql).text, "from"))
+            return key_with_text(0, take_name(lexer.dialect, &sql));
+    return 0;
+}
+
 static void take_from_plan(struct taking *taking, const plangate_plan *plan)
 {
     struct features *features = taking->features;
@@ -142,6 +151,7 @@ static void take_from_plan(struct taking *taking, const plangate_plan *plan)
     plangate_text sql = sql_skip_comments(&plan->engine->sql, plan->summary.statement);
     add_names(taking, &features->words, plan, sql);
     add_skeleton(features, plan, sql);
+    features->source = source_of(plan, sql);
     plangate_text verb = text_take_identifier(&sql);
     features->verb = verb.size && !text_is_nocase(verb, "with") ? key_with_text(0, verb) : 0;
     features->write = write_in(plan);
@@ -186,13 +196,17 @@ static struct overlap overlap_of(const name_set *a, const name_set *b)
         shared == smaller};
 }
 
+static bool holds(const name_set *set, uint64_t name)
+{
+    return set->count && bsearch(&name, set->items, set->count, sizeof name, by_value);
+}
+
 /* Whether each table that only `own` uses is unknown to all of the other's workload. */
 static bool has_exclusive_tables(const struct features *own, const struct features *other)
 {
     for (uint32_t i = 0; i < own->tables.count; i++)
         if (record_find(other->workload->tables, own->tables.items[i]) &&
-            !bsearch(&own->tables.items[i], other->tables.items, other->tables.count,
-                     sizeof(uint64_t), by_value))
+            !holds(&other->tables, own->tables.items[i]))
             return false;
     return true;
 }

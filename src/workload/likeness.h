@@ -15,6 +15,7 @@ struct features {
     bool hides_tables;
     plangate_kind write;
     uint64_t verb;     /* 0 if it is not known. */
+    uint64_t source;   /* The table after its first FROM; 0 if that is not known. */
     uint64_t skeleton; /* Its SQL, or else its predicates, without names and literals. */
     uint64_t literals;
     uint64_t outline; /* Its operators without names. */

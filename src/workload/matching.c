@@ -173,16 +173,20 @@ static int best_first(const void *a, const void *b)
     return (first->before > second->before) - (first->before < second->before);
 }
 
-/* A shared file or name only breaks ties. */
+/* An ORM's join resembles the statements on each of its tables, but descends from the one that
+ * starts from the same table and runs about as often. */
 static struct offer offer_for(const struct matcher *matcher, size_t before, size_t after)
 {
-    const double bonus = 0.1;
+    const double bonus = 0.15;
     const struct statement *was = matcher->before.statements[before];
     const struct statement *now = matcher->after.statements[after];
+    const struct features *had = &matcher->before.features[before];
+    const struct features *has = &matcher->after.features[after];
     bool share_place = path_of(matcher, was) == path_of(matcher, now);
-    struct likeness likeness = likeness_of(&matcher->before.features[before],
-                                           &matcher->after.features[after], share_place);
-    double score = likeness.score * (1 + bonus * (share_place + (was->name == now->name)));
+    struct likeness likeness = likeness_of(had, has, share_place);
+    int signs = share_place + (was->name == now->name) + (had->source == has->source) +
+                (was->executions < 2 * now->executions && now->executions < 2 * was->executions);
+    double score = likeness.score * (1 + bonus * signs);
     return (struct offer){(float)score, (uint32_t)before, (uint32_t)after, likeness.keeps_filter};
 }
 
@@ -230,6 +234,8 @@ static bool list_offers(struct matcher *matcher, offer_list *offers)
             !list_clues(matcher, &matcher->before, i, &index))
             return false;
     }
+    if (!index.items) /* Each old statement has found its partner. */
+        return true;
     keyed_sort(index.items, index.count);
     keyed_list clues = {0};
     for (size_t i = 0; i < matcher->after.count; i++, clues.count = 0) {

@@ -39,7 +39,8 @@ static bool find_usual_growth(plangate_pairing *pairing)
                 (uint64_t)fmin(1e18, ceil(unit * now / (double)partner->executions)), i};
     }
     keyed_sort(growths, count);
-    pairing->usual_growth = count < enough ? 1 : (double)growths[(count - 1) / 2].key / unit;
+    size_t middle = (count - 1) / 2;
+    pairing->usual_growth = count < enough ? 1 : (double)growths[middle].key / unit;
     return growths;
 }
 
@@ -140,7 +141,8 @@ plangate_status plangate_pairing_read(const plangate_pairing *pairing, size_t po
     if (position < census->group_count) {
         now = OWNER_OF(census->groups[position], const struct group, view);
         match = pairing->matches.after[now->statement->position];
-        traffic.longest_loop = (double)now->statement->longest_loop;
+        traffic.loop = (double)now->statement->longest_loop;
+        traffic.old_loop = match.partner ? (double)match.partner->longest_loop : 0;
         traffic.is_counted = !now->sibling; /* The statement's first. */
     } else {
         match.partner = pairing->missing.items[position - census->group_count];

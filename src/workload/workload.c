@@ -122,7 +122,7 @@ static double weight_of(const plangate_workload *workload, const plangate_plan *
 static uint64_t literals_of(const plangate_plan *plan)
 {
     if (plan->summary.statement.size)
-        return key_with_text(0, plan->summary.statement);
+        return literals_key(plan);
     uint64_t rows;
     memcpy(&rows, &plan->estimates[PLANGATE_EST_PEAK_ROWS].value, sizeof rows);
     return key_with(predicates_key(plan), rows);
@@ -156,7 +156,7 @@ static struct statement *statement_for(plangate_workload *workload, const planga
     statement->name = name;
     statement->path = path_key(workload->file, path);
     statement->has_sql = summary->statement.size;
-    statement->has_own_name = name && !summary->prepare_line && !plan->engine->names_are_handles;
+    statement->has_own_name = name && !plan->engine->names_are_handles;
     return *slot = statement;
 }
 

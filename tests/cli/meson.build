@@ -7,6 +7,7 @@ foreach name : [
   'diff',
   'exemptions',
   'findings',
+  'gate',
   'layouts',
   'library',
   'pictures',

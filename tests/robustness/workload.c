@@ -224,10 +224,87 @@ static plangate_status digest_pieces(const struct site *site, const char *text,
     return status == PLANGATE_END ? PLANGATE_OK : status;
 }
 
+static plangate_status add_piece(plangate_workload *workload, plangate_piece *piece)
+{
+    plangate_plan *plan;
+    plangate_status status = plangate_piece_read(piece, NULL, &plan, NULL);
+    if (plan)
+        status = plangate_workload_add(workload, "dump", NULL, piece, plan);
+    else
+        plangate_piece_free(piece);
+    plangate_plan_free(plan);
+    return status == PLANGATE_BAD_INPUT ? PLANGATE_OK : status;
+}
+
+static plangate_status add_text(plangate_workload *workload, const char *text)
+{
+    plangate_finder *finder = plangate_finder_from_text(text, strlen(text));
+    plangate_renderings *queue = plangate_renderings_new();
+    plangate_status status = workload && finder && queue ? PLANGATE_OK : PLANGATE_NO_MEMORY;
+    for (bool has_ended = false; status == PLANGATE_OK && !has_ended;) {
+        plangate_piece *piece;
+        status = plangate_finder_next(finder, &piece);
+        has_ended = status == PLANGATE_END;
+        if (status == PLANGATE_OK || has_ended)
+            status = has_ended ? PLANGATE_OK : plangate_renderings_add(queue, piece);
+        while (status == PLANGATE_OK && (piece = plangate_renderings_take(queue, has_ended)))
+            status = add_piece(workload, piece);
+    }
+    plangate_renderings_free(queue);
+    plangate_finder_free(finder);
+    return status;
+}
+
+/* Adds the text twice, so that there is something to fold. */
+static plangate_status fill(plangate_workload *workload, const char *text, uint64_t *digest)
+{
+    plangate_status status = add_text(workload, text);
+    if (status == PLANGATE_OK)
+        status = add_text(workload, text);
+    if (status != PLANGATE_OK)
+        return status;
+    const plangate_census *census = plangate_workload_finish(workload);
+    for (size_t i = 0; census && i < census->group_count; i++)
+        mix_figure(digest, census->groups[i]->totals[PLANGATE_EST_COST].value);
+    return census ? PLANGATE_OK : PLANGATE_NO_MEMORY;
+}
+
+static plangate_status digest_workloads(const char *text, uint64_t *digest)
+{
+    static const char accepted[] = "EXPLAIN SELECT * FROM orders WHERE id = 1;\n"
+                                   "Seq Scan on orders  (cost=0.00..9.00 rows=1 width=4)\n"
+                                   "  Filter: (id = 1)\n";
+    plangate_workload *ranked = plangate_workload_new_ranked(NULL, PLANGATE_OPERAND_COUNT);
+    plangate_workload *before = plangate_workload_new(NULL);
+    plangate_workload *after = plangate_workload_new(NULL);
+    plangate_pairing *pairing = NULL;
+    plangate_status status = fill(ranked, text, digest);
+    if (status == PLANGATE_OK)
+        status = fill(before, accepted, digest);
+    if (status == PLANGATE_OK)
+        status = fill(after, text, digest);
+    if (status == PLANGATE_OK)
+        status = plangate_pairing_new(before, after, &pairing);
+    for (size_t i = 0; status == PLANGATE_OK; i++) {
+        plangate_pair *pair;
+        status = plangate_pairing_read(pairing, i, NULL, &pair);
+        if (pair)
+            mix_text(digest, text_of_string(pair->diff->summary));
+        plangate_pair_free(pair);
+    }
+    plangate_pairing_free(pairing);
+    plangate_workload_free(ranked);
+    plangate_workload_free(before);
+    plangate_workload_free(after);
+    return status == PLANGATE_END ? PLANGATE_OK : status;
+}
+
 plangate_status digest_text(const struct site *site, const char *text, uint64_t *digest)
 {
     plangate_rules_review(site->rules, mix_warning, digest);
     plangate_status status = digest_pieces(site, text, PLANGATE_FIND_PLANS_WITH_ACTUALS, digest);
+    if (status == PLANGATE_OK)
+        status = digest_workloads(text, digest);
     return status == PLANGATE_OK ? digest_pieces(site, text, PLANGATE_FIND_SNAPSHOTS, digest)
                                  : status;
 }

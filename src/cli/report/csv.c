@@ -161,6 +161,7 @@ static void pair(struct page *page, const struct pair *pair)
                 sides[j]
                     ? plangate_plan_summary(sides[j])->estimates[plangate_watched_operand(i)].value
                     : NAN);
+    put_string(&row, pair->fails ? "true" : "false");
     end_row(&row);
 }
 
@@ -238,6 +239,7 @@ static void begin(struct page *page)
     }
     for (plangate_operand operand = 0; has_estimates && operand < PLANGATE_OPERAND_COUNT; operand++)
         buffer_printf(out, ",%s", plangate_operand_describe(operand)->name);
+    buffer_add(out, command == COMMAND_DIFF ? ",fails" : "");
     buffer_add(out, has_estimates ? ",lower_bounds\r\n" : "\r\n");
 }
 

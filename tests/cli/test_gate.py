@@ -1,0 +1,403 @@
+"""`check --baseline` and `diff` as one gate: the judgement, pairing, executions and the policy."""
+
+import json
+import unittest
+
+from harness import CORPUS, TESTDATA, Case, report, run
+from random_plans import finish, listing, scan, session
+
+CASES = TESTDATA / "cases/gate"
+
+
+def node(name, cost, rows, *details, ran=""):
+    head = f"{name}  (cost=0.00..{cost:.2f} rows={rows} width=8){ran}\n"
+    return head + "".join(f"  {detail}\n" for detail in details)
+
+
+def over(parent, *children):
+    for child in children:
+        first, *rest = child.splitlines(keepends=True)
+        parent += f"  ->  {first}" + "".join(f"      {line}" for line in rest)
+    return parent
+
+
+def lookup(test="id = 1", table="orders", cost=8, rows=1):
+    return node(f"Index Scan using {table}_key on {table}", cost, rows, f"Index Cond: ({test})")
+
+
+def full_scan(test="id = 1", table="orders", cost=20000, rows=1):
+    return node(f"Seq Scan on {table}", cost, rows, *[f"Filter: ({test})"] * bool(test))
+
+
+def dump(sql, plan):
+    return f"EXPLAIN {sql};\n{plan}\n"
+
+
+def select(test="id = 1", table="orders", plan=lookup, columns="*", **figures):
+    return dump(f"SELECT {columns} FROM {table} WHERE {test}", plan(test, table, **figures))
+
+
+def measured(ms, pages=4, rows=1, in_plan=None, columns="*", cost=8):
+    ran = f" (actual time=0.010..{in_plan or ms:.3f} rows={rows} loops=1)"
+    details = ["Index Cond: (id = 1)", f"Buffers: shared hit={pages}"]
+    plan = node("Index Scan using orders_key on orders", cost, 1, *details, ran=ran)
+    return dump(f"SELECT {columns} FROM orders WHERE id = 1", f"{plan}Execution Time: {ms} ms\n")
+
+
+def logged(table, runs, ms=0.02, verb="SELECT * FROM"):
+    def entry(n):
+        plan = lookup(f"id = {n}", table)
+        if verb.startswith("INSERT"):
+            plan = over(node(f"Insert on {table}", 0.01, 0), node("Result", 0.01, 1))
+        rest = f"VALUES ({n})" if verb.startswith("INSERT") else f"WHERE id = {n}"
+        body = "".join(
+            f"\t{line}\n" for line in f"Query Text: {verb} {table} {rest}\n{plan}".splitlines()
+        )
+        return f"2027-01-02 10:00:00.000 UTC [7] LOG:  duration: {ms} ms  plan:\n{body}"
+
+    return "".join(map(entry, range(runs)))
+
+
+class Gate(Case):
+    def paths(self, old, new):
+        return self.write("old.txt", old), self.write("new.txt", new)
+
+    def assert_gate(self, old, new, status, *mentions):
+        """Both commands must say the same."""
+        paths = self.paths(old, new)
+        self.assert_run(run("check", "--baseline", *paths), status, *mentions)
+        self.assert_run(run("diff", "--allow-missing", *paths), status, *mentions)
+
+    def statuses(self, old, new):
+        return [pair["status"] for pair in report("diff", *self.paths(old, new))["pairs"]]
+
+
+class SharedCases(Gate):
+    def texts(self, name):
+        return [(CASES / name / side).read_text() for side in ("old.txt", "new.txt")]
+
+    def test_an_edit_is_paired_with_its_statement_and_not_with_its_place(self):
+        line = "SQL: email → lower(email); lost index customers_email on customers; rose in EST_COST: 2.64 → 5,629"
+        self.assert_gate(*self.texts("mispaired"), 1, line, "; fix: CREATE INDEX ON customers")
+        self.assertEqual(self.statuses(*self.texts("mispaired")), ["added", "regressed"])
+
+    def test_a_scan_under_limit_1_is_a_regression(self):
+        self.assert_gate(*self.texts("limit-1"), 1, "lost index payments_psp", "10,546")
+
+    def test_measured_time_counts(self):
+        self.assert_gate(*self.texts("measured-time"), 1, "n_sess(id)", "0.047 → 269.5 ms")
+
+    def test_nothing_compared_is_undecided(self):
+        self.assert_gate(*self.texts("costs-off"), 3, "undecided")
+        self.assert_gate(*reversed(self.texts("costs-off")), 3, "no estimate in common")
+
+    def test_another_filter_inherits_no_exemption(self):
+        old, new = self.texts("other-filter")
+        self.assert_gate(old, new, 1)
+        self.assert_gate(old, old.replace("2020", "2021"), 0)
+        rules = self.write("r.wms", "ADD RULE COMP BIG (EST_PEAK_ROWS > 1000000, HOLD);")
+        self.assert_run(run("check", "-r", rules, "--baseline", *self.paths(old, new)), 1, "BIG")
+
+    def test_lost_pruning_is_named(self):
+        self.assert_gate(*self.texts("pruning"), 1, "partitions of events: 1 partition → 12")
+
+    def test_two_ways_through_one_index_are_told_apart(self):
+        words = "bitmap heap scan of index orders_tenant_created → index scan of index"
+        self.assert_gate(*self.texts("same-index"), 1, words)
+
+    def test_two_prepares_of_one_name_are_two_statements(self):
+        groups = report("top", CASES / "prepare-execute.txt")["groups"]
+        self.assertEqual(len(groups), 2)
+        self.assertIn("lower(email)", groups[0]["statement"])
+        self.assertIn("customer_id", groups[1]["statement"])
+
+
+class Estimates(Gate):
+    def test_a_scan_of_a_small_table_passes_and_of_a_large_one_fails(self):
+        self.assert_gate(select(), select(plan=full_scan, cost=900), 0)
+        self.assert_gate(select(), select(plan=full_scan, cost=1100), 1, "8 → 1,100 cost units")
+
+    def test_a_longer_in_list_passes_though_its_cost_explodes(self):
+        ids = ", ".join(map(str, range(2000)))
+        self.assert_gate(select("id IN (1)"), select(f"id IN ({ids})", cost=8000, rows=2000), 0)
+
+    def test_other_literals_are_recognised_without_the_sql(self):
+        self.assert_gate(lookup("id > 9"), lookup("id > 1", cost=9000, rows=8000), 0)
+        self.assert_gate(lookup("id > 9"), lookup("id > 9 OR id < 0", cost=9000, rows=8000), 1)
+
+    def test_a_lost_index_fails_though_the_planner_priced_both_alike(self):
+        old = select(cost=9000, rows=2500)
+        self.assert_gate(old, select(plan=full_scan, cost=12000, rows=2500), 1, "adjusted cost")
+
+    def test_a_walk_along_the_whole_index_is_no_growth(self):
+        self.assert_gate(select(cost=900, rows=900), select(cost=7000, rows=900), 1)
+        self.assert_gate(select(plan=full_scan), select(plan=full_scan, cost=200000), 0)
+
+    def test_a_lost_filter_fails_for_its_rows_and_a_wider_one_under_a_count_does_not(self):
+        everything = dump("SELECT * FROM orders", full_scan("", cost=18000, rows=900000))
+        self.assert_gate(select(plan=full_scan), everything, 1, "SQL lost WHERE id = ?")
+        counts = [
+            dump(
+                f"SELECT count(*) FROM orders WHERE id > {n}",
+                over(node("Aggregate", 21000, 1), full_scan(f"id > {n}", rows=rows)),
+            )
+            for n, rows in ((9, 10), (1, 500000))
+        ]
+        self.assert_gate(*counts, 0)
+
+    def test_a_limit_may_rely_on_a_common_value_only(self):
+        def first(plan, cost):
+            return dump(
+                "SELECT * FROM orders WHERE id = 1 LIMIT 1", over(node("Limit", cost, 1), plan)
+            )
+
+        for rows, status in ((300000, 0), (500, 1)):
+            old = first(lookup(cost=rows / 100, rows=rows), 1)
+            self.assert_gate(old, first(full_scan(rows=rows), 20000 / rows), status)
+
+    def test_exists_gambles_as_a_limit_does(self):
+        def exists(test, plan):
+            inner = "".join(f"  {line}\n" for line in over("", plan).splitlines())
+            sql = f"SELECT EXISTS (SELECT FROM orders WHERE {test})"
+            return dump(sql, node("Result", 8, 1, "InitPlan 1 (returns $0)") + inner)
+
+        old = exists("id = 1", lookup())
+        self.assert_gate(old, exists("abs(id) = 1", full_scan("abs(id) = 1", rows=2500)), 1)
+
+    def test_partitions_pruned_at_run_time_cost_nothing(self):
+        def events(pruned, read):
+            scans = [full_scan("at > now()", f"events_2027_{n:02}", 3000) for n in range(read)]
+            top = node("Append", 36000, 12, *[f"Subplans Removed: {pruned}"] * bool(pruned))
+            return dump("SELECT * FROM recent", over(top, *scans))
+
+        self.assert_gate(events(11, 1), events(0, 12), 1, "1 partition → 12")
+
+
+class Runs(Gate):
+    def test_time_needs_a_wider_margin_the_less_there_is_to_explain_it(self):
+        for new, status in [
+            (measured(25), 0),
+            (measured(40), 1),
+            (measured(40, pages=2000), 0),  # A cold cache could take that long.
+            (measured(25, columns="slow(id)"), 1),
+            (measured(25, in_plan=0.1), 1),  # A trigger.
+            (measured(16, pages=6000), 1),
+        ]:
+            with self.subTest(new):
+                self.assert_gate(measured(0.1), new, status)
+
+    def test_pages_count_though_the_baseline_ran_on_a_slow_machine(self):
+        self.assert_gate(measured(30), measured(30, pages=9000), 1, "ACTUAL_PAGES: 4 → 9,000")
+
+    def test_a_fast_run_outranks_a_high_estimate(self):
+        self.assert_gate(measured(0.1), measured(0.2, columns="id", cost=90000), 0)
+
+    def test_one_hiccup_in_a_log_is_nothing_but_a_steady_rise_adds_up(self):
+        old = logged("orders", 20)
+        self.assert_gate(old, logged("orders", 19) + logged("orders", 1, ms=400), 0)
+        self.assert_gate(old, logged("orders", 20, ms=3), 1, "0.02 → 3 ms")
+
+
+class Executions(Gate):
+    def test_a_log_is_a_bag_of_statements(self):
+        for before, after, status in [(1, 300, "regressed"), (300, 1, "improved"), (3, 9, "same")]:
+            self.assertEqual(self.statuses(logged("a", before), logged("a", after)), [status])
+        self.assert_gate(logged("a", 1), logged("a", 300), 1, "EXECUTIONS: 1 → 300 times")
+
+    def test_dumps_count_too(self):
+        many = "".join(select(f"id = {n}") for n in range(300))
+        self.assertEqual(self.statuses(select(), many), ["regressed"])
+
+    def test_a_longer_log_is_no_regression(self):
+        each_once = "".join(logged(table, 1) for table in "abcdef")
+        self.assert_gate(each_once * 10, each_once * 80, 0)
+
+    def test_a_new_loop_counts_in_a_common_statement(self):
+        usual = "".join(logged(table, 1) for table in "abcdef") * 100
+        self.assert_gate(usual, usual + logged("a", 60), 1, "100 → 160 times")
+
+    def test_a_new_statement_is_wasteful_in_a_loop_unless_it_inserts(self):
+        others = "".join(logged(table, 1) for table in "abcdef")
+        new = logged("other", 1)
+        self.assert_gate(others, others + new * 60, 1, "new and wasteful", "60 times")
+        self.assert_gate(others * 60, (others + new) * 60, 0)
+        self.assert_gate(others, others + logged("other", 60, verb="INSERT INTO"), 0)
+
+    def test_a_statement_that_a_log_lacks_does_not_fail_a_diff(self):
+        paths = self.paths(logged("a", 1) + logged("b", 9, verb="INSERT INTO"), logged("a", 1))
+        self.assert_run(run("diff", *paths), 0, "1 missing")
+
+    def test_batches_of_any_size_are_one_statement(self):
+        def key(rows):
+            sql = f"INSERT INTO t VALUES {rows} RETURNING id"
+            return report("show", "-", stdin=dump(sql, node("Result", 1, 1)))["plans"][0]["key"]
+
+        self.assertEqual(key("(1, f(2))"), key("(1, f(2)), (3, f(4)),\n(5, NULL)"))
+        self.assertNotEqual(key("(1, f(2))"), key("(1, g(2))"))
+
+
+class Pairing(Gate):
+    HEAVY = select("note = 'x'", plan=full_scan, columns="id, total")
+
+    def test_harmless_edits_keep_their_pair(self):
+        for old, new in [
+            ("id, total", "id, total, status"),
+            ("orders", "purchases"),
+            ("note", "remark"),
+            ("FROM orders WHERE note", "FROM orders o WHERE o.note"),
+        ]:
+            with self.subTest(new):
+                self.assert_gate(self.HEAVY, self.HEAVY.replace(old, new), 0)
+                self.assertEqual(len(self.statuses(self.HEAVY, self.HEAVY.replace(old, new))), 1)
+
+    def test_a_renamed_table_is_paired_even_as_it_loses_its_index(self):
+        new = select(table="purchases", plan=full_scan)
+        self.assertEqual(self.statuses(select(), new), ["regressed"])
+
+    def test_a_moved_or_copied_statement_is_not_new(self):
+        self.write("old/a.txt", self.HEAVY)
+        self.write("new/b.txt", self.HEAVY)
+        self.write("new/more/c.txt", self.HEAVY)
+        self.assert_run(run("diff", self.folder / "old", self.folder / "new"), 0, "2 same")
+
+    def test_a_name_outranks_the_sql(self):
+        old = f"-- name: first\n{select()}-- name: second\n{select(table='items')}"
+        new = f"-- name: second\n{select()}-- name: first\n{select('b > 2', 'other', full_scan)}"
+        pairs = report("diff", *self.paths(old, new))["pairs"]
+        self.assertEqual(
+            [(pair["old"]["name"], pair["new"]["name"], pair["fails"]) for pair in pairs],
+            [("second", "second", False), ("first", "first", True)],
+        )
+
+    def test_a_deleted_heavy_statement_does_not_excuse_a_new_one(self):
+        new = select("total > 5", plan=full_scan, columns="id, total")
+        self.assert_gate(self.HEAVY, new, 1, "new and wasteful")
+
+    def test_each_literal_of_a_few_dumps_is_compared_with_itself(self):
+        common = select("id = 2", plan=full_scan)
+        self.assertEqual(
+            self.statuses(select() + common, common + select(plan=full_scan)), ["same", "regressed"]
+        )
+
+    def test_thousands_of_edits_on_one_table_keep_their_pairs(self):
+        def workload(more):
+            return "".join(select(f"c{n} = 1", columns=f"id{more}") for n in range(3000))
+
+        summary = report("diff", *self.paths(workload(""), workload(", added")))["summary"]
+        self.assertEqual((summary["pairs"], summary["same"]), (3000, 3000))
+
+    def test_check_counts_a_missing_plan_and_diff_fails_on_it(self):
+        paths = self.paths(select() + self.HEAVY, select())
+        self.assert_run(
+            run("check", "--baseline", *paths), 0, "1 statement of the baseline missing"
+        )
+        self.assert_run(run("diff", *paths), 1, "1 missing")
+
+
+class Rules(Gate):
+    def check(self, script, *arguments, **options):
+        return run("check", "-r", self.write("r.wms", script), *arguments, **options)
+
+    def test_a_script_opts_in_and_a_waiver_applies(self):
+        paths = self.paths(select(), select(plan=full_scan) + select(table="items", columns="a"))
+        self.assert_run(
+            self.check("ADD RULE COMP R (NUM_JOINS > 9, HOLD);", "--baseline", *paths), 0
+        )
+        for flag in ("REGRESSED", "NEW_STATEMENT"):
+            script = f"ADD RULE COMP R ({flag}, REJECT);"
+            self.assert_run(self.check(script, "--baseline", *paths), 1, "1 rejected")
+            self.assert_run(self.check(script, paths[1]), 0)
+            waived = f'{script} WAIVE R FOR "*new.txt" UNTIL 2999-01-01 COMMENT "known";'
+            self.assert_run(self.check(waived, "--baseline", *paths), 0, "1 violation waived")
+
+    def test_a_failure_holds_no_literal(self):
+        paths = self.paths(select(), select("id = 1 OR note = 'secret'", plan=full_scan))
+        for command in (["check", "--baseline"], ["diff"]):
+            for format in ("text", "json", "sarif", "junit", "markdown", "github", "html"):
+                result = run(*command, *paths, "-f", format)
+                self.assert_run(result, 1, "SQL gained OR note = ?")
+                self.assertNotIn("secret", result.stdout)
+
+    def test_measured_operands_take_fractions(self):
+        for condition, status in [
+            ("ACTUAL_TIME > 0.4", 1),
+            ("ACTUAL_TIME > 0.5", 0),
+            ("ACTUAL_TIME = 0.5", 1),
+            ("ACTUAL_PAGES = 7", 1),
+            ("ACTUAL_ROWS_READ = 3", 1),
+            ("EST_COST < 8.01", 1),
+        ]:
+            script = f"ADD RULE COMP R ({condition}, HOLD);"
+            self.assert_run(self.check(script, "-", stdin=measured(0.5, 7, 3)), status)
+        script = "ADD RULE COMP R (ACTUAL_TIME > 1, HOLD);"
+        self.assert_run(self.check(script, "-", stdin=select()), 3, "EXPLAIN (ANALYZE")
+
+    def test_wms_takes_no_fraction_and_a_narrow_range_is_possible(self):
+        script = self.write("r.wms", "ADD RULE COMP R (EST_USED_ROWS > 1.5);")
+        self.assert_run(run("rules", script), 2, "only digits")
+        script = self.write("r.wms", "ADD RULE EXEC R (ELAPSED_TIME > 0.5);")
+        self.assert_run(run("rules", "--strict", script), 2, "a real WMS would refuse")
+        script = self.write("r.wms", "ADD RULE COMP R (AND, EST_COST > 0.1, EST_COST < 0.2);")
+        self.assertEqual(report("rules", script)["warnings"], [])
+
+    def test_executions_are_counted_without_a_baseline(self):
+        script = "ADD RULE COMP R (EXECUTIONS > 99, HOLD);"
+        result = self.check(script, "-", stdin=logged("a", 99) + logged("b", 100))
+        self.assert_run(result, 1, "2 plans: 1 admitted, 1 held", "EXECUTIONS is 100")
+
+    def test_top_ranks_a_log_by_its_total_time(self):
+        log = logged("slow", 1, ms=50) + logged("often", 40, ms=2) + logged("most", 50)
+        for options, counts in [([], [40, 1, 50]), (["--by", "executions"], [50, 40, 1])]:
+            groups = report("top", "-", *options, stdin=log)["groups"]
+            self.assertEqual([group["count"] for group in groups], counts)
+
+    def test_replay_checks_as_often_as_it_is_asked(self):
+        script = self.write("r.wms", "ADD RULE EXEC R (ELAPSED_TIME > 0.05, CANCEL);")
+        replay = ["replay", "-r", script, "-"]
+        self.assert_run(run(*replay, stdin=logged("a", 1, ms=9000)), 0)
+        [query] = report(*replay, "--check-every", "0.5", stdin=logged("a", 1, ms=9000))["queries"]
+        self.assertEqual((query["error"], query["seconds"]["executed"]), (8007, 3.5))
+
+
+class Policy(Case):
+    def assert_held_by(self, rule, text):
+        [plan] = report("check", "-", stdin=text)["plans"]
+        held = [r["name"] for r in plan["verdict"]["rules"] if r["result"] == "true"]
+        self.assertEqual(plan["verdict"]["outcome"], "hold" if rule else "admit", json.dumps(held))
+        self.assertEqual(held[-1] if rule else None, rule)
+
+    def test_a_whole_large_table_rewritten(self):
+        for test, rows, rule in [
+            ("", 400000, "WHOLE_TABLE_WRITE"),
+            ("", 900, None),
+            ("a > 1", 400000, None),
+        ]:
+            plan = over(node("Update on orders", 9000, 0), full_scan(test, cost=9000, rows=rows))
+            self.assert_held_by(rule, plan)
+
+    def test_a_large_table_scanned_over_and_over(self):
+        for cost, rule in [(9000, "REPEATED_SCAN"), (20, None)]:
+            inputs = lookup(table="items", rows=50), full_scan("id = items.id", cost=cost)
+            self.assert_held_by(rule, over(node("Nested Loop", 50 * cost, 50), *inputs))
+
+    def test_a_cross_product_of_millions(self):
+        for rows, rule in [(2000, "LARGE_CROSS_PRODUCT"), (900, None)]:
+            inputs = [full_scan("", table, 40, rows) for table in "ab"]
+            self.assert_held_by(rule, over(node("Nested Loop", 9e4, rows * rows), *inputs))
+
+    def test_a_cost_of_days(self):
+        inputs = full_scan("", "items", rows=10**6), lookup("id = items.id", cost=9e4)
+        self.assert_held_by("DAYS_OF_COST", over(node("Nested Loop", 9e10, 10**6), *inputs))
+
+    def test_one_prepare_gets_one_verdict_from_its_richer_rendering(self):
+        root = finish(scan("ORDERS", 5e6))
+        brief = session(root, "Q", "select 1;") + session(finish(scan("PART", 5)), "R", "select b;")
+        text = brief + ">>explain Q;\n" + listing(root, "Q", "select 1;")
+        plans = report("check", "-", stdin=text)["plans"]
+        self.assertEqual([(p["name"], p["layout"]) for p in plans], [("R", "f"), ("Q", "n")])
+        self.assertEqual(len(report("show", "-", stdin=text)["plans"]), 3)
+
+    @unittest.skipUnless(CORPUS, "needs a corpus")
+    def test_a_real_estimate_of_269_days(self):
+        result = run("check", CORPUS / "trafodion/hive/EXPECTED030")
+        self.assertRegex(result.stdout, r"EXPECTED030:1405: hold.*\n  DAYS_OF_WORK")
