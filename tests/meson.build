@@ -42,6 +42,7 @@ foreach name, suite : unit_suites
   )
 endforeach
 
+subdir('catch')
 subdir('cli')
 subdir('postgresql')
 subdir('reading')

@@ -1,0 +1,1 @@
+"""A small Django application, whose test suite's log the benchmark judges."""
