@@ -110,6 +110,22 @@ static void push_tree(struct page *page, json_t *trees, const char *label,
               JSON_ADD(tree, {"walk", entry->verdict ? json_walk(page, entry) : json_array()}));
 }
 
+struct row {
+    json_t *words;
+    json_t *figures;
+    json_t *bounds;
+};
+
+static struct row row_of(json_t *words)
+{
+    return (struct row){words, json_object(), json_array()};
+}
+
+static void add_row(struct page *page, struct row row)
+{
+    add_block(page, "row", JSON_ADD(row.words, {"figures", row.figures}, {"bounds", row.bounds}));
+}
+
 static json_t *json_row(struct page *page, const struct entry *entry, const char *status,
                         enum grade grade)
 {
@@ -119,23 +135,22 @@ static json_t *json_row(struct page *page, const struct entry *entry, const char
     add_subject(page, &page->words, entry->plan);
     return JSON_OBJECT({"status", json_cstring(status)},
                        {"grade", json_cstring(grade_names[grade])}, {"place", place},
-                       {"subject", json_words(page)}, {"note", note}, {"figures", json_object()},
-                       {"bounds", json_array()});
+                       {"subject", json_words(page)}, {"note", note});
 }
 
-static void add_figure(json_t *row, const char *heading, double value)
+static void add_figure(struct row row, const char *heading, double value)
 {
-    JSON_ADD(json_object_get(row, "figures"), {heading, json_figure(value)});
+    JSON_ADD(row.figures, {heading, json_figure(value)});
 }
 
-static void add_estimate_to(json_t *row, const char *heading, plangate_estimate estimate)
+static void add_estimate_to(struct row row, const char *heading, plangate_estimate estimate)
 {
     add_figure(row, heading, estimate.value);
     if (estimate.quality == PLANGATE_AT_LEAST)
-        json_push(json_object_get(row, "bounds"), json_cstring(heading));
+        json_push(row.bounds, json_cstring(heading));
 }
 
-static void add_operand(json_t *row, const char *heading, const struct entry *entry,
+static void add_operand(struct row row, const char *heading, const struct entry *entry,
                         plangate_operand operand)
 {
     if (entry->plan)
@@ -166,15 +181,16 @@ static void plan(struct page *page, const struct entry *entry)
         if (rule_matters(entry, i))
             add_to_note(page, verdict->route.service->compilation.items[i]->name);
     add_finding_ids(&page->words, entry->plan, ", ");
-    json_t *row = verdict ? json_row(page, entry, plangate_outcome_name(verdict->outcome),
-                                     grade_of_verdict(page->style, verdict))
-                          : json_row(page, entry, page->words.size ? "findings" : "no findings",
-                                     page->words.size ? GRADE_WARNING : GRADE_SILENT);
+    struct row row =
+        row_of(verdict ? json_row(page, entry, plangate_outcome_name(verdict->outcome),
+                                  grade_of_verdict(page->style, verdict))
+                       : json_row(page, entry, page->words.size ? "findings" : "no findings",
+                                  page->words.size ? GRADE_WARNING : GRADE_SILENT));
     add_operand(row, "Cost", entry, PLANGATE_EST_COST);
     add_operand(row, "Peak rows", entry, PLANGATE_EST_PEAK_ROWS);
     add_operand(row, "Exchanged rows", entry, PLANGATE_EST_EXCHANGED_ROWS);
     add_operand(row, "Operators", entry, PLANGATE_NUM_OPERATORS);
-    add_block(page, "row", row);
+    add_row(page, row);
     add_plan_detail(page, entry);
 }
 
@@ -184,13 +200,13 @@ static void pair(struct page *page, const struct pair *pair)
     const plangate_diff *diff = pair->diff;
     for (uint32_t i = 0; i < diff->change_count && i < max_noted; i++)
         add_to_note(page, diff->changes[i].cause);
-    json_t *row = json_row(page, pair_subject(pair), plangate_drift_name(diff->drift),
-                           grade_of_pair(page->style, pair));
+    struct row row = row_of(json_row(page, pair_subject(pair), plangate_drift_name(diff->drift),
+                                     grade_of_pair(page->style, pair)));
     add_operand(row, "Old cost", &pair->before, PLANGATE_EST_COST);
     add_operand(row, "New cost", &pair->after, PLANGATE_EST_COST);
     add_operand(row, "Old peak rows", &pair->before, PLANGATE_EST_PEAK_ROWS);
     add_operand(row, "New peak rows", &pair->after, PLANGATE_EST_PEAK_ROWS);
-    add_block(page, "row", row);
+    add_row(page, row);
     add_changes(page, pair, "");
     json_t *reasons = json_words(page);
     json_t *trees = json_array();
@@ -203,8 +219,8 @@ static void group(struct page *page, const struct workload *workload, const stru
 {
     bool flips = group->figures->shapes > 1;
     add_finding_ids(&page->words, group->worst.plan, ", ");
-    json_t *row = json_row(page, &group->worst, flips ? "flips" : "steady",
-                           flips ? GRADE_WARNING : GRADE_SILENT);
+    struct row row = row_of(json_row(page, &group->worst, flips ? "flips" : "steady",
+                                     flips ? GRADE_WARNING : GRADE_SILENT));
     buffer_printf(&page->words, "%s %s",
                   plangate_operand_adds_up(workload->census->by) ? "Total" : "Worst",
                   plangate_operand_describe(workload->census->by)->name);
@@ -213,7 +229,7 @@ static void group(struct page *page, const struct workload *workload, const stru
         add_estimate_to(row, "Worst", group->figures->largest[workload->census->by]);
     add_figure(row, "Plans", (double)group->figures->executions);
     add_figure(row, "Ran for ms", group->figures->totals[PLANGATE_ACTUAL_TIME].value);
-    add_block(page, "row", row);
+    add_row(page, row);
     add_plan_detail(page, &group->worst);
 }
 
@@ -235,17 +251,17 @@ static void query(struct page *page, const struct outcome *outcome)
     add_sql(page, &page->words, NULL, outcome->statement, SAMPLE_BYTES);
     bool is_late = record->was_held && record->state == PLANGATE_COMPLETED && !was_stopped(record);
     enum grade passing = record->warning || record->undecided ? GRADE_WARNING : GRADE_SILENT;
-    json_t *row = JSON_OBJECT(
+    struct row row = row_of(JSON_OBJECT(
         {"status", json_cstring(is_late ? "held, then completed" : outcome_word(record))},
         {"grade", json_cstring(grade_names[outcome->fails ? GRADE_FAILURE : passing])},
-        {"place", place}, {"subject", json_words(page)}, {"note", note}, {"figures", json_object()},
-        {"bounds", json_array()}, {"id", json_any_text(outcome->id)},
-        {"service", json_cstring(record->route.service->name)}, {"phases", json_phases(outcome)});
+        {"place", place}, {"subject", json_words(page)}, {"note", note},
+        {"id", json_any_text(outcome->id)}, {"service", json_cstring(record->route.service->name)},
+        {"phases", json_phases(outcome)}));
     add_figure(row, "Held, s", (double)record->held / PLANGATE_SECOND);
     add_figure(row, "Waited, s", (double)record->waited / PLANGATE_SECOND);
     add_figure(row, "Executed, s", (double)record->executed / PLANGATE_SECOND);
     add_figure(row, "Executions", (double)record->executions);
-    add_block(page, "row", row);
+    add_row(page, row);
 }
 
 static void error(struct page *page, const char *file, const plangate_error *fault)

@@ -104,6 +104,7 @@ struct format {
     bool is_serial;     /* Each item depends on those before it, so one thread writes them all. */
     /* If not 0, later items are left out past this size. Each starts a line with "-". */
     size_t max_later_bytes;
+    const struct collector *collector; /* May be NULL; see collector.h. */
     void (*begin)(struct page *page);
     void (*pair)(struct page *page, const struct pair *pair);
     void (*group)(struct page *page, const struct workload *workload, const struct group *group);
