@@ -139,7 +139,7 @@ NODE_NAME   {NAME_WORD}({GAP}{NAME_WORD})*
     "(slice"[0-9]{1,9}(";"{B}"segments:"{B}[0-9]{1,9})?")"  { yylval->text = MATCH; return SLICE; }
 
         /* A Custom Scan's provider, and Greenplum's "(dynamic scan id: 1)" or "for deadlock safety". */
-    "("[a-z][a-z0-9_ ]*")"      { yylval->text = text_between(yytext + 1, yytext + yyleng - 1); return PROVIDER; }
+    "("[a-z][a-z0-9_ .-]*")"    { yylval->text = text_between(yytext + 1, yytext + yyleng - 1); return PROVIDER; }
     "("[a-z][a-z ]*":"[^()=\n]*")"|{B}"for"{GAP}[^(\n]*   return REMARK;
 
     {GAP}                       /* Between words. */

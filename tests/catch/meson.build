@@ -17,3 +17,10 @@ benchmark('catch_rates', python,
   depends: plangate,
   timeout: 3600,
 )
+
+benchmark('capture_rates', python,
+  args: files('capture_rates.py'),
+  env: catch_environment,
+  depends: [plangate, capture],
+  timeout: 3600,
+)
