@@ -14,17 +14,20 @@ enum {
 static const char tables_query[] =
     "WITH RECURSIVE tree AS ("
     "  SELECT oid, 0::oid AS parent, ARRAY[relnamespace::regnamespace::text, relname::text] AS path"
-    "  FROM pg_class WHERE relkind IN ('r', 'm', 'p') AND NOT relispartition AND relpersistence <> "
-    "'t'"
-    "   AND relnamespace::regnamespace::text NOT IN ('pg_catalog', 'information_schema')"
+    "  FROM pg_class WHERE relkind IN ('r', 'm', 'p') AND NOT relispartition"
+    "    AND relpersistence <> 't'"
+    "    AND relnamespace::regnamespace::text NOT IN ('pg_catalog', 'information_schema')"
     "  UNION ALL SELECT c.oid, tree.oid, path || c.relname::text"
     "  FROM tree JOIN pg_inherits ON inhparent = tree.oid JOIN pg_class c ON c.oid = inhrelid"
     "  WHERE c.relispartition AND c.relkind IN ('r', 'p')),"
-    " listed AS (SELECT *, row_number() OVER (ORDER BY path COLLATE \"C\") - 1 AS position FROM "
-    "tree)"
-    "SELECT nspname || '.' || relname, relname, c.oid, format('%I.%I', nspname, relname), "
-    "above.position,"
-    "  relkind = 'p', relpages, reltuples::numeric "
+    " listed AS (SELECT *, row_number() OVER (ORDER BY path COLLATE \"C\") - 1 AS position"
+    "  FROM tree) "
+    "SELECT nspname || '.' || relname, relname, c.oid, format('%I.%I', nspname, relname),"
+    "  above.position, relkind = 'p', relpages, reltuples::numeric,"
+    "  (SELECT string_agg(attname || ' ' || greatest(n_distinct, -n_distinct * reltuples)::bigint,"
+    "      ' ' ORDER BY attname)"
+    "   FROM pg_stats WHERE schemaname = nspname AND tablename = relname AND NOT inherited"
+    "     AND n_distinct <> 0 AND attname ~ '^\\w+$') "
     "FROM listed JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace"
     "  LEFT JOIN listed above ON above.oid = listed.parent ORDER BY listed.position";
 
@@ -37,6 +40,7 @@ enum column {
     IS_PARTITIONED,
     PAGES,
     ROWS,
+    DISTINCT_COUNTS,
 };
 
 static plangate_text text_at(const PGresult *result, int row, int column)
@@ -60,6 +64,7 @@ bool postgresql_list_tables(struct connection *connection, struct tables *tables
             .has_partitions = text_is_nocase(text_at(result, row, IS_PARTITIONED), "t"),
             .pages = number_parse(text_at(result, row, PAGES)),
             .rows = rows < 0 ? NAN : rows,
+            .distinct_counts = keep_text(arena, text_at(result, row, DISTINCT_COUNTS)),
             .wanted = NAN,
         };
         count_parse(text_at(result, row, PARENT), &table->parent);
@@ -110,20 +115,48 @@ static bool add_page(struct connection *connection, const struct table *table)
         table->id, table->id, table->sql, table->sql));
 }
 
+/* Without statistics the planner takes every column to have 200 values, so that one customer would
+ * have a 200th of all orders. */
+static bool add_distinct_counts(struct connection *connection, const struct table *table)
+{
+    PGresult *columns = postgresql_query(
+        connection,
+        "SELECT attname, attnum FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT EXISTS"
+        "  (SELECT FROM pg_statistic WHERE starelid = attrelid AND staattnum = attnum)",
+        table->id);
+    bool is_added = columns;
+    for (int row = 0; is_added && row < PQntuples(columns); row++) {
+        double count =
+            table_distinct_count(table, text_at(columns, row, 0), connection->options->catalog);
+        /* The zeros say that each of the five slots for lists of values is empty. */
+        is_added =
+            isnan(count) ||
+            succeeded(postgresql_query(connection,
+                                       "INSERT INTO pg_statistic VALUES (%s, %s, false, 0, 0, "
+                                       "%.0f, 0,0,0,0,0, 0,0,0,0,0, 0,0,0,0,0)",
+                                       table->id, PQgetvalue(columns, row, 1), count));
+    }
+    PQclear(columns);
+    return is_added;
+}
+
 /* The lock that was taken to measure the table keeps VACUUM from taking its page away again. Of its
  * indexes, only a partial one has rows of its own to the planner. */
 static bool resize(struct connection *connection, const struct table *table, double rows)
 {
     if (real_pages(connection, table) == 0 && !add_page(connection, table))
         return false;
-    return succeeded(postgresql_query(
-        connection,
-        "UPDATE pg_class SET relpages = size, relallvisible = size, reltuples = %.0f"
-        "  FROM (SELECT pg_relation_size(%s) / current_setting('block_size')::int AS size) t WHERE "
-        "oid = %s;"
-        "UPDATE pg_class SET reltuples = reltuples * %f FROM pg_index"
-        "  WHERE indexrelid = oid AND indrelid = %s AND indpred IS NOT NULL AND reltuples > 0",
-        table->wanted, table->id, table->id, table->wanted / fmax(1, rows), table->id));
+    return add_distinct_counts(connection, table) &&
+           succeeded(postgresql_query(
+               connection,
+               "UPDATE pg_class SET relpages = size, relallvisible = size, reltuples = %.0f"
+               "  FROM (SELECT pg_relation_size(%s) / current_setting('block_size')::int AS size) "
+               "t WHERE "
+               "oid = %s;"
+               "UPDATE pg_class SET reltuples = reltuples * %f FROM pg_index"
+               "  WHERE indexrelid = oid AND indrelid = %s AND indpred IS NOT NULL AND reltuples > "
+               "0",
+               table->wanted, table->id, table->id, table->wanted / fmax(1, rows), table->id));
 }
 
 static bool is_to_grow(const struct table *table)

@@ -39,6 +39,25 @@ uint32_t tables_take_sizes(struct tables *tables, const plangate_catalog *catalo
     return count;
 }
 
+/* A column is listed as if it were a table of its distinct values, under a name that no plan has.
+ */
+static plangate_text name_column(struct buffer *name, const struct table *table,
+                                 plangate_text column)
+{
+    name->size = 0;
+    buffer_printf(name, "%s(%.*s)", table->name, TEXT_ARGS(column));
+    return text_of_string(string_of(name));
+}
+
+double table_distinct_count(const struct table *table, plangate_text column,
+                            const plangate_catalog *catalog)
+{
+    struct buffer name = {0};
+    double count = plangate_catalog_table_rows(catalog, name_column(&name, table, column));
+    buffer_free(&name);
+    return count;
+}
+
 bool tables_are_full_size(const struct tables *tables)
 {
     double wanted = 0;
@@ -74,10 +93,17 @@ static void add_field(struct buffer *out, plangate_text field)
 
 void tables_list(const struct tables *tables, struct buffer *out)
 {
+    struct buffer name = {0};
     buffer_add(out, "name,rows\n");
     for (uint32_t i = 0; i < tables->all.count; i++) {
         const struct table *table = &tables->all.items[i];
         add_field(out, text_of_string(table->name));
         buffer_printf(out, ",%.0f\n", isnan(table->rows) ? -1 : table->rows);
+        for (plangate_text counts = text_of_string(table->distinct_counts); counts.size;) {
+            add_field(out, name_column(&name, table, text_take_word(&counts)));
+            plangate_text count = text_take_word(&counts);
+            buffer_printf(out, ",%.*s\n", TEXT_ARGS(count));
+        }
     }
+    buffer_free(&name);
 }

@@ -14,8 +14,9 @@ struct table {
     uint32_t parent; /* The position of the table that it is a partition of, or PLANGATE_NONE. */
     bool has_partitions; /* So it has no rows of its own. */
     double pages;
-    double rows;   /* As the planner takes them to be. NAN if it has no statistics. */
-    double wanted; /* As listed. NAN if that does not say. */
+    double rows;                 /* As the planner takes them to be. NAN if it has no statistics. */
+    double wanted;               /* As listed. NAN if that does not say. */
+    const char *distinct_counts; /* Columns and their numbers of values: "id 500 state 4". */
     bool is_resized;
     const char *failure; /* Why it could not be. */
 };
@@ -32,6 +33,10 @@ void tables_add_up_partitions(struct tables *tables);
 /* Sets what each is `wanted` to have. Partitions that are not listed share what those that are
  * leave of their table. Returns how many tables have such a size. */
 uint32_t tables_take_sizes(struct tables *tables, const plangate_catalog *catalog);
+
+/* The number of values that the list gives a column; NAN if it gives none. */
+double table_distinct_count(const struct table *table, plangate_text column,
+                            const plangate_catalog *catalog);
 
 /* Whether most of the listed rows are really there, as in the database that the list is of. */
 bool tables_are_full_size(const struct tables *tables);

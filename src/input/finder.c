@@ -138,7 +138,7 @@ static void search(plangate_finder *finder)
     const struct lines *lines = &finder->unwrap.lines;
     bool looks_ahead = finder->quarry == PLANGATE_FIND_PLANS_WITH_ACTUALS;
     while (looks_ahead ? !queue_is_long(&finder->found) : !finder->found.first) {
-        if (lines->nul_line && lines->nul_line <= lines->count + 1 && !finder->reported_nul)
+        if (lines->nul_line && lines->nul_line <= lines->count && !finder->reported_nul)
             report_nul(finder);
         if (lines->fault || !entries_take_next(finder)) {
             finish(finder);

@@ -5,6 +5,7 @@
 
 #define CLOCK "%9%9:%9%9:%9%9%{.,0123456789}"
 #define ISO_TIME "%9%9%9%9-%9%9-%9%9T" CLOCK "%{Z+-:0123456789}"
+#define RFC_5424_TIME "<%d>1 " ISO_TIME
 
 enum prefix_kind {
     PLAIN_PREFIX,
@@ -18,12 +19,11 @@ static const struct prefix {
     const char *pattern;
     enum prefix_kind kind;
 } prefix_rows[] = {
-    {"%{ }>", PLAIN_PREFIX},           /* Mail and Markdown */
-    {">>%{>}", NESTED_QUOTE},          /* A reply to a reply */
-    {"%w%*\t" ISO_TIME, PLAIN_PREFIX}, /* gh run view --log */
-    {"#%d %d.%d", PLAIN_PREFIX},       /* BuildKit */
-    {"<%d>1 " ISO_TIME, PLAIN_PREFIX}, /* syslog by RFC 5424 */
-    {"%w %w %d - -", SYSLOG_PREFIX},
+    {"%{ }>", PLAIN_PREFIX},                               /* Mail and Markdown */
+    {">>%{>}", NESTED_QUOTE},                              /* A reply to a reply */
+    {"%w%*\t" ISO_TIME, PLAIN_PREFIX},                     /* gh run view --log */
+    {"#%d %d.%d", PLAIN_PREFIX},                           /* BuildKit */
+    {RFC_5424_TIME " %w %w %d - -", SYSLOG_PREFIX},        /* syslog by RFC 5424 */
     {CLOCK " ", PLAIN_PREFIX},                             /* Jenkins' time stamper */
     {ISO_TIME " std%w %[FP]", PLAIN_PREFIX},               /* Kubernetes' log files */
     {ISO_TIME " %9%9%[OE]", PLAIN_PREFIX},                 /* GitLab */
@@ -81,6 +81,7 @@ static void strip(struct prefixes *prefixes, struct line *line)
             break;
         if (prefix->kind >= SOURCE_PREFIX) {
             plangate_text name = text_between(start, rest.data);
+            pattern_take(&name, RFC_5424_TIME);
             text_take_end_nocase(&name, "|"); /* Its padding grows with the longest name. */
             prefixes->line_source =
                 XXH3_64bits_withSeed(name.data, name.size, prefixes->line_source);

@@ -132,7 +132,9 @@ void take_statement(plangate_finder *finder, const struct engine *engine, planga
     }
     session->engine = engine;
     session->has_prompts = has_prompt;
-    finder->unwrap.prefixes.expects_prompts = has_prompt && engine->client->always_prompts;
+    struct prefixes *prefixes = &finder->unwrap.prefixes;
+    prefixes->expects_prompts =
+        has_prompt && engine->client->always_prompts && !prefixes->are_active;
     session->line = first_line;
     if (typing.lexer.open && typing.holds_plan_text && !engine->client->always_prompts)
         entries_refuse(finder, first_line,

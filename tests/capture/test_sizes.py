@@ -94,6 +94,21 @@ class Sizes(CaptureCase):
         self.assert_run(self.capture_for(listed, "TABLE brand_new"), 0, "0 tables resized")
         self.assertEqual(int(self.psql("SELECT txid_current()")), int(transactions) + 1)
 
+    def test_an_empty_table_gets_the_distinct_counts_of_production(self):
+        self.psql(
+            """CREATE TABLE sale AS
+            SELECT i % 5 AS shop, i % 10000 AS "Buyer", md5(i::text) AS secret
+            FROM generate_series(1, 20000) i; ANALYZE sale"""
+        )
+        listed = self.run_here("capture", "--list-sizes").stdout
+        rows = ["sale,20000", "sale(Buyer),10000", "sale(secret),20000", "sale(shop),5"]
+        self.assertIn("".join(f"public.{row}\n" for row in rows), listed)
+        self.psql('DROP TABLE sale; CREATE TABLE sale (shop int, "Buyer" int, added int)')
+        for column, expected in [("shop", 4000), ('"Buyer"', 2), ("added", 100)]:
+            self.capture_for(listed, f"SELECT FROM sale WHERE {column} = 1")
+            self.assertEqual(self.rows(), expected)
+        self.assertEqual(self.psql("SELECT count(*) FROM pg_stats WHERE tablename = 'sale'"), "0")
+
     def test_a_table_that_cannot_be_resized_gives_no_cheap_plan(self):
         self.psql(
             f"CREATE ROLE {self.database} LOGIN; GRANT ALL ON parent, brand_new TO {self.database}"
