@@ -84,6 +84,9 @@ struct client {
     /* Whether a line without a prompt starts a statement. NULL if there is no such echo. */
     bool (*starts_statement)(plangate_text line);
 
+    /* Whether a line that leaves no quote open ends its statement without a `;`. May be NULL. */
+    bool (*ends_statement)(plangate_text line);
+
     /* `sql` is one statement, and may be changed in place. */
     struct client_command (*read_command)(plangate_text sql);
 

@@ -1,6 +1,8 @@
 #include "engines/json_extent.h"
 
 #include "base/pattern.h"
+#include "input/plan_marks.h"
+#include "plan/builder.h"
 
 struct nesting {
     int depth;
@@ -28,6 +30,16 @@ static size_t follow(struct nesting *nesting, plangate_text text)
             return i + 1;
     }
     return text.size;
+}
+
+plangate_text json_lone_string(plangate_text line)
+{
+    line = text_trim(line);
+    line.size -= text_ends_nocase(line, ",");
+    if (!text_ends_nocase(line, "\"") || !pattern_take(&line, "\"%w\": \"") || !line.size ||
+        text_contains_nocase(line, "\", \""))
+        return NO_TEXT;
+    return text_head(line, line.size - 1);
 }
 
 static bool starts_with_key(plangate_text text, const char *key)
@@ -72,6 +84,11 @@ enum certainty json_plan_certainty(const struct json_shape *shape, plangate_text
 
 static void add_plan(plangate_finder *finder, const struct json_shape *shape, bool is_closed)
 {
+    if (shape->layout->engine->json.has_common_keys && is_closed &&
+        !holds_plan_text(buffer_text(&finder->plan.text))) {
+        finder_drop_kept(finder);
+        return;
+    }
     struct origin origin;
     entries_claim(finder, NO_TEXT, &origin);
     origin.is_closed = is_closed;
@@ -93,7 +110,9 @@ static bool add_line(plangate_finder *finder, const struct json_shape *shape,
         if (nesting->lacks_braces && numbered_count(&finder->plan) == 1)
             finder_keep_text(finder, TEXT("{"));
         bool was_inside = nesting->depth;
-        size_t size = follow(nesting, words);
+        bool is_opaque = shape->layout->engine->json.has_raw_strings && was_inside &&
+                         json_lone_string(words).size;
+        size_t size = is_opaque ? words.size : follow(nesting, words);
         finder_keep_text(finder, text_head(words, size));
         if (nesting->depth || (!was_inside && !text_ends_nocase(text_head(words, size), "}")))
             return true;
@@ -110,6 +129,15 @@ static bool has_only_opened(const plangate_finder *finder)
     return finder->plan.text.size == 1;
 }
 
+/* The first key says whose the object is. */
+static const struct json_shape *shape_for(const struct json_shape *claimant, plangate_text line)
+{
+    for (size_t i = 0; i < engine_count && !starts_with_any_key(claimant, line); i++)
+        if (engines[i]->json.shape && starts_with_any_key(engines[i]->json.shape, line))
+            return engines[i]->json.shape;
+    return claimant;
+}
+
 static bool continues_json(plangate_finder *finder, const struct json_shape *shape)
 {
     plangate_text line = finder->line.text;
@@ -123,18 +151,22 @@ static bool continues_json(plangate_finder *finder, const struct json_shape *sha
            entries_probe(finder, NULL).certainty < SURELY_A_PLAN;
 }
 
-void take_json_plans(plangate_finder *finder, const struct json_shape *shape)
+void take_json_plans(plangate_finder *finder, const struct json_shape *claimant)
 {
+    const struct json_shape *shape = claimant;
     struct nesting nesting = {0};
     plangate_text line = finder->line.text;
     if (line.data[0] != '"')
         skip_to_object(shape, &line);
     for (; add_line(finder, shape, &nesting, line) && finder_next_line(finder);
-         line = finder->line.text)
+         line = finder->line.text) {
+        if (finder->plan.text.size <= 1)
+            shape = shape_for(claimant, finder->line.text);
         if (!continues_json(finder, shape)) {
             finder_unread(finder);
             break;
         }
+    }
     if (finder->plan.text.size > 1)
         add_plan(finder, shape, false);
     finder_drop_kept(finder);

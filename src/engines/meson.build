@@ -6,5 +6,6 @@ library_sources += files(
 )
 
 subdir('db2')
+subdir('mysql')
 subdir('neoview')
 subdir('postgresql')

@@ -27,6 +27,22 @@ const struct client_line *finder_client_line(plangate_finder *finder)
     return &entries->said;
 }
 
+static struct plan_start unless_overruled(plangate_finder *finder, struct plan_start start,
+                                          const struct engine *except)
+{
+    const struct engine *sure = engines[finder->entries.latest_engine];
+    for (size_t i = 0; i < engine_count && !sure->resembles_others; i++) {
+        if (!engines[i]->resembles_others || engines[i] == except)
+            continue;
+        struct plan_start other = engines[i]->probe(finder, finder->line.text);
+        if (other.certainty == SURELY_A_PLAN) {
+            finder->entries.latest_engine = i;
+            return other;
+        }
+    }
+    return start;
+}
+
 struct plan_start entries_probe(plangate_finder *finder, const struct engine *except)
 {
     struct plan_start best = {NOT_A_PLAN, NULL};
@@ -38,15 +54,14 @@ struct plan_start entries_probe(plangate_finder *finder, const struct engine *ex
             engine == except ? best : engine->probe(finder, finder->line.text);
         if (start.certainty == SURELY_A_PLAN) {
             finder->entries.latest_engine = position;
-            return start;
+            return unless_overruled(finder, start, except);
         }
         best = start.certainty > best.certainty ? start : best;
     }
     return best;
 }
 
-/* The engine whose client may have echoed a statement in this line, without a prompt; or NULL. */
-static const struct engine *echoing_engine(plangate_text line)
+const struct engine *echoing_engine(plangate_text line)
 {
     for (size_t i = 0; i < engine_count; i++)
         if (engines[i]->client->starts_statement && engines[i]->client->starts_statement(line))
@@ -118,12 +133,12 @@ void entries_refuse(plangate_finder *finder, uint64_t line, const char *message)
     finder_add_fault(finder, line, "%s", message);
 }
 
-static void note_heading(plangate_finder *finder)
+void entries_note_heading(plangate_finder *finder, uint64_t line)
 {
     struct entries *entries = &finder->entries;
     if (entries->promise != PROMISED_BY_EXPLAIN) {
         entries_settle(finder);
-        entries_promise(finder, PROMISED_BY_HEADING, finder->line.number);
+        entries_promise(finder, PROMISED_BY_HEADING, line);
     }
     entries->has_heading = true;
     entries->writer = CLIENT_WRITER;
@@ -181,7 +196,7 @@ static void take_client_line(plangate_finder *finder, const struct client_line *
         take_query_text(finder, said->engine, said->rest);
         break;
     case LINE_HEADING:
-        note_heading(finder);
+        entries_note_heading(finder, finder->line.number);
         break;
     case LINE_BANNER:
     case LINE_SETTING:

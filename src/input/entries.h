@@ -86,6 +86,11 @@ void entries_free(struct entries *entries);
 /* The surest engine's answer for the current line. `except` may be NULL. */
 struct plan_start entries_probe(plangate_finder *finder, const struct engine *except);
 
+/* The engine whose client may have echoed a statement in this line, without a prompt; or NULL. */
+const struct engine *echoing_engine(plangate_text line);
+
+void entries_note_heading(plangate_finder *finder, uint64_t line);
+
 void entries_promise(plangate_finder *finder, enum promise promise, uint64_t line);
 
 /* Reports a promise that no plan has kept. */

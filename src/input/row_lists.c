@@ -110,9 +110,10 @@ bool open_escaped_line(struct unwrap *unwrap)
 {
     plangate_text line = unwrap->line.raw;
     plangate_text first = text_head(line, text_find_nocase(line, "\\n"));
-    /* Inside quotes, it is the escape of a literal or of JSON. */
-    if (first.size == line.size || text_span_any(first, "'\"$") < first.size ||
-        !holds_plan_text(line))
+    /* Inside quotes, it is the escape of a literal or of JSON; but not at the end of a tree. */
+    bool is_whole = text_starts_nocase(line, "->") && text_ends_nocase(line, "\\n");
+    if (first.size == line.size ||
+        (!is_whole && (text_span_any(first, "'\"$") < first.size || !holds_plan_text(line))))
         return false;
     numbered_start_line(&unwrap->envelope.lines, unwrap->line.number);
     add_unescaped(&unwrap->envelope.lines, unwrap->line.number, line);

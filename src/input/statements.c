@@ -1,5 +1,6 @@
 /* Where a statement that a client echoes, or that a log quotes, ends. */
 #include "base/pattern.h"
+#include "engines/column_table.h"
 #include "input/finder.h"
 #include "input/plan_marks.h"
 
@@ -9,6 +10,7 @@ struct typing {
     bool has_prompt;
     bool has_ended; /* Nothing but comments follows its last `;`. */
     bool holds_plan_text;
+    unsigned retries; /* With the quoting of other engines. */
 };
 
 /* Prose has apostrophes after letters, where SQL has them only after the prefix of a literal. */
@@ -36,6 +38,31 @@ void add_statement_line(plangate_finder *finder, struct buffer *statement, plang
     finder_check_memory(finder, !statement->failed);
 }
 
+/* Without a prompt, only its quoting shows whose a statement is. A quote that stays open for one
+ * engine and closes for another is the other's, if the line has a sign that they read differently.
+ */
+static void try_other_quoting(struct typing *typing, plangate_text typed, plangate_text line)
+{
+    const unsigned most_retries = 8;
+    bool may_differ = text_span_any(line, "\\`#") < line.size || text_contains_nocase(line, "q'");
+    if (!may_differ || typing->lexer.closer_size != 1 || typing->lexer.open == SQL_COMMENT ||
+        typing->retries++ >= most_retries)
+        return;
+    for (size_t i = 0; i < engine_count; i++) {
+        struct sql_lexer lexer = {.dialect = &engines[i]->sql};
+        plangate_text rest = typed;
+        bool has_ended = false;
+        while (engines[i]->client->starts_statement && sql_skip_statement(&lexer, &rest))
+            has_ended = !sql_skip_comments(lexer.dialect, rest).size;
+        if (!rest.size && !lexer.open) {
+            typing->engine = engines[i];
+            typing->lexer = lexer;
+            typing->has_ended = has_ended;
+            return;
+        }
+    }
+}
+
 static void add_line(plangate_finder *finder, struct typing *typing, plangate_text text)
 {
     struct buffer *typed = &finder->entries.session.typed;
@@ -46,6 +73,11 @@ static void add_line(plangate_finder *finder, struct typing *typing, plangate_te
     while (!typing->has_ended && sql_skip_statement(&typing->lexer, &rest))
         typing->has_ended =
             !sql_skip_comments(typing->lexer.dialect, rest).size && !text_has(rest, '*');
+    if (RARELY(typing->lexer.open) && !typing->has_prompt)
+        try_other_quoting(typing, buffer_text(typed), text);
+    const struct client *client = typing->engine->client;
+    typing->has_ended |=
+        client->ends_statement && !typing->lexer.open && client->ends_statement(text);
     if (typing->lexer.open && !was_open && !typing->has_prompt && !finder->entries.has_run &&
         opens_as_prose(typing->lexer.dialect, text)) {
         typed->size = 0;
@@ -67,7 +99,7 @@ static bool starts_next_command(const struct typing *typing, plangate_text line)
     const struct client *client = typing->engine->client;
     return client->starts_statement &&
            (text_starts_nocase(line, "explain") || text_starts_nocase(line, "prepare")) &&
-           client->starts_statement(line);
+           echoing_engine(line);
 }
 
 /* A statement that was sent without a `;` ends where its answer starts. */
@@ -103,11 +135,29 @@ static bool continues(plangate_finder *finder, const struct typing *typing, bool
     return !typing->has_prompt || finder_client_line(finder)->role != LINE_PROMPT;
 }
 
+/* With nothing after it but an answer, it is the name of the answer's column. */
+static bool is_lone_verb(plangate_text typed)
+{
+    return text_equal(typed, TEXT("EXPLAIN\n")) || text_equal(typed, TEXT("ANALYZE\n"));
+}
+
+/* A client may draw one below each statement that it echoes. */
+static void drop_last_ruler(struct buffer *typed)
+{
+    plangate_text text = buffer_text(typed);
+    if (!text_ends_nocase(text, "--\n"))
+        return;
+    const char *end = text_last(text_trim_end(text), "\n");
+    if (end && is_ruler(text_trim(text_between(end, text_end(text)))))
+        typed->size = (size_t)(end + 1 - text.data);
+}
+
 void take_statement(plangate_finder *finder, const struct engine *engine, plangate_text text,
                     bool has_prompt)
 {
     struct session *session = &finder->entries.session;
-    struct typing typing = {engine, {.dialect = &engine->sql}, has_prompt, false, false};
+    struct typing typing = {
+        .engine = engine, .lexer.dialect = &engine->sql, .has_prompt = has_prompt};
     uint64_t first_line = finder->line.number;
     bool asks_for_plan = starts_next_command(&typing, text_trim_start(text));
     while (session->next_typed) {
@@ -130,7 +180,13 @@ void take_statement(plangate_finder *finder, const struct engine *engine, planga
         }
         add_line(finder, &typing, text);
     }
-    session->engine = engine;
+    if (!has_prompt && is_lone_verb(buffer_text(&session->typed)) && finder->unwrap.again) {
+        session->typed.size = 0;
+        entries_note_heading(finder, first_line);
+        return;
+    }
+    drop_last_ruler(&session->typed);
+    session->engine = typing.engine;
     session->has_prompts = has_prompt;
     struct prefixes *prefixes = &finder->unwrap.prefixes;
     prefixes->expects_prompts =

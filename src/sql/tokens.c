@@ -158,6 +158,14 @@ static struct sql_token name_token(struct sql_lexer *lexer, plangate_text sql)
     return (struct sql_token){SQL_NAME, name};
 }
 
+/* Plans write "(select #2)" for a subquery. */
+static bool starts_hash_comment(const struct sql_dialect *dialect, plangate_text sql)
+{
+    plangate_text rest = text_skip(text_drop(sql, 1), "0123456789");
+    return dialect->has_hash_comments &&
+           !(rest.size + 1 < sql.size && text_starts_nocase(rest, ")"));
+}
+
 static struct sql_token next_token(struct sql_lexer *lexer, plangate_text sql)
 {
     const struct sql_dialect *dialect = lexer->dialect;
@@ -175,7 +183,7 @@ static struct sql_token next_token(struct sql_lexer *lexer, plangate_text sql)
         return (struct sql_token){SQL_LITERAL, text_head(sql, number_size(sql))};
     if (first == '$' && dialect->has_dollar_quotes)
         return dollar_token(lexer, sql);
-    if (text_starts_nocase(sql, "--") || (first == '#' && dialect->has_hash_comments))
+    if (text_starts_nocase(sql, "--") || (first == '#' && starts_hash_comment(dialect, sql)))
         return (struct sql_token){SQL_COMMENT, text_head(sql, text_span(sql, '\n'))};
     if (is_name_char(first))
         return name_token(lexer, sql);

@@ -1,0 +1,48 @@
+/* MySQL's classic table: a heading and rows, or a record of fields for each row. */
+%define api.prefix {mysql_table_}
+%define api.pure full
+%define parse.error detailed
+%expect 0
+%param {void *scanner}
+%parse-param {struct table_reader *reader}
+
+%code requires {
+#include "engines/mysql/table.h"
+}
+
+%code {
+#include "grammar.h"
+
+int yylex(YYSTYPE *value, void *scanner);
+#define mysql_table_error(scanner, reader, complaint) \
+    build_syntax_error((reader)->builder, &(reader)->scan, complaint)
+}
+
+%token YYEOF 0 "end of the table"
+%token CELL "cell" END_OF_ROW "line end" FIELD "field" NEXT_RECORD "row number"
+
+%%
+
+table
+    : rows
+    | fields { TRY(table_end_record(reader)); }
+    ;
+
+heading
+    : CELL { TRY(table_heading(reader)); }
+    | heading CELL { TRY(table_heading(reader)); }
+    ;
+
+rows: cells END_OF_ROW { TRY(table_end_row(reader)); };
+
+cells
+    : heading END_OF_ROW CELL { table_cell(reader); }
+    | rows CELL { table_cell(reader); }
+    | cells CELL { table_cell(reader); }
+    ;
+
+fields
+    : FIELD { table_field(reader); }
+    | fields FIELD { table_field(reader); }
+    | fields NEXT_RECORD { TRY(table_end_record(reader)); }
+    ;

@@ -1,0 +1,269 @@
+/* Where MySQL's plans start and end. */
+#include "base/pattern.h"
+#include "engines/json_extent.h"
+#include "engines/mysql/reader.h"
+
+enum {
+    LEVEL_WIDTH = 4
+};
+
+#define OPEN_BOX "incomplete plan: its box has no bottom" DUMP_AGAIN
+
+static void add_plan(plangate_finder *finder, const struct layout *layout)
+{
+    struct origin origin;
+    entries_claim(finder, NO_TEXT, &origin);
+    origin.is_closed = finder->unwrap.again || finder->line.is_decoded;
+    finder_add_kept(finder, layout, &origin);
+}
+
+static bool has_arrow(plangate_text line)
+{
+    return text_starts_nocase(line, "-> ");
+}
+
+static void keep_tree_line(plangate_finder *finder, size_t indent)
+{
+    plangate_text text = finder->line.text;
+    if (RARELY(text_ends_nocase(text, " |")))
+        text_take_end_nocase(&text, "|");
+    finder_start_line(finder);
+    if (RARELY(finder->line.has_tabs))
+        buffer_repeat(&finder->plan.text, ' ', indent);
+    else
+        text = text_between(text.data - indent, text_end(text));
+    finder_keep_text(finder, text);
+}
+
+/* A terminal breaks a line anywhere, a mail program at a blank, and the server at a newline in a
+ * name. Returns whether the current line is the rest of the one before, which started at `start`.
+ */
+static bool join_tree_line(plangate_finder *finder, size_t start, size_t width)
+{
+    plangate_text before = text_after(buffer_text(&finder->plan.text), start);
+    plangate_text line = finder->line.text;
+    size_t figures = mysql_figures_start(before);
+    bool is_open = text_count(before, '(') > text_count(before, ')');
+    bool has_figures = figures < before.size && !is_open;
+    bool adds_figures = text_contains_nocase(line, " rows=") || text_ends_nocase(line, "executed)");
+    if (finder->line.follows_blank || finder_client_line(finder)->role || is_border(line) ||
+        (has_figures ? !pattern_matches(line, "(%[an]%[ce]%[tv]") : !is_open && !adds_figures))
+        return false;
+    bool is_hard = (figures < before.size || (width >= 80 && width % 4 == 0)) &&
+                   !line_margin(&finder->line).size;
+    finder_keep_text(finder, is_hard ? NO_TEXT : TEXT(" "));
+    finder_keep_text(finder, line);
+    return true;
+}
+
+/* The client puts its bar or its title before the first line only, so the others have no frame. */
+static void take_tree(plangate_finder *finder)
+{
+    const size_t longest_joined = 1 << 14;
+    const struct frame *frame = &finder->unwrap.frame;
+    bool is_boxed = frame->has_left_bar && !frame->has_right_bar && finder->unwrap.ruler_width;
+    bool has_own_frame = is_boxed || (frame->title.size && !frame->has_right_bar);
+    size_t root_indent = has_own_frame ? 0 : line_indent(&finder->line);
+    size_t start = 0;
+    size_t width = finder->line.raw.size;
+    keep_tree_line(finder, 0);
+    if (has_own_frame)
+        unwrap_restore_frame(&finder->unwrap);
+    for (; finder_next_line(finder); width = finder->line.raw.size) {
+        plangate_text line = finder->line.text;
+        is_boxed &= !text_ends_nocase(line, "|") && line.data[0] != '+';
+        size_t indent = line_indent(&finder->line);
+        if (numbered_count(&finder->plan) == 1 && indent && indent < root_indent)
+            root_indent = 0;
+        bool is_below = indent > root_indent || text_starts_nocase(line, "-> Select #");
+        if (has_arrow(line) && is_below) {
+            start = finder->plan.text.size + 1;
+            keep_tree_line(finder, indent);
+        } else if (line_is_conflict(&finder->line)) {
+            finder_start_line(finder);
+        } else if (has_arrow(line) || text_is_nocase(line, "|") ||
+                   finder->plan.text.size > start + longest_joined ||
+                   !join_tree_line(finder, start, width)) {
+            finder_unread(finder);
+            break;
+        }
+    }
+    if (is_boxed)
+        entries_refuse(finder, finder->plan.first_line, OPEN_BOX);
+    else
+        add_plan(finder, &mysql_tree);
+}
+
+static void keep_trimmed(plangate_finder *finder)
+{
+    finder_start_line(finder);
+    finder_keep_text(finder, finder->line.text);
+}
+
+/* An id, or a word for NULL, and then a separator. */
+static bool is_row(plangate_text line)
+{
+    line = text_skip(line, "| \"'");
+    if (is_digit(line.size ? line.data[0] : ' '))
+        line = text_skip(line, "0123456789 \"'");
+    else if (!pattern_take(&line, "%{<(}NULL%{>) \"'}") && !pattern_take(&line, "\\N"))
+        return pattern_matches(line, "%{\t,}%w RESULT");
+    return pattern_matches(line, "%[|\t,]");
+}
+
+static void take_rows(plangate_finder *finder)
+{
+    bool is_boxed = finder->unwrap.ruler_width && finder->unwrap.frame.has_left_bar;
+    unwrap_restore_frame(&finder->unwrap);
+    keep_trimmed(finder);
+    while (finder_next_line(finder)) {
+        plangate_text line = finder->line.text;
+        bool has_rows = numbered_count(&finder->plan) > 1;
+        if (is_border(line) || pattern_matches(line, "%{| :}--")) {
+            is_boxed &= !has_rows;
+        } else if ((is_row(line) && !(finder->line.follows_blank && has_rows && !is_boxed)) ||
+                   line_is_conflict(&finder->line)) {
+            keep_trimmed(finder);
+        } else {
+            finder_unread(finder);
+            break;
+        }
+    }
+    if (is_boxed)
+        entries_refuse(finder, finder->plan.first_line, OPEN_BOX);
+    else
+        add_plan(finder, &mysql_table);
+}
+
+static bool starts_later_record(plangate_text line)
+{
+    return pattern_take(&line, "****%{*} ") && !text_starts_nocase(line, "1.") &&
+           pattern_matches(line, "%d. row");
+}
+
+/* Other results have an id too, so only the second field shows that this is a plan. */
+static void take_records(plangate_finder *finder)
+{
+    keep_trimmed(finder);
+    for (bool is_in_record = true; finder_next_line(finder);) {
+        plangate_text line = finder->line.text;
+        bool is_field = is_in_record && pattern_matches(line, "%w:");
+        if (numbered_count(&finder->plan) == 1 ? !text_starts_nocase(line, "select_type:")
+                                               : !is_field && !starts_later_record(line)) {
+            finder_unread(finder);
+            break;
+        }
+        is_in_record = !text_starts_nocase(line, "Extra:");
+        keep_trimmed(finder);
+    }
+    if (numbered_count(&finder->plan) > 1)
+        add_plan(finder, &mysql_table);
+    else
+        finder_drop_kept(finder);
+}
+
+static void take_json(plangate_finder *finder)
+{
+    take_json_plans(finder, &mysql_json_shape);
+}
+
+static void refuse_missing_tree(plangate_finder *finder)
+{
+    entries_refuse(finder, finder->line.number, NO_TREE_MESSAGE);
+}
+
+static void refuse_quoted_cells(plangate_finder *finder)
+{
+    entries_refuse(finder, finder->line.number,
+                   "a plan in a format that is not read: its cells are a list of strings\n"
+                   "export it without quotes, or as the client prints it");
+}
+
+static void refuse_bare_rows(plangate_finder *finder)
+{
+    entries_refuse(finder, finder->line.number,
+                   "these rows of a plan have no heading to name their columns\n"
+                   "leave out the client's option -N, and keep the heading");
+    unwrap_restore_frame(&finder->unwrap);
+    while (finder_next_line(finder))
+        if (!is_row(finder->line.text)) {
+            finder_unread(finder);
+            break;
+        }
+}
+
+/* PostgreSQL has two blanks after its arrows, and a width among its figures. The client's prompt
+ * for the rest of a statement is an arrow too. */
+static enum certainty tree_certainty(const plangate_finder *finder, plangate_text line)
+{
+    plangate_text words = text_drop(line, strlen("-> "));
+    if (!words.size || words.data[0] < 'A' || words.data[0] > 'Z')
+        return text_starts_nocase(words, "<not executable") ? SURELY_A_PLAN : NOT_A_PLAN;
+    size_t start = mysql_figures_start(words);
+    plangate_text figures = text_drop(words, start);
+    if (text_contains_nocase(figures, " width="))
+        return NOT_A_PLAN;
+    if (text_starts_nocase(figures, "(cost=") || mysql_is_heading(words))
+        return figures.size ? SURELY_A_PLAN : MAY_BE_A_PLAN;
+    const struct mysql_operator *row = mysql_operator_at(words);
+    if (!row || (words.data[1] >= 'A' && words.data[1] <= 'Z'))
+        return NOT_A_PLAN;
+    bool is_plain_word = !text_has(row->name, ' ') &&
+                         !text_starts_nocase(text_drop(words, row->name.size), ":") &&
+                         !finder->entries.promise && !finder->unwrap.frame.is_drawn;
+    return is_plain_word && !figures.size ? MAY_BE_A_PLAN : SURELY_A_PLAN;
+}
+
+static bool is_bare_row(plangate_text line)
+{
+    return pattern_take(&line, "%{| }1%{ }%[|\t]%{ }") &&
+           (pattern_take(&line, "SIMPLE") || pattern_take(&line, "PRIMARY") ||
+            pattern_take(&line, "UPDATE") || pattern_take(&line, "DELETE")) &&
+           pattern_matches(line, "%{ }%[|\t]") &&
+           text_count(line, '|') + text_count(line, '\t') >= 7 &&
+           (text_contains_nocase(line, "NULL") || text_contains_nocase(line, "ref"));
+}
+
+struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line)
+{
+    const struct line *framed = &finder->unwrap.framed;
+    if (RARELY(finder->unwrap.frame.has_row_numbers) && framed->raw.size &&
+        is_bare_row(framed->text))
+        return (struct plan_start){SURELY_A_PLAN, refuse_bare_rows};
+    switch (line.data[0]) {
+    case '-':
+        return (struct plan_start){has_arrow(line) ? tree_certainty(finder, line) : NOT_A_PLAN,
+                                   take_tree};
+    case '<':
+        return (struct plan_start){text_starts_nocase(line, "<not executable by") ? SURELY_A_PLAN
+                                                                                  : NOT_A_PLAN,
+                                   refuse_missing_tree};
+    case '{':
+    case '"':
+        if (text_starts_nocase(line, "{\\n")) /* In batch mode, and not yet decoded. */
+            return (struct plan_start){LIKELY_A_PLAN, take_json};
+        if (!pattern_matches(line, "\"id\"")) {
+            enum certainty certainty = json_plan_certainty(&mysql_json_shape, line);
+            return (struct plan_start){certainty == LIKELY_A_PLAN ? MAY_BE_A_PLAN : certainty,
+                                       take_json};
+        }
+        break;
+    case 's':
+        return (struct plan_start){finder->line.is_decoded && text_is_nocase(line, "select_type")
+                                       ? SURELY_A_PLAN
+                                       : NOT_A_PLAN,
+                                   refuse_quoted_cells};
+    case 'i':
+        if (text_is_nocase(line, "id: 1"))
+            return (struct plan_start){LIKELY_A_PLAN, take_records};
+        break;
+    case '|':
+    case '#':
+    case 'I':
+        break;
+    default:
+        return (struct plan_start){NOT_A_PLAN, NULL};
+    }
+    bool is_heading = pattern_matches(line, "%{|# \"}id%{ \"}%[|\t,]%{ \"}select_type");
+    return (struct plan_start){is_heading ? SURELY_A_PLAN : NOT_A_PLAN, take_rows};
+}

@@ -1,0 +1,113 @@
+/* FORMAT=JSON. Version 2, which is read here, has the operators of the tree in the same words. */
+#include "engines/mysql/json.h"
+
+#include "engines/json_extent.h"
+
+struct pending {
+    const json_t *object;
+    struct node *parent;
+};
+
+struct json_reader {
+    struct builder *builder;
+    LIST_OF(struct pending) queue;
+};
+
+static bool enqueue(struct json_reader *reader, const json_t *object, struct node *parent)
+{
+    struct builder *builder = reader->builder;
+    struct pending *pending = build_checked(builder, LIST_ADD(builder->arena, reader->queue));
+    if (pending)
+        *pending = (struct pending){object, parent};
+    return pending;
+}
+
+static bool enqueue_all(struct json_reader *reader, const json_t *list, struct node *parent)
+{
+    for (size_t i = 0; item_of(list, i); i++)
+        if (!enqueue(reader, item_of(list, i), parent))
+            return false;
+    return true;
+}
+
+/* Unlike the tree, it gives the table behind an alias. */
+static void read_table(struct builder *builder, struct node *node, const json_t *object)
+{
+    plangate_text table = copy_of(builder, object, "table_name");
+    if (node->op.kind != PLANGATE_KIND_SCAN || !table.size || !member_of(object, "schema_name"))
+        return;
+    node->op.alias = text_equal(table, node->op.table) ? NO_TEXT : node->op.table;
+    node->op.table = table;
+}
+
+static bool add_operator(struct json_reader *reader, struct pending pending)
+{
+    struct builder *builder = reader->builder;
+    const json_t *object = pending.object;
+    plangate_text heading = copy_of(builder, object, "heading");
+    struct node *node =
+        mysql_add_operator(builder, pending.parent, mysql_role_under(heading),
+                           copy_of(builder, object, "operation"), LINE_OF(object, "operation"));
+    if (!node)
+        return false;
+    node->op.rows = figure_in(object, "estimated_rows");
+    node->op.cost = figure_in(object, "estimated_total_cost");
+    double loops = figure_in(object, "actual_loops");
+    if (loops > 0)
+        mysql_set_actuals(node, figure_in(object, "actual_rows"),
+                          figure_in(object, "actual_last_row_ms"), loops);
+    else if (member_of(object, "actual_loops"))
+        mysql_set_actuals(node, 0, 0, 0);
+    read_table(builder, node, object);
+    return mysql_add_token(builder, node, TEXT("heading"), heading, PLANGATE_TOKEN_TEXT) &&
+           enqueue_all(reader, member_of(object, "inputs"), node) &&
+           enqueue_all(reader, member_of(object, "inputs_from_select_list"), node);
+}
+
+static bool add_operators(struct builder *builder, const json_t *top)
+{
+    struct json_reader reader = {.builder = builder};
+    const json_t *root = member_of(top, "query_plan");
+    if (!builder->plan->summary.statement.size)
+        builder->plan->summary.statement = copy_of(builder, top, "query");
+    if (!enqueue(&reader, root ? root : top, NULL))
+        return false;
+    for (uint32_t i = 0; i < reader.queue.count; i++)
+        if (!add_operator(&reader, reader.queue.items[i]))
+            return false;
+    return true;
+}
+
+static bool parse(struct builder *builder)
+{
+    json_t *top = mysql_load_json(builder);
+    bool is_read = top && (member_of(top, "query_block") ? mysql_add_query_blocks(builder, top)
+                                                         : add_operators(builder, top));
+    json_decref(top);
+    return is_read && builder->status == PLANGATE_OK;
+}
+
+static bool has_run(plangate_text plan)
+{
+    return text_contains_nocase(plan, "\"actual_last_row_ms\"") ||
+           text_contains_nocase(plan, "\"r_total_time_ms\"");
+}
+
+const struct layout mysql_json = {
+    .name = "json",
+    .engine = &mysql_engine,
+    .parse = parse,
+    .interpret = mysql_interpret,
+    .has_run = has_run,
+    .is_outline = true,
+};
+
+static const char *const top_keys[] = {
+    "query_block", "query", "query_plan", "query_optimization", "inputs", "operation", NULL,
+};
+
+const struct json_shape mysql_json_shape = {
+    .layout = &mysql_json,
+    .keys = top_keys,
+    .lone_key = "query_block",
+};

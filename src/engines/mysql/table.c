@@ -1,0 +1,206 @@
+#include "engines/mysql/table.h"
+
+#include "base/number.h"
+
+static enum column column_named(plangate_text name)
+{
+    static const plangate_text names[COLUMN_COUNT] = {
+        [COLUMN_ID] = TEXT_OF("id"),
+        [COLUMN_SELECT_TYPE] = TEXT_OF("select_type"),
+        [COLUMN_TABLE] = TEXT_OF("table"),
+        [COLUMN_PARTITIONS] = TEXT_OF("partitions"),
+        [COLUMN_TYPE] = TEXT_OF("type"),
+        [COLUMN_POSSIBLE_KEYS] = TEXT_OF("possible_keys"),
+        [COLUMN_KEY] = TEXT_OF("key"),
+        [COLUMN_REF] = TEXT_OF("ref"),
+        [COLUMN_ROWS] = TEXT_OF("rows"),
+        [COLUMN_R_ROWS] = TEXT_OF("r_rows"),
+        [COLUMN_FILTERED] = TEXT_OF("filtered"),
+        [COLUMN_R_FILTERED] = TEXT_OF("r_filtered"),
+        [COLUMN_EXTRA] = TEXT_OF("extra"),
+    };
+#pragma GCC unroll 16
+    for (enum column column = COLUMN_ID; column < COLUMN_COUNT; column++)
+        if (text_equal_nocase(name, names[column]))
+            return column;
+    return COLUMN_OTHER;
+}
+
+/* Where a cell ends, given that MariaDB writes "ref|filter" and "a|b" inside those of a box. */
+static size_t boxed_size(plangate_text rest, bool is_padded)
+{
+    size_t size = text_span_any(rest, "|\n");
+    while (RARELY(is_padded && rest.data[size] == '|' && size && rest.data[size - 1] != ' '))
+        size += 1 + text_span_any(text_drop(rest, size + 1), "|\n");
+    return size;
+}
+
+const char *table_take_cell(struct table_reader *reader, const char *start)
+{
+    plangate_text rest = text_between(start, scan_end(&reader->scan));
+    size_t size;
+    if (reader->separator == '|') {
+        size = boxed_size(rest, reader->has_left_bar && reader->scan.text[1] == ' ');
+    } else if (reader->separator == '\t') {
+        size = text_span_any(rest, "\t\n");
+    } else {
+        plangate_text words = text_skip(rest, " ");
+        size = rest.size - words.size;
+        if (words.data[0] == '"' || words.data[0] == '\'')
+            size += 1 + text_span_any(text_drop(words, 1), "\"'\n");
+        size += text_span_any(text_drop(rest, size), ",\n");
+    }
+    plangate_text cell = text_skip(text_head(rest, size), " ");
+    while (cell.size && cell.data[cell.size - 1] == ' ')
+        cell.size--;
+    reader->cell = reader->separator == ',' ? text_unquote(cell) : cell;
+    return start + size + (start[size] != '\n');
+}
+
+bool table_heading(struct table_reader *reader)
+{
+    plangate_text name = reader->cell;
+    text_take_nocase(&name, "#");
+    if (reader->column_count == MAX_COLUMNS)
+        return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
+                          "this heading has more columns than a plan does" DUMP_AGAIN);
+    enum column column = column_named(name);
+    reader->columns[reader->column_count++] = (uint8_t)column;
+    reader->seen_columns |= 1U << column;
+    return true;
+}
+
+void table_field(struct table_reader *reader)
+{
+    enum column column = column_named(reader->name);
+    if (!reader->seen_columns)
+        reader->line = reader->scan.token_line;
+    reader->cells[column] = reader->cell;
+    reader->seen_columns |= 1U << column;
+}
+
+static unsigned flags_of_note(plangate_text note)
+{
+    if (!text_take_nocase(&note, "Using "))
+        return text_starts_nocase(note, "FirstMatch")       ? ACCESS_SEMI
+               : text_is_nocase(note, "Not exists")         ? ACCESS_ANTI
+               : text_starts_nocase(note, "Range checked")  ? ACCESS_REPLANNED | ACCESS_FILTERS
+               : text_starts_nocase(note, "Table function") ? ACCESS_FUNCTION
+               : text_is_nocase(note, "Recursive")          ? ACCESS_RECURSIVE
+                                                            : 0;
+    if (text_take_nocase(&note, "join buffer"))
+        return mysql_flag_of_buffer(note);
+    return text_starts_nocase(note, "where")             ? ACCESS_FILTERS
+           : text_is_nocase(note, "index")               ? ACCESS_COVERS
+           : text_starts_nocase(note, "index condition") ? ACCESS_PUSHES_DOWN
+           : text_starts_nocase(note, "index for ")      ? ACCESS_SKIPS
+           : text_is_nocase(note, "filesort")            ? ACCESS_SORTED
+           : text_is_nocase(note, "temporary")           ? ACCESS_TEMPORARY
+                                                         : 0;
+}
+
+/* Clients have several words for NULL. */
+static plangate_text value_of(const struct table_reader *reader, enum column column)
+{
+    plangate_text cell = reader->cells[column];
+    bool is_null = text_is_nocase(cell, "NULL") || text_is_nocase(cell, "<null>") ||
+                   text_is_nocase(cell, "(null)") || text_is_nocase(cell, "\\N");
+    return is_null ? NO_TEXT : cell;
+}
+
+/* MariaDB follows a figure with the share that a rowid filter keeps: "50 (8%)". */
+static bool read_figure(struct table_reader *reader, enum column column, double *figure)
+{
+    plangate_text rest = value_of(reader, column);
+    if (!rest.size)
+        return true;
+    *figure = number_take(&rest);
+    return (*figure >= 0 && (!rest.size || text_starts_nocase(rest, " ("))) ||
+           build_fail(reader->builder, (struct place){reader->line, reader->cells[column]},
+                      "damaged plan: a figure of this row is not a number" DUMP_AGAIN);
+}
+
+static bool add_row(struct table_reader *reader)
+{
+    const unsigned needed = 1U << COLUMN_ID | 1U << COLUMN_SELECT_TYPE | 1U << COLUMN_TABLE |
+                            1U << COLUMN_TYPE | 1U << COLUMN_ROWS | 1U << COLUMN_EXTRA;
+    struct builder *builder = reader->builder;
+    struct place place = {.line = reader->line};
+    if ((reader->seen_columns & needed) != needed)
+        return build_fail(builder, place,
+                          "incomplete plan: it lacks one of the columns id, select_type, table, "
+                          "type, rows and Extra" DUMP_AGAIN);
+    if (reader->rows.count == PLANGATE_MAX_OPERATORS)
+        return build_fail(builder, place, "the plan has more rows than the limit of %d",
+                          PLANGATE_MAX_OPERATORS);
+    struct access *access = build_checked(builder, LIST_ADD(builder->arena, reader->accesses));
+    struct table_row *row = build_checked(builder, LIST_ADD(builder->arena, reader->rows));
+    if (!access || !row)
+        return false;
+    *row = (struct table_row){PLANGATE_NONE, value_of(reader, COLUMN_SELECT_TYPE)};
+    plangate_text id = value_of(reader, COLUMN_ID);
+    if (id.size && !count_parse(id, &row->id))
+        return build_fail(builder, place, "damaged plan: this row's id is no number" DUMP_AGAIN);
+    *access = blank_access;
+    access->line = reader->line;
+    access->table = value_of(reader, COLUMN_TABLE);
+    access->type = value_of(reader, COLUMN_TYPE);
+    access->key = value_of(reader, COLUMN_KEY);
+    access->ref = value_of(reader, COLUMN_REF);
+    access->partitions = value_of(reader, COLUMN_PARTITIONS);
+    access->possible_keys = value_of(reader, COLUMN_POSSIBLE_KEYS);
+    access->extra = value_of(reader, COLUMN_EXTRA);
+    for (plangate_text notes = access->extra; notes.size;)
+        access->flags |= flags_of_note(text_trim_gap(text_take_until(&notes, ';')));
+    return read_figure(reader, COLUMN_ROWS, &access->rows) &&
+           read_figure(reader, COLUMN_FILTERED, &access->filtered) &&
+           read_figure(reader, COLUMN_R_ROWS, &access->actual_rows) &&
+           read_figure(reader, COLUMN_R_FILTERED, &access->actual_filtered);
+}
+
+bool table_end_row(struct table_reader *reader)
+{
+    reader->line = reader->scan.token_line;
+    /* An empty last cell leaves no trace where no bar closes it. */
+    if (reader->cell_count + 1 == reader->column_count && !reader->has_left_bar &&
+        (reader->seen_columns & 1U << COLUMN_PARTITIONS) == 0) {
+        reader->cell = NO_TEXT;
+        table_cell(reader);
+    }
+    uint32_t count = reader->cell_count;
+    reader->cell_count = 0;
+    if (count != reader->column_count)
+        return build_fail(reader->builder, (struct place){.line = reader->line},
+                          "%s plan: this row has %u cells, and the heading %u" DUMP_AGAIN,
+                          count < reader->column_count ? "incomplete" : "damaged", count,
+                          reader->column_count);
+    return add_row(reader);
+}
+
+bool table_end_record(struct table_reader *reader)
+{
+    bool is_added = add_row(reader);
+    memset(reader->cells, 0, sizeof reader->cells);
+    reader->seen_columns = 0;
+    return is_added;
+}
+
+static bool parse(struct builder *builder)
+{
+    struct table_reader reader;
+    memset(&reader.builder, 0, sizeof reader - offsetof(struct table_reader, builder));
+    reader.builder = builder;
+    scan_start(&reader.scan, builder->text, builder->size);
+    plangate_text heading = scan_line_at(&reader.scan, builder->text);
+    reader.has_left_bar = text_starts_nocase(heading, "|");
+    reader.separator = heading.data[text_span_any(heading, "|\t,:")];
+    return mysql_table_run(&reader) && table_add_blocks(&reader);
+}
+
+const struct layout mysql_table = {
+    .name = "table",
+    .engine = &mysql_engine,
+    .parse = parse,
+    .interpret = mysql_interpret,
+    .is_outline = true,
+};
