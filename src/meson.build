@@ -79,9 +79,9 @@ plangate = executable('plangate', 'cli/main.c',
 subdir('capture')
 # It stands beside the command, which starts it.
 capture = []
-if capture_drivers.length() > 0
+if capture_drivers[0].found() and capture_drivers[1].found()
   capture = executable('plangate-capture', capture_main, capture_parts,
-    c_args: [strict_warnings, capture_arguments],
+    c_args: strict_warnings,
     include_directories: private_headers,
     dependencies: [command_dependencies, capture_drivers],
     link_with: command,

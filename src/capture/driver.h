@@ -11,6 +11,7 @@ struct connection;
 struct request {
     plangate_text sql;
     uint32_t unbound; /* Parameters without a value: $1 and so on. */
+    bool masks;       /* The dump is to hold no literal. */
 };
 
 struct answer {
@@ -24,6 +25,7 @@ struct answer {
 
 struct driver {
     struct sql_dialect sql;
+    bool has_generic_plans; /* It explains a statement whose parameters have no values. */
 
     /* Each of these complains of its own failure, and never shows a password. */
     struct connection *(*connect)(const struct options *options);
@@ -35,11 +37,22 @@ struct driver {
 
     void (*explain)(struct connection *connection, struct request request, struct answer *answer);
 
-    /* Adds the plan without its literals, in a form that reads as the same plan. */
+    /* Adds the plan without its literals, in a form that reads as the same plan. NULL where
+     * `explain` asks for a layout that has none. */
     void (*mask_plan)(plangate_text plan, struct buffer *out);
 
     void (*close)(struct connection *connection);
 };
+
+enum {
+    LOCK_TIMEOUT_SECONDS = 5
+};
+
+static inline uint32_t lock_timeout(const struct capture_options *options)
+{
+    return options->timeout_seconds < LOCK_TIMEOUT_SECONDS ? options->timeout_seconds
+                                                           : LOCK_TIMEOUT_SECONDS;
+}
 
 /* The one for --db, which may be NULL. Complains and returns NULL if there is none. */
 const struct driver *driver_for(const char *database);

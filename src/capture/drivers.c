@@ -1,5 +1,6 @@
 #include "base/pattern.h"
 #include "capture/driver.h"
+#include "capture/mysql.h"
 #include "capture/postgresql.h"
 
 /* A password with a bare @ or / would be taken for part of the host, and shown in an error. */
@@ -17,12 +18,14 @@ const struct driver *driver_for(const char *database)
     bool is_url = pattern_matches(url, "%s://");
     if (is_url && has_bare_signs(url))
         complain("--db is no valid URL\nwrite @ in a password as %%40, and / as %%2F");
+    else if (pattern_matches(url, "mysql://") || pattern_matches(url, "mariadb://"))
+        return &mysql_driver;
     else if (is_url ? pattern_matches(url, "postgres://") || pattern_matches(url, "postgresql://")
                     : text_has(url, '=') || text_span_any(url, ":@") == url.size)
         return &postgresql_driver;
     else
-        complain("--db is not understood\ngive postgresql://user@host/database, or libpq's "
-                 "key=value pairs");
+        complain("--db is not understood\ngive postgresql://user@host/database, "
+                 "mysql://user@host/database, or libpq's key=value pairs");
     return NULL;
 }
 

@@ -32,11 +32,14 @@ static void add_body(struct buffer *out, const struct driver *driver,
                                allocated(buffer_reserve(&masked, statement->sql.size)), NULL);
         add_block(out, DUMP_STATEMENT, buffer_text(&masked));
         masked.size = 0;
-        driver->mask_plan(plan, &masked);
     } else {
         add_block(out, DUMP_STATEMENT, statement->sql);
     }
-    add_block(out, DUMP_PLAN, masks ? text_of_string(string_of(&masked)) : plan);
+    if (masks && driver->mask_plan) {
+        driver->mask_plan(plan, &masked);
+        plan = text_of_string(string_of(&masked));
+    }
+    add_block(out, DUMP_PLAN, plan);
     buffer_add(out, DUMP_END "\n");
     buffer_free(&masked);
 }

@@ -88,10 +88,9 @@ __attribute__((format(printf, 4, 5))) static void report(struct capture *capture
     capture->has_failures |= strcmp(severity, "error") == 0;
 }
 
-static void keep_answer(struct capture *capture, struct statement *statement, struct answer *answer)
+static void keep_answer(struct capture *capture, struct statement *statement, bool masks,
+                        struct answer *answer)
 {
-    const struct options *options = capture->options;
-    bool masks = statement->is_logged ? options->mask_literals : options->masks_sql_files;
     struct buffer dump = {0};
     plangate_error error;
     if (answer->error.size && masks && !answer->error_is_safe)
@@ -116,7 +115,9 @@ static void keep_answer(struct capture *capture, struct statement *statement, st
 static bool capture_statement(struct capture *capture, struct statement *statement)
 {
     struct buffer sql = {0};
-    struct request request;
+    const struct options *options = capture->options;
+    struct request request = {.masks = statement->is_logged ? options->mask_literals
+                                                            : options->masks_sql_files};
     struct answer answer = {0};
     plangate_text spare = bind_parameters(&capture->driver->sql, statement->sql, statement->values,
                                           &sql, &request.unbound);
@@ -126,14 +127,15 @@ static bool capture_statement(struct capture *capture, struct statement *stateme
                "%s: a sample value belongs to no parameter\n"
                "give values in order, or as name = value",
                statement->name);
-    } else if (request.unbound && capture->options->capture.analyzes) {
+    } else if (request.unbound &&
+               (options->capture.analyzes || !capture->driver->has_generic_plans)) {
         report(capture, statement, "error",
-               "%s: it cannot run without values for its parameters\n"
+               "%s: it cannot %s without values for its parameters\n"
                "give them in a comment: -- params: 42, 'open'",
-               statement->name);
+               statement->name, options->capture.analyzes ? "run" : "be planned");
     } else {
         capture->driver->explain(capture->connection, request, &answer);
-        keep_answer(capture, statement, &answer);
+        keep_answer(capture, statement, request.masks, &answer);
     }
     buffer_free(&sql);
     buffer_free(&answer.plan);

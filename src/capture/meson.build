@@ -7,6 +7,8 @@ capture_parts = files(
   'folder.c',
   'logs.c',
   'memory.c',
+  'mysql.c',
+  'mysql_address.c',
   'parameters.c',
   'postgresql.c',
   'postgresql_mask.c',
@@ -17,10 +19,7 @@ capture_parts = files(
   'tables.c',
 )
 capture_main = files('main.c')
-capture_arguments = []
-capture_drivers = []
-
-libpq = dependency('libpq', required: get_option('capture'))
-if libpq.found()
-  capture_drivers += libpq
-endif
+capture_drivers = [
+  dependency('libpq', required: get_option('capture')),
+  dependency('libmariadb', required: get_option('capture'), include_type: 'system'),
+]

@@ -7,10 +7,6 @@
 
 #define PREPARED "plangate_statement"
 
-enum {
-    LOCK_TIMEOUT_SECONDS = 5
-};
-
 static PGcancel *canceller;
 
 /* The server would notice the closed connection only once the statement has run. */
@@ -105,15 +101,14 @@ static struct connection *connect_to(const struct options *options)
     PQsetNoticeProcessor(connection->server, ignore_notice, NULL);
     canceller = PQgetCancel(connection->server);
     handle_signals(cancel_and_end);
-    uint32_t timeout = capture->timeout_seconds;
     if (PQstatus(connection->server) != CONNECTION_OK)
         complain_of_connection(PQerrorMessage(connection->server), PQpass(connection->server));
     else if (succeeded(postgresql_query(
                  connection,
                  "BEGIN %s; SET LOCAL statement_timeout = '%us'; SET LOCAL lock_timeout = '%us';"
                  "SET LOCAL standard_conforming_strings = on; SET LOCAL jit = off",
-                 capture->lists_sizes ? "READ ONLY" : "", timeout,
-                 timeout < LOCK_TIMEOUT_SECONDS ? timeout : LOCK_TIMEOUT_SECONDS)) ||
+                 capture->lists_sizes ? "READ ONLY" : "", capture->timeout_seconds,
+                 lock_timeout(capture))) ||
              postgresql_complain(connection, "start a transaction"))
         return connection;
     close_connection(connection);
@@ -209,6 +204,7 @@ static void explain(struct connection *connection, struct request request, struc
 
 const struct driver postgresql_driver = {
     .sql = {.nests_comments = true, .has_dollar_quotes = true, .has_escape_strings = true},
+    .has_generic_plans = true,
     .connect = connect_to,
     .list_tables = postgresql_list_tables,
     .impose_sizes = postgresql_impose_sizes,

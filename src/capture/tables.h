@@ -7,16 +7,17 @@
 #include "capture/memory.h"
 
 struct table {
-    const char *name; /* "schema.table" */
+    const char *name; /* "schema.table", where there are schemas. */
     plangate_text bare_name;
     const char *id;  /* The server's own. */
     const char *sql; /* Its name as SQL has it. */
     uint32_t parent; /* The position of the table that it is a partition of, or PLANGATE_NONE. */
     bool has_partitions; /* So it has no rows of its own. */
     double pages;
-    double rows;                 /* As the planner takes them to be. NAN if it has no statistics. */
-    double wanted;               /* As listed. NAN if that does not say. */
-    const char *distinct_counts; /* Columns and their numbers of values: "id 500 state 4". */
+    double rows;   /* As the planner takes them to be. NAN if it has no statistics. */
+    double wanted; /* As listed. NAN if that does not say. */
+    const char
+        *distinct_counts; /* Columns and their numbers of values: "id 500 state 4". May be NULL. */
     bool is_resized;
     const char *failure; /* Why it could not be. */
 };

@@ -16,7 +16,7 @@ static enum exit_status start_program(const struct command_info *command, char *
                    command->program);
     execvp(path, arguments);
     complain("%s needs the program %s, which cannot be started\n"
-             "install it, or build plangate where libpq is installed",
+             "install it, or build plangate where libpq and MariaDB Connector/C are installed",
              command->name, path);
     return EXIT_TROUBLE;
 }

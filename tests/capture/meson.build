@@ -9,3 +9,15 @@ foreach name : ['dumps', 'example', 'input', 'logs', 'safety', 'sizes']
     timeout: 1200,
   )
 endforeach
+
+mysql_capture_environment = test_environment
+mysql_capture_environment.set('PYTHONPATH', meson.project_source_root() / 'tests/cli',
+  meson.project_source_root() / 'tests/engines')
+test('capture_mysql', python,
+  args: ['-m', 'unittest', 'test_mysql'],
+  workdir: meson.current_source_dir(),
+  env: mysql_capture_environment,
+  depends: [plangate, capture],
+  suite: 'capture',
+  timeout: 1200,
+)

@@ -35,7 +35,6 @@ foreach name, commands : {'replay': 'FOR(REPLAY)', 'reports': '~(FOR(REPLAY)|FOR
   )
 endforeach
 fuzz_programs += executable('sql', 'sql.c', capture_parts,
-  c_args: capture_arguments,
   dependencies: [fuzz_driver, capture_drivers],
   link_with: command,
   build_by_default: false,

@@ -1,0 +1,119 @@
+"""`plangate capture` against a throwaway MariaDB or MySQL."""
+
+import unittest
+
+from harness import Case, report, run, values
+from mysql_server import IS_MARIADB, Server
+
+SCHEMA = """
+create database app; use app;
+create table orders (id int primary key, customer int, note varchar(40), key by_customer (customer));
+create table digit (d int);
+insert into digit values (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+insert into orders select n, n % 40000, 'x' from
+  (select a.d + 10 * b.d + 100 * c.d + 1000 * e.d + 10000 * f.d + 100000 * g.d as n
+   from digit a, digit b, digit c, digit e, digit f, digit g where g.d < 2) numbers;
+analyze table orders;
+create table audit (id int) engine = MyISAM;
+insert into audit values (1), (2);
+create user ci@localhost identified by 'p@ss/word';
+grant all on app.* to ci@localhost;
+"""
+WRITER = """delimiter //
+create function writer() returns int deterministic begin insert into audit values (9); return 1; end
+"""
+QUERIES = """# A comment; with a semicolon.
+-- name: of_customer
+-- params: 42
+select * from orders where customer = ? and note <> 'it\\'s; secret';
+-- name: forget
+delete from orders where customer = 7;
+-- name: add
+insert into orders values (200001, 1, "a;b");
+"""
+
+
+def setUpModule():
+    global server
+    server = unittest.enterModuleContext(Server())
+    server.client(SCHEMA + WRITER)
+
+
+class Capture(Case):
+    def capture(self, *arguments, account="ci:p%40ss%2Fword", options=""):
+        url = f"mysql://{account}@localhost/app?socket={server.socket}{options}"
+        return run("capture", "--db", url, *arguments, env=server.env, cwd=self.folder)
+
+    def dump(self, sql, *options, to="dumps", **keywords):
+        self.write("q.sql", sql)
+        return self.capture("-o", to, "q.sql", *options, **keywords)
+
+    def plans(self):
+        shown = report("show", self.folder / "dumps")
+        self.assertEqual(shown["errors"], [])
+        return {plan["name"]: plan for plan in shown["plans"]}
+
+    def test_a_dropped_index_fails_the_gate(self):
+        for options in ([], ["--literals", "mask"]):
+            with self.subTest(options):
+                check = ("check", "--baseline", "accepted", "dumps")
+                self.assert_run(self.dump(QUERIES, *options, to="accepted"), 0, "3 statements")
+                self.dump(QUERIES, *options)
+                self.assert_run(run(*check, cwd=self.folder), 0, "3 admitted")
+                server.client("alter table orders drop key by_customer", "app")
+                self.dump(QUERIES, *options)
+                server.client("alter table orders add key by_customer (customer)", "app")
+                self.assert_run(run(*check, cwd=self.folder), 1, "q.sql:4", "q.sql:6")
+
+    def test_masked_dumps_hold_no_literal(self):
+        for options in ([], ["--analyze"]):
+            self.assert_run(self.dump(QUERIES, "--literals", "mask", *options), 0)
+            self.assertEqual(len(self.plans()), 3)
+            self.assertNotIn("secret", (self.folder / "dumps/of_customer.plan").read_text())
+
+    def test_analyze_runs_queries_and_no_write(self):
+        result = self.dump(QUERIES + "-- name: wipe\ndelete from audit;", "--analyze")
+        self.assert_run(result, 0, "wipe: it is explained without running")
+        self.assertEqual(values(self.plans()["of_customer"])["ACTUAL_ROWS_READ"], 5)
+        self.assertEqual(server.value("select count(*) from audit", "app"), "2")
+
+    def test_a_query_cannot_write_through_a_function(self):
+        self.assert_run(self.dump("select * from orders where id = writer()", "--analyze"), 2)
+        self.assertEqual(server.value("select count(*) from audit", "app"), "2")
+
+    def test_no_text_adds_a_statement(self):
+        self.write("my.cnf", "[client]\nmulti-statements\n")
+        sql = "select 1 /*! ; delete from audit */"
+        self.dump(f"{sql} from dual", options="&defaults-file=my.cnf")
+        self.assertEqual(server.value("select count(*) from audit", "app"), "2")
+
+    def test_a_failure_is_an_error_at_its_line(self):
+        result = self.dump("select 1;\nselect * from lost;\nselect * from orders where id = ?;")
+        self.assert_run(result, 2, "q.sql:2", "doesn't exist", "q.sql:3", "-- params:")
+        self.assertEqual(len(self.plans()), 1)
+
+    def test_a_key_that_no_row_has(self):
+        self.assert_run(self.dump("select * from orders where id = -1"), 0, "no row has its key")
+
+    @unittest.skipUnless(IS_MARIADB, "MySQL gives the plan of what ran until then")
+    def test_a_time_out(self):
+        result = self.dump("select sleep(30)", "--analyze", "--timeout", "1")
+        self.assert_run(result, 2, "max_statement_time")
+
+    def test_sizes_are_listed_and_cannot_be_imposed(self):
+        listed = self.capture("--list-sizes").stdout
+        self.assertRegex(listed, r"^name,rows\naudit,2\ndigit,\d+\norders,\d{5,6}\n$")
+        self.write("sizes.csv", listed)
+        self.assert_run(self.dump(QUERIES, "--table-sizes", "sizes.csv"), 2, "lasting change")
+
+    def test_passwords(self):
+        self.write("my.cnf", "[client]\npassword=p@ss/word\n")
+        self.assert_run(self.dump(QUERIES, account="ci", options="&defaults-file=my.cnf"), 0)
+        for keywords, message in [
+            ({"account": "ci:hunter2"}, "Access denied"),
+            ({"account": "ci:hunter2@x"}, "no valid URL"),
+            ({"options": "&password=hunter2"}, "only the options"),
+        ]:
+            result = self.dump(QUERIES, **keywords)
+            self.assert_run(result, 2, message)
+            self.assertNotIn("hunter2", result.stdout + result.stderr)
