@@ -1,5 +1,5 @@
 # Tests of `plangate capture`, against a throwaway server.
-foreach name : ['dumps', 'example', 'input', 'logs', 'safety', 'sizes']
+foreach name : ['dumps', 'example', 'input', 'logs', 'manual', 'safety', 'sizes']
   test('capture_' + name, python,
     args: ['-m', 'unittest', 'test_' + name],
     workdir: meson.current_source_dir(),
