@@ -10,3 +10,10 @@ foreach name : grammars
     command: [flex, tables, '--prefix=' + name + '_', '--outfile=@OUTPUT@', '@INPUT@'],
   )
 endforeach
+
+# It has no grammar, and belongs to the base, as the command reads JSON too.
+json_scanner = custom_target(
+  input: 'json.l',
+  output: 'json.yy.c',
+  command: [flex, '-Cf', '--prefix=json_', '--outfile=@OUTPUT@', '@INPUT@'],
+)

@@ -22,11 +22,17 @@ hidden = {
   'pic': true,
 }
 
-base = static_library('base', base_sources, c_args: strict_warnings, kwargs: hidden)
-
 # The code that flex and bison wrap around ours cannot meet the strict warnings.
+lax_warnings = ['-Wno-unused-parameter', '-Wno-sign-compare', '-Wno-unused-function']
+
+base = static_library('base', base_sources,
+  c_args: strict_warnings,
+  link_whole: static_library('json_scanner', json_scanner, c_args: lax_warnings, kwargs: hidden),
+  kwargs: hidden,
+)
+
 generated = static_library('generated', scanner_sources, parser_sources, parser_headers,
-  c_args: ['-Wno-unused-parameter', '-Wno-sign-compare', '-Wno-unused-function'],
+  c_args: lax_warnings,
   kwargs: hidden,
 )
 

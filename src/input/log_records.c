@@ -1,6 +1,6 @@
 /* Logs in CSV, in JSON and from syslog. Each record becomes what a plain log has: a line with the
  * time, a label and the message, whose further lines start with a tab. */
-#include "base/json_load.h"
+#include "base/json_reader.h"
 #include "base/number.h"
 #include "base/pattern.h"
 #include "input/unwrap.h"
@@ -116,20 +116,17 @@ bool open_csv_record(struct unwrap *unwrap)
     return true;
 }
 
-static plangate_text string_in(const json_t *object, const char *key)
+static plangate_text string_in(const struct json_value *object, const char *key)
 {
-    const json_t *value = json_object_get(object, key);
-    return json_is_string(value)
-               ? (plangate_text){json_string_value(value), json_string_length(value)}
-               : NO_TEXT;
+    return json_string_of(json_member(object, key));
 }
 
 /* As the server's own JSON log, and the collectors that parse its CSV log, name the fields. */
-static bool add_server_record(struct unwrap *unwrap, const json_t *record)
+static bool add_server_record(struct unwrap *unwrap, const struct json_value *record)
 {
     struct numbered_text *out = &unwrap->envelope.lines;
     uint64_t number = unwrap->line.number;
-    if (!json_object_get(record, "error_severity"))
+    if (!json_member(record, "error_severity"))
         return false;
     plangate_text time = string_in(record, "timestamp");
     time = time.size ? time : string_in(record, "log_time");
@@ -146,18 +143,16 @@ static bool add_server_record(struct unwrap *unwrap, const json_t *record)
 bool open_json_record(struct unwrap *unwrap)
 {
     plangate_text line = unwrap->line.text;
-    json_t *record;
     if (!text_ends_nocase(line, "}") || !text_contains_nocase(line, "\"error_severity\""))
         return false;
-    if (!lines_check_memory(&unwrap->lines,
-                            json_load_text(line, 0, &record, NULL) != PLANGATE_NO_MEMORY))
-        return true;
-    bool is_opened = add_server_record(unwrap, record);
-    const char *key;
-    json_t *inner;
-    json_object_foreach (record, key, inner)
+    struct arena arena = {0};
+    struct json_document record = {.values = &arena, .strings = &arena};
+    bool is_opened =
+        !lines_check_memory(&unwrap->lines, json_read(&record, line) != PLANGATE_NO_MEMORY) ||
+        add_server_record(unwrap, record.root);
+    FOR_EACH_JSON_MEMBER (inner, record.root)
         is_opened = is_opened || add_server_record(unwrap, inner);
-    json_decref(record);
+    arena_free(&arena);
     return is_opened;
 }
 

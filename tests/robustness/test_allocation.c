@@ -2,7 +2,6 @@
 #include "workload.h"
 
 #include <errno.h>
-#include <jansson.h>
 
 static size_t countdown; /* To the allocation that fails; 0 if none is to. */
 static ptrdiff_t live_blocks;
@@ -109,7 +108,6 @@ static void scripts_and_catalogs_survive(void **state)
 
 int main(void)
 {
-    json_set_alloc_funcs(__wrap_malloc, __wrap_free);
     inputs_read(&inputs);
     assert_int_equal(site_open(&shared_site, &inputs), PLANGATE_OK);
     const struct CMUnitTest tests[] = {cmocka_unit_test(scripts_and_catalogs_survive)};

@@ -103,10 +103,6 @@ class PastTheLimits(Case):
     def test_tabs_count_as_the_blanks_that_they_stand_for(self):
         self.assert_refused(F_HEADING + (". . 1 sort" + "\t" * MIB + "1\n") * 9, "limit of 64 MiB")
 
-    def test_deep_json(self):
-        level = '{"Node Type": "Sort", "Plans": [\n'
-        self.assert_refused('[{"Plan": ' + level * 50_000 + "]}" * 50_000 + "}]", "deep")
-
     def test_a_large_script(self):
         self.assert_refused(bomb(RULE, "-- more\n"), "limit of 16 MiB", command=["rules"])
 
@@ -146,6 +142,14 @@ class WithinTheLimits(Case):
                     run_capped("check", "-f", "jsonl", self.write("chain", text)).stdout
                 )
                 self.assertEqual(plan["estimates"]["NUM_OPERATORS"]["value"], 9999)
+
+    def test_json_as_deep_as_the_limit_on_operators(self):
+        figures = '"Total Cost": 1, "Plan Rows": 1'
+        level = '{"Node Type": "Sort", %s, "Plans": [\n' % figures
+        leaf = '{"Node Type": "Result", %s}' % figures
+        text = '[{"Plan": ' + level * 99_999 + leaf + "]}" * 99_999 + "}]"
+        plan = json.loads(run_capped("check", "-f", "jsonl", self.write("chain", text)).stdout)
+        self.assertEqual(plan["estimates"]["NUM_OPERATORS"]["value"], 100_000)
 
     def test_postgresql_text_as_deep_as_its_indentation_lets_it_be(self):
         below = "".join(f"{' ' * (6 * depth + 2)}->  {NODE}\n" for depth in range(3999))

@@ -20,18 +20,27 @@ bool event_fail(struct event *event, const char *format, ...)
 
 bool event_parse(struct event *event, plangate_text text, uint64_t line)
 {
-    json_error_t error;
+    struct json_document document = {
+        .values = &event->arena, .strings = &event->arena, .rejects_duplicates = true};
     event->line = line;
     event->failed = false;
-    event->object = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
-    if (json_is_object(event->object))
+    if (json_read(&document, text) == PLANGATE_NO_MEMORY)
+        return event_fail(event, "out of memory");
+    event->object = document.root;
+    if (json_is(event->object, JSON_TYPE_OBJECT))
         return true;
-    /* jansson goes on to quote the text, which may be a literal. */
-    plangate_text reason = event->object ? TEXT("it is an array") : text_of_string(error.text);
-    event_fail(event, "this line is no JSON object: %.*s\na trace has one event to a line",
-               TEXT_ARGS(text_head(reason, text_find_nocase(reason, " near "))));
-    event->error.column = event->object || error.position < 1 ? 1 : (uint32_t)error.position;
+    const char *reason = document.fault ? document.fault : "it is an array";
+    if (text_span_any(text_head(text_trim(text), 1), "[{"))
+        reason = "'{' expected";
+    event_fail(event, "this line is no JSON object: %s\na trace has one event to a line", reason);
+    event->error.column = document.fault_offset ? (uint32_t)document.fault_offset : 1;
     return false;
+}
+
+void event_free(struct event *event)
+{
+    arena_free(&event->arena);
+    event->arena = (struct arena){0};
 }
 
 static bool is_among(plangate_text names, plangate_text key)
@@ -44,21 +53,24 @@ static bool is_among(plangate_text names, plangate_text key)
 
 bool event_check_fields(struct event *event, const char *names)
 {
-    const char *key;
-    json_t *value;
-    json_object_foreach (event->object, key, value)
-        if (!is_among(TEXT("time event comment"), text_of_string(key)) &&
-            !is_among(text_of_string(names), text_of_string(key)))
-            return event_fail(event, "this event has no field \"%s\"\nits fields are: %s", key,
-                              names);
+    FOR_EACH_JSON_MEMBER (member, event->object)
+        if (!is_among(TEXT("time event comment"), member->key) &&
+            !is_among(text_of_string(names), member->key))
+            return event_fail(event, "this event has no field \"%.*s\"\nits fields are: %s",
+                              TEXT_ARGS(member->key), names);
     return true;
 }
 
-/* null counts as absent. */
-static json_t *field_of(struct event *event, const char *field, bool required)
+static bool is_boolean(const struct json_value *value)
 {
-    json_t *value = json_object_get(event->object, field);
-    if (value && !json_is_null(value))
+    return json_is(value, JSON_TYPE_TRUE) || json_is(value, JSON_TYPE_FALSE);
+}
+
+/* null counts as absent. */
+static const struct json_value *field_of(struct event *event, const char *field, bool required)
+{
+    const struct json_value *value = json_member(event->object, field);
+    if (value && !json_is(value, JSON_TYPE_NULL))
         return value;
     if (required)
         event_fail(event, "this event needs \"%s\"", field);
@@ -67,24 +79,29 @@ static json_t *field_of(struct event *event, const char *field, bool required)
 
 const char *event_string(struct event *event, const char *field, bool required)
 {
-    json_t *value = field_of(event, field, required);
-    if (value && !json_is_string(value))
+    const struct json_value *value = field_of(event, field, required);
+    if (value && !json_is(value, JSON_TYPE_STRING))
         event_fail(event, "\"%s\" must be a string", field);
-    return json_string_value(value);
+    if (!json_is(value, JSON_TYPE_STRING))
+        return NULL;
+    const char *string = arena_string(&event->arena, value->text);
+    if (!string)
+        event_fail(event, "out of memory");
+    return string;
 }
 
 plangate_text event_id(struct event *event, const char *field, bool required)
 {
-    json_t *value = field_of(event, field, required);
-    if (json_is_integer(value))
-        return text_of_string(json_string_value(json_sprintf("%lld", json_integer_value(value))));
+    const struct json_value *value = field_of(event, field, required);
+    if (json_is(value, JSON_TYPE_NUMBER) && text_span_any(value->text, ".eE") == value->text.size)
+        return value->text;
     return text_of_string(event_string(event, field, required));
 }
 
 double event_number(struct event *event, const char *field, double most)
 {
-    json_t *value = field_of(event, field, false);
-    double number = json_is_number(value) ? json_number_value(value) : NAN;
+    const struct json_value *value = field_of(event, field, false);
+    double number = json_number_of(value);
     if (!value || (number >= 0 && number <= most))
         return number;
     event_fail(event, "\"%s\" must be a number from 0 to %g", field, most);
@@ -93,10 +110,10 @@ double event_number(struct event *event, const char *field, double most)
 
 bool event_flag(struct event *event, const char *field)
 {
-    json_t *value = field_of(event, field, false);
-    if (value && !json_is_boolean(value))
+    const struct json_value *value = field_of(event, field, false);
+    if (value && !is_boolean(value))
         event_fail(event, "\"%s\" must be true or false", field);
-    return json_is_true(value);
+    return json_is(value, JSON_TYPE_TRUE);
 }
 
 unsigned event_choice(struct event *event, const char *field, const char *choices,
@@ -115,12 +132,12 @@ unsigned event_choice(struct event *event, const char *field, const char *choice
 plangate_time event_time(struct event *event)
 {
     const double latest_second = 1e10;
-    json_t *value = field_of(event, "time", true);
-    if (!json_is_string(value)) {
+    const struct json_value *value = field_of(event, "time", true);
+    if (!json_is(value, JSON_TYPE_STRING)) {
         double seconds = event_number(event, "time", latest_second);
         return isnan(seconds) ? 0 : llround(seconds * PLANGATE_SECOND);
     }
-    plangate_text text = text_of_string(json_string_value(value));
+    plangate_text text = value->text;
     plangate_time time = 0;
     if (!timestamp_take(&text, &time) || (text.size && !text_is_nocase(text, "Z")))
         event_fail(event, "\"time\" is no time\ngive seconds, or the server's local time, as in "
@@ -136,37 +153,35 @@ void event_counters(struct event *event, plangate_counters *counters)
     }
 }
 
-static void read_estimate(struct event *event, const char *name, const json_t *value,
+static void read_estimate(struct event *event, const struct json_value *value,
                           plangate_estimate *estimates)
 {
-    struct nearest nearest = nearest_to(text_of_string(name));
+    struct nearest nearest = nearest_to(value->key);
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
         if (!text_is_nocase(nearest.typed, plangate_operand_describe(operand)->name))
             continue;
-        double number = json_is_boolean(value) ? json_is_true(value) : json_number_value(value);
-        if (json_is_boolean(value) || (json_is_number(value) && number >= 0))
+        double number = is_boolean(value) ? json_is(value, JSON_TYPE_TRUE) : json_number_of(value);
+        if (number >= 0)
             estimates[operand] = (plangate_estimate){number, PLANGATE_EXACT};
-        else if (!json_is_null(value))
-            event_fail(event, "the estimate %s must be a number from 0 up, true, false or null",
-                       name);
+        else if (!json_is(value, JSON_TYPE_NULL))
+            event_fail(event, "the estimate %.*s must be a number from 0 up, true, false or null",
+                       TEXT_ARGS(value->key));
         return;
     }
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
         nearest_offer(&nearest, plangate_operand_describe(operand)->name);
-    event_fail(event, "there is no estimate %s\n%s%s", name, nearest.word ? "did you mean " : "",
-               nearest.word ? nearest.word : "");
+    event_fail(event, "there is no estimate %.*s\n%s%s", TEXT_ARGS(value->key),
+               nearest.word ? "did you mean " : "", nearest.word ? nearest.word : "");
 }
 
 bool event_estimates(struct event *event, plangate_estimate estimates[PLANGATE_OPERAND_COUNT])
 {
-    json_t *given = field_of(event, "estimates", false);
-    if (given && !json_is_object(given))
+    const struct json_value *given = field_of(event, "estimates", false);
+    if (given && !json_is(given, JSON_TYPE_OBJECT))
         event_fail(event, "\"estimates\" must be an object");
     for (size_t i = 0; i < PLANGATE_OPERAND_COUNT; i++)
         estimates[i] = (plangate_estimate){NAN, PLANGATE_UNKNOWN};
-    const char *name;
-    json_t *value;
-    json_object_foreach (given, name, value)
-        read_estimate(event, name, value, estimates);
+    FOR_EACH_JSON_MEMBER (member, given)
+        read_estimate(event, member, estimates);
     return given;
 }

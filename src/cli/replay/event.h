@@ -3,12 +3,14 @@
 #ifndef CLI_REPLAY_EVENT_H
 #define CLI_REPLAY_EVENT_H
 
-#include "cli/report/json_values.h"
+#include "base/json_reader.h"
+#include "cli/report/report.h"
 
 #define LARGEST_COUNTER 1e32
 
 struct event {
-    json_t *object;
+    struct arena arena;
+    const struct json_value *object;
     uint64_t line;
     bool failed;
     plangate_error error;
@@ -17,8 +19,9 @@ struct event {
 /* Keeps the first error, and returns false. What follows a newline is the hint. */
 bool event_fail(struct event *event, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* The event and its strings are not freed singly: they last while json_keep_values is on. */
+/* The event and its strings last until event_free, which a failure needs too. */
 bool event_parse(struct event *event, plangate_text text, uint64_t line);
+void event_free(struct event *event);
 
 /* Fails on a field that is not among the blank-separated `names`. */
 bool event_check_fields(struct event *event, const char *names);

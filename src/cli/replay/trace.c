@@ -394,10 +394,9 @@ void trace_play(struct player *player, const plangate_rules *rules, const char *
     while (!player->writer->broken && (status = input_line(input, &line)) == PLANGATE_OK) {
         if (!number++)
             text_take_nocase(&line, BYTE_ORDER_MARK);
-        json_keep_values(true);
         if (text_trim(line).size)
             play_line(&trace, line, number);
-        json_keep_values(false);
+        event_free(&trace.event);
     }
     if (status > PLANGATE_END) {
         input->error.line = number + 1;

@@ -4,7 +4,7 @@
 #include "engines/json_extent.h"
 
 struct pending {
-    const json_t *object;
+    const struct json_value *object;
     struct node *parent;
 };
 
@@ -13,7 +13,8 @@ struct json_reader {
     LIST_OF(struct pending) queue;
 };
 
-static bool enqueue(struct json_reader *reader, const json_t *object, struct node *parent)
+static bool enqueue(struct json_reader *reader, const struct json_value *object,
+                    struct node *parent)
 {
     struct builder *builder = reader->builder;
     struct pending *pending = build_checked(builder, LIST_ADD(builder->arena, reader->queue));
@@ -22,19 +23,20 @@ static bool enqueue(struct json_reader *reader, const json_t *object, struct nod
     return pending;
 }
 
-static bool enqueue_all(struct json_reader *reader, const json_t *list, struct node *parent)
+static bool enqueue_all(struct json_reader *reader, const struct json_value *list,
+                        struct node *parent)
 {
-    for (size_t i = 0; item_of(list, i); i++)
-        if (!enqueue(reader, item_of(list, i), parent))
+    FOR_EACH_JSON_ITEM (item, list)
+        if (!enqueue(reader, item, parent))
             return false;
     return true;
 }
 
 /* Unlike the tree, it gives the table behind an alias. */
-static void read_table(struct builder *builder, struct node *node, const json_t *object)
+static void read_table(struct node *node, const struct json_value *object)
 {
-    plangate_text table = copy_of(builder, object, "table_name");
-    if (node->op.kind != PLANGATE_KIND_SCAN || !table.size || !member_of(object, "schema_name"))
+    plangate_text table = string_in(object, "table_name");
+    if (node->op.kind != PLANGATE_KIND_SCAN || !table.size || !json_member(object, "schema_name"))
         return;
     node->op.alias = text_equal(table, node->op.table) ? NO_TEXT : node->op.table;
     node->op.table = table;
@@ -43,11 +45,11 @@ static void read_table(struct builder *builder, struct node *node, const json_t 
 static bool add_operator(struct json_reader *reader, struct pending pending)
 {
     struct builder *builder = reader->builder;
-    const json_t *object = pending.object;
-    plangate_text heading = copy_of(builder, object, "heading");
+    const struct json_value *object = pending.object;
+    plangate_text heading = string_in(object, "heading");
     struct node *node =
         mysql_add_operator(builder, pending.parent, mysql_role_under(heading),
-                           copy_of(builder, object, "operation"), LINE_OF(object, "operation"));
+                           string_in(object, "operation"), line_of(object, "operation"));
     if (!node)
         return false;
     node->op.rows = figure_in(object, "estimated_rows");
@@ -56,20 +58,20 @@ static bool add_operator(struct json_reader *reader, struct pending pending)
     if (loops > 0)
         mysql_set_actuals(node, figure_in(object, "actual_rows"),
                           figure_in(object, "actual_last_row_ms"), loops);
-    else if (member_of(object, "actual_loops"))
+    else if (json_member(object, "actual_loops"))
         mysql_set_actuals(node, 0, 0, 0);
-    read_table(builder, node, object);
+    read_table(node, object);
     return mysql_add_token(builder, node, TEXT("heading"), heading, PLANGATE_TOKEN_TEXT) &&
-           enqueue_all(reader, member_of(object, "inputs"), node) &&
-           enqueue_all(reader, member_of(object, "inputs_from_select_list"), node);
+           enqueue_all(reader, json_member(object, "inputs"), node) &&
+           enqueue_all(reader, json_member(object, "inputs_from_select_list"), node);
 }
 
-static bool add_operators(struct builder *builder, const json_t *top)
+static bool add_operators(struct builder *builder, const struct json_value *top)
 {
     struct json_reader reader = {.builder = builder};
-    const json_t *root = member_of(top, "query_plan");
+    const struct json_value *root = json_member(top, "query_plan");
     if (!builder->plan->summary.statement.size)
-        builder->plan->summary.statement = copy_of(builder, top, "query");
+        builder->plan->summary.statement = build_copy(builder, string_in(top, "query"));
     if (!enqueue(&reader, root ? root : top, NULL))
         return false;
     for (uint32_t i = 0; i < reader.queue.count; i++)
@@ -80,10 +82,11 @@ static bool add_operators(struct builder *builder, const json_t *top)
 
 static bool parse(struct builder *builder)
 {
-    json_t *top = mysql_load_json(builder);
-    bool is_read = top && (member_of(top, "query_block") ? mysql_add_query_blocks(builder, top)
-                                                         : add_operators(builder, top));
-    json_decref(top);
+    struct arena values = {0};
+    const struct json_value *top = mysql_load_json(builder, &values);
+    bool is_read = top && (json_member(top, "query_block") ? mysql_add_query_blocks(builder, top)
+                                                           : add_operators(builder, top));
+    arena_free(&values);
     return is_read && builder->status == PLANGATE_OK;
 }
 

@@ -1,79 +1,45 @@
-/* Both versions of FORMAT=JSON, and all that they ask of the JSON library. */
+/* What both versions of FORMAT=JSON share. */
 #ifndef ENGINES_MYSQL_JSON_H
 #define ENGINES_MYSQL_JSON_H
 
-#include "base/json_load.h"
-#include "base/number.h"
+#include "base/json_reader.h"
 #include "engines/mysql/reader.h"
 #include "plan/text_copy.h"
 
 /* Each of these takes NULL, and a value of another type, as one that is missing. */
 
-static inline const json_t *member_of(const json_t *object, const char *key)
-{
-    return json_object_get(object, key);
-}
-
-static inline const json_t *item_of(const json_t *list, size_t position)
-{
-    return json_array_get(list, position);
-}
-
-static inline plangate_text string_of(const json_t *value)
-{
-    return text_of_string(json_string_value(value));
-}
-
 /* Version 1 has most figures in strings. NAN if it is none. */
-static inline double figure_in(const json_t *object, const char *key)
+ALWAYS_INLINE double figure_in(const struct json_value *object, const char *key)
 {
-    const json_t *value = member_of(object, key);
+    const struct json_value *value = json_member(object, key);
     double figure =
-        json_is_number(value) ? json_number_value(value) : number_parse(string_of(value));
+        json_is(value, JSON_TYPE_STRING) ? number_parse(value->text) : json_number_of(value);
     return figure >= 0 ? fmin(figure, 1e150) : NAN;
 }
 
-static inline bool flag_in(const json_t *object, const char *key)
+ALWAYS_INLINE bool flag_in(const struct json_value *object, const char *key)
 {
-    const json_t *value = member_of(object, key);
-    return value && !json_is_false(value);
+    const struct json_value *value = json_member(object, key);
+    return value && value->type != JSON_TYPE_FALSE;
 }
 
-/* A copy that lasts as long as the plan. */
-static inline plangate_text copy_of(struct builder *builder, const json_t *object, const char *key)
+/* It lasts as long as the plan. */
+ALWAYS_INLINE plangate_text string_in(const struct json_value *object, const char *key)
 {
-    return build_copy(builder, string_of(member_of(object, key)));
+    return json_string_of(json_member(object, key));
 }
 
-/* An object's members, in the order of the text. */
-struct member {
-    const json_t *object;
-    void *place;
-    plangate_text key;
-    const json_t *value;
-};
-
-/* Start with `{object}`. False after the last. */
-static inline bool next_member(struct member *member)
+/* Of the member with that key, or else of the object. */
+static inline uint32_t line_of(const struct json_value *object, const char *key)
 {
-    json_t *object = (json_t *)member->object;
-    member->place =
-        member->place ? json_object_iter_next(object, member->place) : json_object_iter(object);
-    member->key = text_of_string(json_object_iter_key(member->place));
-    member->value = json_object_iter_value(member->place);
-    return member->place;
+    const struct json_value *member = json_member(object, key);
+    return member ? member->line : object->line;
 }
 
-/* json_text.c */
-
-/* Loads the builder's text; the caller owns the result. Each "operation" and "table_name" gains a
- * member with its line, and the keys that an old MariaDB repeats gain a number after a blank. */
-json_t *mysql_load_json(struct builder *builder);
-
-/* Of the object with that key, counted from 0. */
-#define LINE_OF(object, key) ((uint32_t)fmin(fmax(0, figure_in(object, key " line")), UINT32_MAX))
+/* json_text.c: reads the builder's text. The caller frees `values`, even if this returns NULL. */
+const struct json_value *mysql_load_json(struct builder *builder, struct arena *values);
 
 /* query_blocks.c: version 1. */
-bool mysql_add_query_blocks(struct builder *builder, const json_t *top);
+bool mysql_add_query_blocks(struct builder *builder, const struct json_value *top);
 
 #endif

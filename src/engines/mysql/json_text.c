@@ -2,6 +2,7 @@
  * before 10.7 it repeats keys. */
 #include "base/buffer.h"
 #include "engines/json_extent.h"
+#include "engines/json_plan.h"
 #include "engines/mysql/json.h"
 
 static bool is_valid_string(plangate_text content)
@@ -40,53 +41,31 @@ static void add_escaped(struct buffer *out, plangate_text content)
     }
 }
 
-static void add_marked(struct buffer *out, plangate_text text, uint32_t line)
+static bool may_repeat(plangate_text key)
 {
-    for (size_t size; (size = text_span_any(text, ":")) < text.size;) {
-        plangate_text key = text_head(text, size);
-        text = text_drop(text, size + 1);
-        plangate_text located = text_ends_nocase(key, "\"operation\"")    ? TEXT("\"operation\"")
-                                : text_ends_nocase(key, "\"table_name\"") ? TEXT("\"table_name\"")
-                                                                          : NO_TEXT;
-        bool may_repeat = text_ends_nocase(key, "\"table\"") ||
-                          text_ends_nocase(key, "\"block-nl-join\"") ||
-                          text_ends_nocase(key, "\"duplicates_removal\"") ||
-                          text_ends_nocase(key, "-each-record\"");
-        buffer_add_text(out, text_head(key, size - (located.size || may_repeat)));
-        if (located.size) {
-            buffer_add(out, " line\":");
-            buffer_add_integer(out, line);
-            buffer_add_char(out, ',');
-            buffer_add_text(out, located);
-        } else if (may_repeat) {
-            buffer_add_char(out, ' ');
-            buffer_add_integer(out, out->size);
-            buffer_add_char(out, '"');
-        }
-        buffer_add_char(out, ':');
-    }
-    buffer_add_text(out, text);
+    return text_is_nocase(key, "table") || text_is_nocase(key, "block-nl-join") ||
+           text_is_nocase(key, "duplicates_removal") || text_ends_nocase(key, "-each-record");
 }
 
 static void rewrite(struct buffer *out, plangate_text text)
 {
     bool is_mariadb = text_has(text, '\\') && text_contains_nocase(text, "\"query_block\"") &&
                       !text_contains_nocase(text, "\"rows_examined_per_scan\"");
-    for (uint32_t number = 0; text.size; number++) {
+    while (text.size) {
         plangate_text line = text_take_until(&text, '\n');
         plangate_text content = json_lone_string(line);
         if (content.size && is_raw(content, is_mariadb)) {
-            add_marked(out, text_between(line.data, content.data), number);
+            buffer_add_text(out, text_between(line.data, content.data));
             add_escaped(out, content);
             buffer_add_text(out, text_between(text_end(content), text_end(line)));
         } else {
-            add_marked(out, line, number);
+            buffer_add_text(out, line);
         }
         buffer_add_char(out, '\n');
     }
 }
 
-json_t *mysql_load_json(struct builder *builder)
+const struct json_value *mysql_load_json(struct builder *builder, struct arena *values)
 {
     plangate_text text = {builder->text, builder->size};
     if (!builder->piece->origin.is_closed) {
@@ -94,24 +73,13 @@ json_t *mysql_load_json(struct builder *builder)
                    "incomplete plan: its JSON does not end" DUMP_AGAIN);
         return NULL;
     }
-    if (text.size > PLANGATE_MAX_DETAILS &&
-        !build_check_details(builder,
-                             text_count(text, ',') + text_count(text, '[') + text_count(text, '{')))
-        return NULL;
     struct buffer rewritten = {0};
     rewrite(&rewritten, text);
-    json_t *top = NULL;
-    json_error_t error;
-    plangate_status status =
-        rewritten.failed
-            ? PLANGATE_NO_MEMORY
-            : json_load_text(buffer_text(&rewritten),
-                             JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &top, &error);
+    struct json_document document = {
+        .values = values, .rejects_duplicates = true, .may_repeat = may_repeat};
+    const struct json_value *top = rewritten.failed
+                                       ? build_checked(builder, NULL)
+                                       : build_json(builder, document, buffer_text(&rewritten));
     buffer_free(&rewritten);
-    if (status == PLANGATE_NO_MEMORY)
-        build_no_memory(builder);
-    else if (status != PLANGATE_OK) /* The library's own message may quote a literal. */
-        build_fail(builder, (struct place){.line = (uint32_t)(error.line > 0 ? error.line - 1 : 0)},
-                   "damaged plan: this is not valid JSON" DUMP_AGAIN);
     return top;
 }

@@ -5,22 +5,27 @@
 
 /* An object that holds a query block, or a part of one. */
 struct pending {
-    const json_t *object;
+    const struct json_value *object;
     struct socket socket;
     bool may_depend;       /* It is a subquery that does not say whether it uses outer values. */
     struct node *subquery; /* The top of that subquery, where this is only a branch of it. */
 };
 
 struct table {
-    const json_t *object;
-    const json_t *wrapper; /* Such as "block-nl-join"; may be NULL. */
+    const struct json_value *object;
+    const struct json_value *wrapper; /* Such as "block-nl-join"; may be NULL. */
     bool is_replanned;
+};
+
+/* An array or object that is being searched for tables. */
+struct search {
+    const struct json_value *next;
 };
 
 struct block_reader {
     struct builder *builder;
     LIST_OF(struct pending) queue;
-    LIST_OF(struct member) open; /* The objects that are being searched for tables. */
+    LIST_OF(struct search) open;
     LIST_OF(struct table) tables;
     LIST_OF(struct access) accesses;
     uint32_t line; /* Of the latest table. */
@@ -37,48 +42,40 @@ static bool enqueue(struct block_reader *reader, struct pending pending)
     return slot;
 }
 
-/* Without the number that keeps repeated keys apart. */
-static plangate_text plain_key(const struct member *member)
+static bool enqueue_subquery(struct block_reader *reader, const struct json_value *item,
+                             struct node *owner)
 {
-    return text_head(member->key, text_span(member->key, ' '));
-}
-
-static bool enqueue_subquery(struct block_reader *reader, const json_t *item, struct node *owner)
-{
-    const json_t *cache = member_of(item, "expression_cache");
-    cache = cache ? cache : member_of(item, "subquery_cache");
+    const struct json_value *cache = json_member(item, "expression_cache");
+    cache = cache ? cache : json_member(item, "subquery_cache");
     item = cache ? cache : item;
-    const json_t *kept = member_of(item, "materialization");
+    const struct json_value *kept = json_member(item, "materialization");
     bool is_dependent = !kept && (cache || flag_in(item, "dependent") ||
-                                  (member_of(item, "cacheable") && !flag_in(item, "cacheable")));
+                                  (json_member(item, "cacheable") && !flag_in(item, "cacheable")));
     struct socket socket = {owner, is_dependent ? PLANGATE_ROLE_SUBPLAN : PLANGATE_ROLE_INITPLAN};
-    bool may_depend =
-        !kept && !is_dependent && !member_of(item, "dependent") && member_of(item, "query_block");
+    bool may_depend = !kept && !is_dependent && !json_member(item, "dependent") &&
+                      json_member(item, "query_block");
     return enqueue(reader, (struct pending){kept ? kept : item, socket, may_depend, NULL});
 }
 
-static bool enqueue_subqueries(struct block_reader *reader, const json_t *object,
+static bool enqueue_subqueries(struct block_reader *reader, const struct json_value *object,
                                struct node *owner)
 {
-    for (struct member member = {.object = object}; next_member(&member);)
-        for (size_t i = 0; text_ends_nocase(member.key, "subqueries") && item_of(member.value, i);
-             i++)
-            if (!enqueue_subquery(reader, item_of(member.value, i), owner))
+    FOR_EACH_JSON_MEMBER (member, object)
+        FOR_EACH_JSON_ITEM (item, text_ends_nocase(member->key, "subqueries") ? member : NULL)
+            if (!enqueue_subquery(reader, item, owner))
                 return false;
     return true;
 }
 
-static plangate_text joined_strings(struct builder *builder, const json_t *list)
+static plangate_text joined_strings(struct builder *builder, const struct json_value *list)
 {
     size_t size = 0;
-    for (size_t i = 0; item_of(list, i); i++)
-        size += string_of(item_of(list, i)).size + 1;
+    FOR_EACH_JSON_ITEM (item, list)
+        size += json_string_of(item).size + 1;
     char *start = size ? BUILD_ARRAY(builder, char, size) : NULL;
     char *end = start;
-    for (size_t i = 0; start && item_of(list, i); i++) {
-        plangate_text item = string_of(item_of(list, i));
-        end = mempcpy(mempcpy(end, item.data, item.size), ",", 1);
-    }
+    FOR_EACH_JSON_ITEM (item, start ? list : NULL)
+        end = mempcpy(mempcpy(end, json_string_of(item).data, json_string_of(item).size), ",", 1);
     return start ? (plangate_text){start, size - 1} : NO_TEXT;
 }
 
@@ -99,43 +96,43 @@ static unsigned flags_of(const struct table *table)
         {TEXT_OF("table_function"), ACCESS_FUNCTION},
     };
     unsigned flags = table->is_replanned ? ACCESS_REPLANNED : 0;
-    for (struct member member = {.object = table->object}; next_member(&member);)
+    FOR_EACH_JSON_MEMBER (member, table->object)
         for (size_t i = 0; i < COUNT_OF(keys); i++)
-            flags |= text_equal(member.key, keys[i].key) ? keys[i].flags : 0;
-    plangate_text buffer = string_of(member_of(table->wrapper, "join_type"));
-    buffer = buffer.size ? buffer : string_of(member_of(table->object, "using_join_buffer"));
+            flags |= text_equal(member->key, keys[i].key) ? keys[i].flags : 0;
+    plangate_text buffer = string_in(table->wrapper, "join_type");
+    buffer = buffer.size ? buffer : string_in(table->object, "using_join_buffer");
     return flags | (buffer.size ? mysql_flag_of_buffer(buffer) : 0);
 }
 
-static double either_figure(const json_t *object, const char *key, const char *other_key)
+static double either_figure(const struct json_value *object, const char *key, const char *other_key)
 {
-    return figure_in(object, member_of(object, key) ? key : other_key);
+    return figure_in(object, json_member(object, key) ? key : other_key);
 }
 
 static void read_access(struct block_reader *reader, const struct table *table,
                         struct access *access)
 {
     struct builder *builder = reader->builder;
-    const json_t *object = table->object;
+    const struct json_value *object = table->object;
     *access = blank_access;
     access->line = reader->line =
-        member_of(object, "table_name") ? LINE_OF(object, "table_name") : reader->line;
+        json_member(object, "table_name") ? line_of(object, "table_name") : reader->line;
     access->flags = flags_of(table);
-    access->table = copy_of(builder, object, "table_name");
-    access->type = copy_of(builder, object, "access_type");
-    access->key = copy_of(builder, object, "key");
-    access->ref = joined_strings(builder, member_of(object, "ref"));
-    access->partitions = joined_strings(builder, member_of(object, "partitions"));
-    access->possible_keys = joined_strings(builder, member_of(object, "possible_keys"));
-    access->extra = copy_of(builder, object, "message");
-    access->condition = copy_of(builder, object, "attached_condition");
-    access->index_condition = copy_of(builder, object, "index_condition");
-    access->join_condition = copy_of(builder, table->wrapper, "attached_condition");
-    access->sort_key = copy_of(builder, table->wrapper, "sort_key");
+    access->table = string_in(object, "table_name");
+    access->type = string_in(object, "access_type");
+    access->key = string_in(object, "key");
+    access->ref = joined_strings(builder, json_member(object, "ref"));
+    access->partitions = joined_strings(builder, json_member(object, "partitions"));
+    access->possible_keys = joined_strings(builder, json_member(object, "possible_keys"));
+    access->extra = string_in(object, "message");
+    access->condition = string_in(object, "attached_condition");
+    access->index_condition = string_in(object, "index_condition");
+    access->join_condition = string_in(table->wrapper, "attached_condition");
+    access->sort_key = string_in(table->wrapper, "sort_key");
     access->flags |= access->sort_key.size ? ACCESS_SORTED : 0;
     access->rows = either_figure(object, "rows_examined_per_scan", "rows");
     access->filtered = figure_in(object, "filtered");
-    access->cost = figure_in(member_of(object, "cost_info"), "prefix_cost");
+    access->cost = figure_in(json_member(object, "cost_info"), "prefix_cost");
     access->actual_rows = figure_in(object, "r_rows");
     access->actual_filtered = figure_in(object, "r_filtered");
     access->actual_loops = figure_in(object, "r_loops");
@@ -146,12 +143,12 @@ static void read_access(struct block_reader *reader, const struct table *table,
         access->table = access->type = NO_TEXT;
 }
 
-static bool open_object(struct block_reader *reader, const json_t *object)
+static bool open_value(struct block_reader *reader, const struct json_value *value)
 {
-    struct member *member = ADD(reader, open);
-    if (member)
-        *member = (struct member){.object = object};
-    return member;
+    struct search *search = ADD(reader, open);
+    if (search)
+        search->next = value ? value->first : NULL;
+    return search;
 }
 
 static bool holds_tables(plangate_text key)
@@ -161,40 +158,32 @@ static bool holds_tables(plangate_text key)
            text_is_nocase(key, "filesort") || text_is_nocase(key, "range-checked-for-each-record");
 }
 
-static bool open_value(struct block_reader *reader, const json_t *value)
-{
-    size_t count = 0;
-    while (item_of(value, count))
-        count++;
-    if (!count)
-        return open_object(reader, value);
-    while (count--)
-        if (!open_object(reader, item_of(value, count)))
-            return false;
-    return true;
-}
-
 /* Lists the tables of a block in the order of the text, which is that of their joins. */
-static bool find_tables(struct block_reader *reader, const json_t *block)
+static bool find_tables(struct block_reader *reader, const struct json_value *block)
 {
     reader->tables.count = 0;
-    if (!open_object(reader, block))
+    if (!open_value(reader, block))
         return false;
     while (reader->open.count) {
-        struct member *member = &reader->open.items[reader->open.count - 1];
-        if (!next_member(member)) {
+        struct search *search = &reader->open.items[reader->open.count - 1];
+        const struct json_value *value = search->next;
+        if (!value) {
             reader->open.count--;
-        } else if (text_is_nocase(plain_key(member), "table")) {
+            continue;
+        }
+        search->next = value->next;
+        if (text_is_nocase(value->key, "table")) {
             struct table *table = ADD(reader, tables);
             if (!table)
                 return false;
-            *table = (struct table){member->value, member->object == block ? NULL : member->object,
-                                    member_of(member->object, "keys")};
-        } else if (holds_tables(plain_key(member)) && !open_value(reader, member->value)) {
+            *table = (struct table){value, value->parent == block ? NULL : value->parent,
+                                    json_member(value->parent, "keys")};
+        } else if ((value->parent->type == JSON_TYPE_ARRAY || holds_tables(value->key)) &&
+                   !open_value(reader, value)) {
             return false;
         }
     }
-    if (reader->tables.count || !member_of(block, "message"))
+    if (reader->tables.count || !json_member(block, "message"))
         return true;
     struct table *message = ADD(reader, tables);
     if (message)
@@ -203,13 +192,14 @@ static bool find_tables(struct block_reader *reader, const json_t *block)
 }
 
 /* The block that fills a temporary table goes below its scan. */
-static bool enqueue_source(struct block_reader *reader, const json_t *table, struct node *scan)
+static bool enqueue_source(struct block_reader *reader, const struct json_value *table,
+                           struct node *scan)
 {
-    const json_t *source = member_of(table, "materialized_from_subquery");
-    source = source ? source : member_of(table, "materialized");
+    const struct json_value *source = json_member(table, "materialized_from_subquery");
+    source = source ? source : json_member(table, "materialized");
     if (!source)
         return true;
-    bool is_shared = member_of(source, "sharing_temporary_table_with");
+    bool is_shared = json_member(source, "sharing_temporary_table_with");
     struct socket socket = {scan, PLANGATE_ROLE_INPUT};
     if (!mysql_stack_operator(reader->builder, &socket,
                               is_shared ? TEXT("materialize (query plan printed elsewhere)")
@@ -222,24 +212,24 @@ static bool enqueue_source(struct block_reader *reader, const json_t *table, str
     return is_shared || enqueue(reader, (struct pending){source, socket, false, NULL});
 }
 
-static bool stack_statement(struct block_reader *reader, struct socket *socket, const json_t *block)
+static bool stack_statement(struct block_reader *reader, struct socket *socket,
+                            const struct json_value *block)
 {
     plangate_kind write = PLANGATE_KIND_OTHER;
     plangate_text target = NO_TEXT;
-    const json_t *inner = block;
-    for (const json_t *next; (next = member_of(inner, "ordering_operation"));)
+    const struct json_value *inner = block;
+    for (const struct json_value *next; (next = json_member(inner, "ordering_operation"));)
         inner = next;
     if (!find_tables(reader, inner))
         return false;
     for (uint32_t i = 0; i < reader->tables.count && !write; i++) {
-        const json_t *table = reader->tables.items[i].object;
-        bool deletes_all =
-            text_is_nocase(string_of(member_of(table, "message")), "Deleting all rows");
+        const struct json_value *table = reader->tables.items[i].object;
+        bool deletes_all = text_is_nocase(string_in(table, "message"), "Deleting all rows");
         write = flag_in(table, "update")                                ? PLANGATE_KIND_UPDATE
                 : flag_in(table, "delete") || deletes_all               ? PLANGATE_KIND_DELETE
                 : flag_in(table, "insert") || flag_in(table, "replace") ? PLANGATE_KIND_INSERT
                                                                         : PLANGATE_KIND_OTHER;
-        target = write ? copy_of(reader->builder, table, "table_name") : NO_TEXT;
+        target = write ? string_in(table, "table_name") : NO_TEXT;
     }
     struct access only = blank_access;
     if (reader->tables.count == 1)
@@ -305,17 +295,15 @@ static const struct wrapper {
 static bool enter_wrapper(struct block_reader *reader, struct pending *pending)
 {
     struct builder *builder = reader->builder;
-    for (struct member member = {.object = pending->object}; next_member(&member);) {
+    FOR_EACH_JSON_MEMBER (inner, pending->object) {
         const struct wrapper *wrapper = wrappers;
-        while (wrapper < wrappers + COUNT_OF(wrappers) &&
-               !text_is_nocase(plain_key(&member), wrapper->key))
+        while (wrapper < wrappers + COUNT_OF(wrappers) && !text_is_nocase(inner->key, wrapper->key))
             wrapper++;
-        const json_t *inner = member.value;
-        if (wrapper == wrappers + COUNT_OF(wrappers) || item_of(inner, 0))
+        if (wrapper == wrappers + COUNT_OF(wrappers) || json_first_item(inner))
             continue;
         plangate_text name = flag_in(inner, "using_temporary_table") ? wrapper->with_temporary_table
                                                                      : wrapper->plain;
-        plangate_text sort_key = copy_of(builder, inner, "sort_key");
+        plangate_text sort_key = string_in(inner, "sort_key");
         bool sorts = sort_key.size || flag_in(inner, "using_filesort");
         pending->object = inner;
         return (!sorts ||
@@ -328,20 +316,21 @@ static bool enter_wrapper(struct block_reader *reader, struct pending *pending)
 }
 
 /* As in "union_result", "except_result" and "recursive_union". */
-static const json_t *set_operation_in(const json_t *block)
+static const struct json_value *set_operation_in(const struct json_value *block)
 {
-    for (struct member member = {.object = block}; next_member(&member);)
-        if (member_of(member.value, "query_specifications"))
-            return member.value;
+    FOR_EACH_JSON_MEMBER (member, block)
+        if (json_member(member, "query_specifications"))
+            return member;
     return NULL;
 }
 
 static bool add_set_operation(struct block_reader *reader, struct pending pending,
-                              const json_t *operation, struct node **top)
+                              const struct json_value *operation, struct node **top)
 {
-    const json_t *branches = member_of(operation, "query_specifications");
-    plangate_text table = string_of(member_of(operation, "table_name"));
-    plangate_text name = !item_of(branches, 1)                     ? TEXT("temporary table")
+    const struct json_value *branches = json_member(operation, "query_specifications");
+    plangate_text table = string_in(operation, "table_name");
+    const struct json_value *first = json_first_item(branches);
+    plangate_text name = !first || !first->next                    ? TEXT("temporary table")
                          : text_starts_nocase(table, "<except")    ? TEXT("except materialize")
                          : text_starts_nocase(table, "<intersect") ? TEXT("intersect materialize")
                          : table.size                              ? TEXT("union materialize")
@@ -350,7 +339,7 @@ static bool add_set_operation(struct block_reader *reader, struct pending pendin
         return false;
     *top = pending.socket.parent;
     pending.subquery = pending.subquery ? pending.subquery : *top;
-    for (size_t i = 0; (pending.object = item_of(branches, i)); i++)
+    for (pending.object = first; pending.object; pending.object = pending.object->next)
         if (!enqueue(reader, pending))
             return false;
     return enqueue_subqueries(reader, operation, *top);
@@ -369,22 +358,22 @@ static bool add_block(struct block_reader *reader, struct pending pending)
     };
     struct builder *builder = reader->builder;
     uint32_t first = builder->nodes.count;
-    const json_t *levels[MAX_WRAPPERS];
+    const struct json_value *levels[MAX_WRAPPERS];
     size_t depth = 0;
     do
         levels[depth++] = pending.object;
     while (depth < MAX_WRAPPERS && enter_wrapper(reader, &pending));
-    const json_t *operation = set_operation_in(pending.object);
+    const struct json_value *operation = set_operation_in(pending.object);
     struct node *top = NULL;
     if (builder->status != PLANGATE_OK ||
         !(operation ? add_set_operation(reader, pending, operation, &top)
                     : add_tables(reader, pending, &top)))
         return false;
     struct node *head = builder->nodes.items[first];
-    const json_t *block = levels[depth > 1];
-    double cost = figure_in(member_of(block, "cost_info"), "query_cost");
+    const struct json_value *block = levels[depth > 1];
+    double cost = figure_in(json_member(block, "cost_info"), "query_cost");
     head->op.cost = isnan(cost) ? head->op.cost : cost;
-    if (pending.may_depend && (member_of(block, "outer_ref_condition") ||
+    if (pending.may_depend && (json_member(block, "outer_ref_condition") ||
                                (!operation && uses_outer_values(reader->accesses.items))))
         make_dependent(pending.subquery ? pending.subquery : head);
     while (depth--)
@@ -393,11 +382,11 @@ static bool add_block(struct block_reader *reader, struct pending pending)
     return true;
 }
 
-bool mysql_add_query_blocks(struct builder *builder, const json_t *top)
+bool mysql_add_query_blocks(struct builder *builder, const struct json_value *top)
 {
     struct block_reader reader = {.builder = builder};
     struct socket socket = {NULL, PLANGATE_ROLE_INPUT};
-    const json_t *block = member_of(top, "query_block");
+    const struct json_value *block = json_member(top, "query_block");
     builder->plan->elapsed_ms = figure_in(block, "r_total_time_ms");
     if (!stack_statement(&reader, &socket, block) ||
         !enqueue(&reader, (struct pending){top, socket, false, NULL}))

@@ -1,32 +1,18 @@
-/* EXPLAIN (FORMAT JSON). Each node is put into the words of the text format, so that both go
- * through the same code from there. */
+/* EXPLAIN (FORMAT JSON). A node's name and details get the words of the text format, so that both
+ * give one tree. */
 #include "base/buffer.h"
-#include "base/json_load.h"
-#include "base/number.h"
+#include "engines/json_plan.h"
+#include "engines/postgresql/json_fields.h"
 #include "engines/postgresql/reader.h"
 #include "input/entries.h"
 #include "plan/text_copy.h"
 #include "sql/comments.h"
 
-#include <jansson.h>
-
 struct json_reader {
     struct postgresql_reader common;
-    plangate_text unlocated; /* jansson keeps no lines, so each node is found again in the text. */
-    uint32_t line;
+    struct arena values;
     struct buffer words;
 };
-
-static plangate_text string_in(const json_t *object, const char *key)
-{
-    return text_of_string(json_string_value(json_object_get(object, key)));
-}
-
-static double number_in(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
 
 static plangate_text keep_words(struct json_reader *reader)
 {
@@ -37,19 +23,22 @@ static plangate_text keep_words(struct json_reader *reader)
     return kept;
 }
 
-static void add_word(struct buffer *words, plangate_text word)
+static inline void add_word(struct buffer *words, plangate_text word)
 {
-    buffer_add(words, words->size && word.size ? " " : "");
+    if (!word.size)
+        return;
+    if (words->size)
+        buffer_add_char(words, ' ');
     buffer_add_text(words, word);
 }
 
-static void add_type(struct buffer *words, const json_t *node, plangate_text type)
+static void add_type(struct buffer *words, const struct fields *node, plangate_text type)
 {
     static const char *const aggregates[][2] = {
         {"Sorted", "GroupAggregate"}, {"Hashed", "HashAggregate"}, {"Mixed", "MixedAggregate"}};
-    plangate_text strategy = string_in(node, "Strategy");
-    plangate_text operation = string_in(node, "Operation");
-    plangate_text join_type = string_in(node, "Join Type");
+    plangate_text strategy = string_in(node, FIELD_STRATEGY);
+    plangate_text operation = string_in(node, FIELD_OPERATION);
+    plangate_text join_type = string_in(node, FIELD_JOIN_TYPE);
     for (size_t i = 0; i < COUNT_OF(aggregates) && text_is_nocase(type, "Aggregate"); i++)
         if (text_is_nocase(strategy, aggregates[i][0]))
             type = text_of_string(aggregates[i][1]);
@@ -72,112 +61,91 @@ static void add_type(struct buffer *words, const json_t *node, plangate_text typ
 }
 
 /* Citus's tasks and subplans are objects of other shapes, which its text shows as nodes. */
-static plangate_text type_of(const json_t *node)
+static plangate_text type_of(const struct fields *node)
 {
-    if (json_object_get(node, "Remote Plan"))
+    if (node->of[FIELD_REMOTE_PLAN])
         return TEXT("Task");
-    return json_object_get(node, "PlannedStmt") ? TEXT("Distributed Subplan")
-                                                : string_in(node, "Node Type");
+    return node->of[FIELD_PLANNED_STMT] ? TEXT("Distributed Subplan")
+                                        : string_in(node, FIELD_NODE_TYPE);
 }
 
-static json_t *job_of(const json_t *node)
+static const struct json_value *job_of(const struct fields *node)
 {
-    return json_object_get(json_object_get(node, "Distributed Query"), "Job");
+    return json_member(node->of[FIELD_DISTRIBUTED_QUERY], "Job");
 }
 
-/* NULL past the last. */
-static json_t *child_of(const json_t *node, size_t position)
-{
-    const json_t *lists[] = {
-        json_object_get(node, "Plans"),
-        json_object_get(json_object_get(node, "Distributed Query"), "Subplans"),
-        json_object_get(job_of(node), "Tasks"),
-        json_array_get(json_object_get(node, "Remote Plan"), 0),
-        json_object_get(node, "PlannedStmt"),
-    };
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        json_t *child = json_array_get(lists[i], position);
-        if (child)
-            return i && json_object_get(child, "Plan") ? json_object_get(child, "Plan") : child;
-        position -= json_array_size(lists[i]);
-    }
-    return NULL;
-}
-
-static plangate_text name_of(struct json_reader *reader, const json_t *node)
+static plangate_text name_of(struct json_reader *reader, const struct fields *node)
 {
     struct buffer *words = &reader->words;
-    plangate_text stage = string_in(node, "Partial Mode");
+    plangate_text stage = string_in(node, FIELD_PARTIAL_MODE);
     add_word(words,
-             json_is_true(json_object_get(node, "Parallel Aware")) ? TEXT("Parallel") : NO_TEXT);
-    add_word(words, json_is_true(json_object_get(node, "Async Capable")) ? TEXT("Async") : NO_TEXT);
+             json_is(node->of[FIELD_PARALLEL_AWARE], JSON_TYPE_TRUE) ? TEXT("Parallel") : NO_TEXT);
+    add_word(words,
+             json_is(node->of[FIELD_ASYNC_CAPABLE], JSON_TYPE_TRUE) ? TEXT("Async") : NO_TEXT);
     add_word(words, text_is_nocase(stage, "Simple") ? NO_TEXT : stage);
     add_type(words, node, type_of(node));
-    add_word(words, string_in(node, "Command"));
-    add_word(words, text_is_nocase(string_in(node, "Scan Direction"), "Backward") ? TEXT("Backward")
-                                                                                  : NO_TEXT);
+    add_word(words, string_in(node, FIELD_COMMAND));
+    add_word(words, text_is_nocase(string_in(node, FIELD_SCAN_DIRECTION), "Backward")
+                        ? TEXT("Backward")
+                        : NO_TEXT);
     return keep_words(reader);
 }
 
-static void read_objects(struct json_reader *reader, struct node *node, const json_t *json)
+static void read_objects(struct json_reader *reader, struct node *node, const struct fields *json)
 {
-    static const char *const keys[] = {"Relation Name",       "CTE Name",        "Function Name",
-                                       "Table Function Name", "Tuplestore Name", "Alias"};
+    static const enum field names[] = {FIELD_RELATION_NAME,   FIELD_CTE_NAME,
+                                       FIELD_FUNCTION_NAME,   FIELD_TABLE_FUNCTION_NAME,
+                                       FIELD_TUPLESTORE_NAME, FIELD_ALIAS};
     struct builder *builder = reader->common.builder;
-    facts_of(node)->provider = build_copy(builder, string_in(json, "Custom Plan Provider"));
-    node->op.index = build_copy(builder, string_in(json, "Index Name"));
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        plangate_text name = build_copy(builder, string_in(json, keys[i]));
+    facts_of(node)->provider = string_in(json, FIELD_CUSTOM_PLAN_PROVIDER);
+    node->op.index = string_in(json, FIELD_INDEX_NAME);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        plangate_text name = string_in(json, names[i]);
         if (!name.size)
             continue;
-        postgresql_set_object(node, build_qualified(builder, string_in(json, "Schema"), name),
-                              build_copy(builder, string_in(json, "Alias")));
+        postgresql_set_object(node, build_qualified(builder, string_in(json, FIELD_SCHEMA), name),
+                              string_in(json, FIELD_ALIAS));
         return;
     }
 }
 
-static uint32_t count_in(const json_t *object, const char *key)
+static uint32_t count_in(const struct fields *json, enum field field)
 {
-    double count = number_in(object, key);
+    double count = number_in(json, field);
     return count >= 0 && count < 1e9 ? (uint32_t)count : 0;
 }
 
-static void read_motion(struct node *node, const json_t *json)
+static void read_motion(struct node *node, const struct fields *json)
 {
     if (!text_ends_nocase(node->base_name, "motion"))
         return;
-    node->op.senders = count_in(json, "Senders");
-    node->op.receivers = count_in(json, "Receivers");
-    node->slice = count_in(json, "Slice");
+    node->op.senders = count_in(json, FIELD_SENDERS);
+    node->op.receivers = count_in(json, FIELD_RECEIVERS);
+    node->slice = count_in(json, FIELD_SLICE);
 }
 
-static void add_scalar(struct buffer *words, const json_t *value)
+static void add_scalar(struct buffer *words, const struct json_value *value)
 {
-    if (json_is_number(value))
-        buffer_add(words, number_format(json_number_value(value)).text);
-    else if (json_is_boolean(value))
-        buffer_add(words, json_is_true(value) ? "true" : "false");
-    else
-        buffer_add(words, json_string_value(value));
+    if (value->type == JSON_TYPE_NUMBER)
+        buffer_add(words, number_format(json_number_of(value)).text);
+    else if (value->type != JSON_TYPE_NULL)
+        buffer_add_text(words, value->text);
 }
 
 /* A list's items, or an object's fields as the text format gives settings. Deeper levels are left
  * out. */
-static plangate_text value_of(struct json_reader *reader, json_t *value)
+static plangate_text value_of(struct json_reader *reader, const struct json_value *value)
 {
+    if (value->type == JSON_TYPE_STRING || value->type == JSON_TYPE_TRUE)
+        return value->text;
     struct buffer *words = &reader->words;
-    size_t position;
-    const char *key;
-    json_t *item;
     add_scalar(words, value);
-    json_array_foreach (value, position, item) {
-        buffer_add(words, position && words->size ? ", " : "");
+    for (const struct json_value *item = value->first; item; item = item->next) {
+        buffer_add(words, words->size ? ", " : "");
+        if (value->type == JSON_TYPE_OBJECT)
+            buffer_printf(words, "%.*s = '", TEXT_ARGS(item->key));
         add_scalar(words, item);
-    }
-    json_object_foreach (value, key, item) {
-        buffer_printf(words, "%s%s = '", words->size ? ", " : "", key);
-        add_scalar(words, item);
-        buffer_add_char(words, '\'');
+        buffer_add(words, value->type == JSON_TYPE_OBJECT ? "'" : "");
     }
     return keep_words(reader);
 }
@@ -200,63 +168,64 @@ static bool is_in_the_model(plangate_text key)
                                          "Query Parameters",
                                          "Distributed Query",
                                          "Remote Plan"};
+#pragma GCC unroll 16
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (text_starts_nocase(key, starts[i]))
             return !text_starts_nocase(key, "Plann");
     return false;
 }
 
-static bool read_fields(struct json_reader *reader, struct node *node, json_t *json)
+/* The text format leaves out what is zero or false, which here is most of a node. */
+static bool is_left_out(const struct json_value *member)
 {
-    const char *name;
-    json_t *value;
-    json_object_foreach (json, name, value) {
-        plangate_text key = text_of_string(name);
-        /* The text format leaves out what is zero or false, which here is most of a node. */
-        bool says_nothing =
-            json_is_false(value) ||
-            (json_is_number(value) && json_number_value(value) == 0 &&
-             !text_starts_nocase(key, "Workers") && !text_starts_nocase(key, "Heap"));
-        plangate_text words =
-            says_nothing || is_in_the_model(key) ? NO_TEXT : value_of(reader, value);
+    return member->type == JSON_TYPE_FALSE || is_in_the_model(member->key) ||
+           (json_number_of(member) == 0 && !text_starts_nocase(member->key, "Workers") &&
+            !text_starts_nocase(member->key, "Heap"));
+}
+
+static bool read_details(struct json_reader *reader, struct node *node,
+                         const struct json_value *object)
+{
+    FOR_EACH_JSON_MEMBER (member, object) {
+        plangate_text words = is_left_out(member) ? NO_TEXT : value_of(reader, member);
         if (!words.size)
             continue;
-        if (!postgresql_detail(&reader->common, node, build_copy(reader->common.builder, key),
-                               words))
+        if (!postgresql_detail(&reader->common, node, member->key, words))
             return false;
-        if (!json_is_string(value) && !json_is_array(value) && !json_is_object(value))
+        if (member->type == JSON_TYPE_NUMBER || member->type == JSON_TYPE_TRUE)
             ((plangate_token *)node->op.tokens)[node->op.token_count - 1].type =
                 PLANGATE_TOKEN_NUMBER;
     }
     return true;
 }
 
-static void read_sort_space(plangate_operator *op, const json_t *json)
+static void read_sort_space(plangate_operator *op, const struct fields *json)
 {
-    if (text_is_nocase(string_in(json, "Sort Space Type"), "Disk")) {
-        op->spilled_kb = fmax(0, op->spilled_kb) + number_in(json, "Sort Space Used");
+    if (text_is_nocase(string_in(json, FIELD_SORT_SPACE_TYPE), "Disk")) {
+        op->spilled_kb = fmax(0, op->spilled_kb) + number_in(json, FIELD_SORT_SPACE_USED);
         op->traits |= PLANGATE_SPILLS;
     }
 }
 
-static bool read_figures(struct json_reader *reader, struct node *node, const json_t *json)
+static bool read_figures(struct json_reader *reader, struct node *node, const struct fields *json)
 {
     plangate_operator *op = &node->op;
-    facts_of(node)->startup_cost = number_in(json, "Startup Cost");
-    op->cost = number_in(json, "Total Cost");
-    op->rows = number_in(json, "Plan Rows");
-    if (number_in(json, "Actual Loops") >= 0)
-        postgresql_actuals(node, number_in(json, "Actual Total Time"),
-                           number_in(json, "Actual Rows"), number_in(json, "Actual Loops"));
+    facts_of(node)->startup_cost = number_in(json, FIELD_STARTUP_COST);
+    op->cost = number_in(json, FIELD_TOTAL_COST);
+    op->rows = number_in(json, FIELD_PLAN_ROWS);
+    double loops = number_in(json, FIELD_ACTUAL_LOOPS);
+    if (loops >= 0)
+        postgresql_actuals(node, number_in(json, FIELD_ACTUAL_TOTAL_TIME),
+                           number_in(json, FIELD_ACTUAL_ROWS), loops);
     read_sort_space(op, json);
-    size_t position;
-    json_t *worker;
-    json_array_foreach (json_object_get(json, "Workers"), position, worker) {
-        read_sort_space(op, worker);
-        postgresql_worker_time(node, number_in(worker, "Actual Total Time"),
-                               number_in(worker, "Actual Loops"));
+    FOR_EACH_JSON_ITEM (item, json->of[FIELD_WORKERS]) {
+        struct fields worker;
+        find_fields(&worker, item);
+        read_sort_space(op, &worker);
+        postgresql_worker_time(node, number_in(&worker, FIELD_ACTUAL_TOTAL_TIME),
+                               number_in(&worker, FIELD_ACTUAL_LOOPS));
     }
-    facts_of(node)->has_no_columns = number_in(json, "Plan Width") == 0;
+    facts_of(node)->has_no_columns = number_in(json, FIELD_PLAN_WIDTH) == 0;
     if (postgresql_prints_no_figures(node))
         return true;
     struct builder *builder = reader->common.builder;
@@ -268,111 +237,104 @@ static bool read_figures(struct json_reader *reader, struct node *node, const js
                "damaged plan: this node's costs or rows are missing or are no numbers" DUMP_AGAIN);
 }
 
-static uint32_t locate_next_node(struct json_reader *reader)
-{
-    plangate_text *text = &reader->unlocated;
-    const plangate_text key = TEXT("\"Node Type\"");
-    const char *found = memmem(text->data, text->size, key.data, key.size);
-    if (found) {
-        reader->line += (uint32_t)text_count(text_between(text->data, found), '\n');
-        *text = text_between(found + key.size, text_end(*text));
-    }
-    return reader->line;
-}
-
-static struct node *read_node(struct json_reader *reader, json_t *json, struct node *parent)
+static struct node *read_node(struct json_reader *reader, const struct fields *json,
+                              struct node *parent)
 {
     struct builder *builder = reader->common.builder;
-    plangate_text relationship = string_in(json, "Parent Relationship");
-    plangate_text label = string_in(json, "Subplan Name");
-    label = build_copy(
-        builder, label.size || !text_ends_nocase(relationship, "Plan") ? label : relationship);
-    uint32_t line = json_object_get(json, "Node Type") ? locate_next_node(reader) : reader->line;
-    struct node *node = postgresql_add_node(&reader->common, parent, label, line);
+    plangate_text relationship = string_in(json, FIELD_PARENT_RELATIONSHIP);
+    plangate_text label = string_in(json, FIELD_SUBPLAN_NAME);
+    label = label.size || !text_ends_nocase(relationship, "Plan") ? label : relationship;
+    const struct json_value *start =
+        json->of[FIELD_NODE_TYPE] ? json->of[FIELD_NODE_TYPE] : json->object;
+    struct node *node =
+        postgresql_add_node(&reader->common, parent, label, start ? start->line : 0);
     if (!node || !postgresql_name_node(&reader->common, node, name_of(reader, json)))
         return NULL;
     read_objects(reader, node, json);
     read_motion(node, json);
-    if (json_object_get(json, "Plans") && !json_is_array(json_object_get(json, "Plans")))
+    if (json->of[FIELD_PLANS] && !json_is(json->of[FIELD_PLANS], JSON_TYPE_ARRAY))
         build_fail_at(builder, node, "damaged plan: \"Plans\" is no list" DUMP_AGAIN);
+    else if (json->repeats)
+        build_fail_at(builder, node, "damaged plan: two nodes have run together" DUMP_AGAIN);
     return builder->status == PLANGATE_OK && read_figures(reader, node, json) &&
-                   read_fields(reader, node, json) && read_fields(reader, node, job_of(json))
+                   read_details(reader, node, json->object) &&
+                   read_details(reader, node, job_of(json))
                ? node
                : NULL;
 }
 
-struct visit {
-    struct node *node;
-    const json_t *json;
-    size_t next;
+/* The items of a list that have yet to become children. */
+struct pending {
+    struct node *parent;
+    const struct json_value *next;
+    bool may_be_wrapped; /* Citus has an item's node in its "Plan". */
 };
 
-static bool read_tree(struct json_reader *reader, json_t *json)
+static bool read_tree(struct json_reader *reader, const struct json_value *object)
+{
+    LIST_OF(struct pending) stack = {0};
+    for (struct node *parent = NULL;;) {
+        struct fields json;
+        find_fields(&json, object);
+        struct node *node = read_node(reader, &json, parent);
+        if (!node)
+            return false;
+        const struct json_value *lists[] = {
+            json.of[FIELD_PLANS],
+            json_member(json.of[FIELD_DISTRIBUTED_QUERY], "Subplans"),
+            json_member(job_of(&json), "Tasks"),
+            json_first_item(json.of[FIELD_REMOTE_PLAN]),
+            json.of[FIELD_PLANNED_STMT],
+        };
+        for (size_t i = COUNT_OF(lists); i--;) {
+            if (!json_first_item(lists[i]))
+                continue;
+            struct pending *added = LIST_ADD(&reader->values, stack);
+            if (!added)
+                return build_no_memory(reader->common.builder);
+            *added = (struct pending){node, lists[i]->first, i > 0};
+        }
+        if (!stack.count)
+            return true;
+        struct pending *top = &stack.items[stack.count - 1];
+        const struct json_value *wrapped =
+            top->may_be_wrapped ? json_member(top->next, "Plan") : NULL;
+        parent = top->parent;
+        object = wrapped ? wrapped : top->next;
+        top->next = top->next->next;
+        stack.count -= !top->next;
+    }
+}
+
+static void read_plan(struct json_reader *reader, const struct json_value *json)
 {
     struct builder *builder = reader->common.builder;
-    LIST_OF(struct visit) path = {0};
-    do {
-        struct node *node =
-            read_node(reader, json, path.count ? path.items[path.count - 1].node : NULL);
-        struct visit *visit = node ? build_checked(builder, LIST_ADD(builder->arena, path)) : NULL;
-        if (!visit)
-            return false;
-        *visit = (struct visit){node, json, 0};
-        while (path.count && !(json = child_of(path.items[path.count - 1].json,
-                                               path.items[path.count - 1].next++)))
-            path.count--;
-    } while (path.count);
-    return true;
-}
-
-static bool fail_to_load(struct builder *builder, const json_error_t *error)
-{
-    /* jansson goes on to quote the text, which may be a literal. */
-    plangate_text reason = text_of_string(error->text);
-    bool is_too_deep = json_error_code(error) == json_error_stack_overflow;
-    return build_fail(
-        builder, (struct place){.line = error->line > 0 ? (uint32_t)error->line - 1 : 0},
-        "%s plan: its JSON cannot be read: %.*s%s",
-        is_too_deep ? "too deep a" : "incomplete or damaged",
-        TEXT_ARGS(text_head(reason, text_find_nocase(reason, " near "))),
-        is_too_deep ? "\nJSON plans can be 1,000 nodes deep; use the text format" : DUMP_AGAIN);
-}
-
-/* Each value follows a comma or a bracket. Short text cannot have too many, and is not counted. */
-static bool check_size(struct builder *builder, plangate_text text)
-{
-    return text.size <= PLANGATE_MAX_DETAILS ||
-           build_check_details(builder, text_count(text, ',') + text_count(text, '[') +
-                                            text_count(text, '{'));
+    plangate_summary *summary = &builder->plan->summary;
+    plangate_text logged = build_copy(builder, json_string_of(json_member(json, "Query Text")));
+    if (!summary->statement.size)
+        summary->statement = logged_subject(&postgresql_engine, logged);
+    summary->parameters =
+        build_copy(builder, json_string_of(json_member(json, "Query Parameters")));
+    if (!summary->name.size)
+        summary->name = sql_comment_name(&postgresql_engine.sql, logged);
+    if (read_tree(reader, json_member(json, "Plan")))
+        read_details(reader, builder->nodes.items[0], json);
 }
 
 static bool parse(struct builder *builder)
 {
     struct json_reader *reader = (struct json_reader *)postgresql_start(builder, sizeof *reader);
-    plangate_text text = {builder->text, builder->size};
-    if (!reader || !check_size(builder, text))
+    if (!reader)
         return false;
-    json_error_t error;
-    json_t *json;
-    if (json_load_text(text, JSON_DECODE_INT_AS_REAL, &json, &error) == PLANGATE_NO_MEMORY)
-        return build_no_memory(builder);
-    if (!json)
-        return fail_to_load(builder, &error);
     reader->common.has_trailer = true;
-    reader->unlocated = text;
-    reader->line = 0;
     reader->words = (struct buffer){0};
-    plangate_summary *summary = &builder->plan->summary;
-    plangate_text logged = build_copy(builder, string_in(json, "Query Text"));
-    if (!summary->statement.size)
-        summary->statement = logged_subject(&postgresql_engine, logged);
-    summary->parameters = build_copy(builder, string_in(json, "Query Parameters"));
-    if (!summary->name.size)
-        summary->name = sql_comment_name(&postgresql_engine.sql, logged);
-    if (read_tree(reader, json_object_get(json, "Plan")))
-        read_fields(reader, builder->nodes.items[0], json);
+    const struct json_value *json =
+        build_json(builder, (struct json_document){.values = &reader->values},
+                   (plangate_text){builder->text, builder->size});
+    if (json)
+        read_plan(reader, json);
     buffer_free(&reader->words);
-    json_decref(json);
+    arena_free(&reader->values);
     return builder->status == PLANGATE_OK;
 }
 
