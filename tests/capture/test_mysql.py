@@ -7,7 +7,8 @@ from mysql_server import IS_MARIADB, Server
 
 SCHEMA = """
 create database app; use app;
-create table orders (id int primary key, customer int, note varchar(40), key by_customer (customer));
+create table orders (id int primary key, customer int, note varchar(40), key by_customer (customer))
+  stats_sample_pages = 5000;
 create table digit (d int);
 insert into digit values (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
 insert into orders select n, n % 40000, 'x' from
