@@ -9,25 +9,22 @@
 #include "scanner.h"
 #define YYSTYPE NEOVIEW_F_STYPE
 
-/* Takes the number that the match starts, with the blanks after it, and goes on to `next`. */
-#define LINK(id, next)                                                          \
-    do {                                                                        \
-        plangate_text rest = text_between(yytext, scan_end(&yyextra->scan));    \
-        if (!count_take(&rest, &(id)) || rest.data[0] != ' ')                   \
-            return JUNK;                                                        \
-        SKIP_TO(text_skip(rest, " ").data);                                     \
-        BEGIN(next);                                                            \
-    } while (0)
-
-#define NO_LINK(id, next)                                                       \
-    do {                                                                        \
-        (id) = PLANGATE_NONE;                                                   \
-        SKIP_TO(text_skip(text_between(yytext + 1, scan_end(&yyextra->scan)), " ").data); \
-        BEGIN(next);                                                            \
-    } while (0)
+/* Takes a number, or the dot of a missing child, with the blanks after it. */
+ALWAYS_INLINE bool take_link(plangate_text *row, bool may_be_missing, uint32_t *id)
+{
+    *id = PLANGATE_NONE;
+    if (may_be_missing && row->data[0] == '.')
+        *row = text_drop(*row, 1);
+    else if (!count_take(row, id))
+        return false;
+    if (row->data[0] != ' ')
+        return false;
+    *row = text_skip(*row, " ");
+    return true;
+}
 %}
 
-%x RIGHT_CHILD NUMBER AFTER_LINKS LAST_CELL
+%x AFTER_LINKS LAST_CELL
 
 %%
 
@@ -37,13 +34,18 @@
         yyterminate();
 %}
 
-[0-9]               LINK(yylval->links.left, RIGHT_CHILD);
-". "                NO_LINK(yylval->links.left, RIGHT_CHILD);
-<RIGHT_CHILD>[0-9]  LINK(yylval->links.right, NUMBER);
-<RIGHT_CHILD>". "   NO_LINK(yylval->links.right, NUMBER);
-<NUMBER>[0-9]       { LINK(yylval->links.id, AFTER_LINKS); return LINKS; }
-
-<INITIAL,RIGHT_CHILD,NUMBER>"**** " return STARRED_LINKS;
+[0-9.*] {
+    plangate_text row = text_between(yytext, scan_end(&yyextra->scan));
+    bool is_whole = take_link(&row, true, &yylval->links.left) &&
+                    take_link(&row, true, &yylval->links.right) &&
+                    take_link(&row, false, &yylval->links.id);
+    SKIP_TO(row.data);
+    BEGIN(AFTER_LINKS);
+    if (is_whole)
+        return LINKS;
+    yyextra->scan.token = text_head(row, 1);
+    return text_starts_nocase(row, "**** ") ? STARRED_LINKS : JUNK;
+}
 
     /* The name and the description are cut to their columns, and may hold anything. */
 <AFTER_LINKS>[a-z] {
@@ -79,7 +81,7 @@
 }
 
 " "                     SKIP_TO(text_skip(REST_OF_LINE, " ").data);
-<INITIAL,RIGHT_CHILD,NUMBER,AFTER_LINKS>.|\n   return JUNK;
+<INITIAL,AFTER_LINKS>.|\n   return JUNK;
 
 %%
 

@@ -40,13 +40,18 @@
         return token;                               \
     } while (0)
 
-/* Takes the figure after a label, whose first digit has been matched, and goes on to `next`. */
-#define FIGURE(figure, may_have_fraction, next)                                         \
-    do {                                                                                \
-        plangate_text rest = text_between(yytext + yyleng - 1, scan_end(&yyextra->scan)); \
-        plain_number_take(&rest, may_have_fraction, &(figure));                         \
-        SKIP_TO(rest.data);                                                             \
-        BEGIN(next);                                                                    \
+/* Takes the rest of a bracket of figures, and the end of the line if that follows. */
+#define FIGURES(are_taken, kind)                                                   \
+    do {                                                                            \
+        plangate_text rest = text_between(yytext + yyleng, scan_end(&yyextra->scan)); \
+        if (!(are_taken) || !take_label(&rest, ")")) {                              \
+            yyextra->scan.token  = scan_line_at(&yyextra->scan, rest.data);         \
+            return BROKEN_FIGURES;                                                  \
+        }                                                                           \
+        SKIP_TO(rest.data);                                                         \
+        if (rest.data[0] == '\n')                                                   \
+            NEXT_LINE(rest.data + 1);                                               \
+        return kind;                                                                \
     } while (0)
 
 /* A name may hold anything, so it does not pass through the automaton. */
@@ -57,6 +62,49 @@
         SKIP_TO(rest.data);                                                 \
         return token;                                                       \
     } while (0)
+
+/* A line that was broken may have lost a blank, or gained some. The text ends in a newline. */
+ALWAYS_INLINE void skip_blanks(plangate_text *text)
+{
+    while (is_blank(text->data[0]))
+        *text = text_drop(*text, 1);
+}
+
+ALWAYS_INLINE bool take_label(plangate_text *text, const char *label)
+{
+    skip_blanks(text);
+    if (!text_starts_nocase(*text, label))
+        return false;
+    *text = text_drop(*text, strlen(label));
+    return true;
+}
+
+ALWAYS_INLINE bool take_figure(plangate_text *text, const char *label, bool may_have_fraction,
+                               double *figure)
+{
+    if (!take_label(text, label))
+        return false;
+    skip_blanks(text);
+    return is_digit(text->data[0]) && plain_number_take(text, may_have_fraction, figure);
+}
+
+/* Digits would take most of the automaton's time, and be read twice. */
+ALWAYS_INLINE bool take_estimates(plangate_text *text, struct estimates *estimates)
+{
+    return take_figure(text, "", true, &estimates->startup_cost) &&
+           take_figure(text, "..", true, &estimates->cost) &&
+           take_figure(text, "rows=", false, &estimates->rows) &&
+           take_figure(text, "width=", false, &estimates->width);
+}
+
+ALWAYS_INLINE bool take_actuals(plangate_text *text, struct actuals *actuals)
+{
+    actuals->ms = NAN;
+    return (!take_label(text, "time=") || (take_figure(text, "", true, &actuals->ms) &&
+                                           take_figure(text, "..", true, &actuals->ms))) &&
+           take_figure(text, "rows=", true, &actuals->rows) &&
+           take_figure(text, "loops=", false, &actuals->loops);
+}
 
 /* Takes a dotted name, and drops its quotes in place. */
 static inline plangate_text take_object(plangate_text *text)
@@ -78,17 +126,14 @@ static inline plangate_text take_object(plangate_text *text)
 }
 %}
 
-    /* A line that was broken may have lost a blank, or gained some. */
 B           [ \t]*
 GAP         [ \t]+
-DIGIT       {B}[0-9]
 
     /* Any word but "on", "using" and "for", as far as the names of nodes need. */
 NAME_WORD   ([a-eg-np-tv-z]|o[a-mo-z]|onl|u[a-rt-z]|f[a-np-z]|fore)[a-z0-9_-]*|"(Not-In)"
 NODE_NAME   {NAME_WORD}({GAP}{NAME_WORD})*
 
 %x BELOW_ROOT AFTER_NAME
-%x COST ROWS WIDTH END_OF_ESTIMATES TIME ACTUAL_ROWS LOOPS END_OF_ACTUALS
 
 %%
 
@@ -108,29 +153,10 @@ NODE_NAME   {NAME_WORD}({GAP}{NAME_WORD})*
     .|\n                                WHOLE_LINE(DETAIL);
 }
 
-<AFTER_NAME>{B}"(cost="{DIGIT}  FIGURE(yylval->estimates.startup_cost, true, COST);
-<COST>{B}".."{DIGIT}            FIGURE(yylval->estimates.cost, true, ROWS);
-<ROWS>{B}"rows="{DIGIT}         FIGURE(yylval->estimates.rows, false, WIDTH);
-<WIDTH>{B}"width="{DIGIT}       FIGURE(yylval->estimates.width, false, END_OF_ESTIMATES);
-<END_OF_ESTIMATES>{B}")"\n      { NEXT_LINE(yytext + yyleng); return ESTIMATES; }
-<END_OF_ESTIMATES>{B}")"        { BEGIN(AFTER_NAME); return ESTIMATES; }
-
-<AFTER_NAME>{B}"(actual"{B}"time="{DIGIT}   FIGURE(yylval->actuals.ms, true, TIME);
-<AFTER_NAME>{B}"(actual"{B}"rows="{DIGIT}   { yylval->actuals.ms = NAN; FIGURE(yylval->actuals.rows, true, LOOPS); }
-<TIME>{B}".."{DIGIT}                        FIGURE(yylval->actuals.ms, true, ACTUAL_ROWS);
-<ACTUAL_ROWS>{B}"rows="{DIGIT}              FIGURE(yylval->actuals.rows, true, LOOPS);
-<LOOPS>{B}"loops="{DIGIT}                   FIGURE(yylval->actuals.loops, false, END_OF_ACTUALS);
-<END_OF_ACTUALS>{B}")"\n                    { NEXT_LINE(yytext + yyleng); return ACTUALS; }
-<END_OF_ACTUALS>{B}")"                      { BEGIN(AFTER_NAME); return ACTUALS; }
-
-<COST,ROWS,WIDTH,END_OF_ESTIMATES,TIME,ACTUAL_ROWS,LOOPS,END_OF_ACTUALS>.|\n {
-    yyextra->scan.token = LINE_FROM_MATCH;
-    return BROKEN_FIGURES;
-}
-
 <AFTER_NAME>{
-    "(never"{B}"executed)"      { yylval->actuals = (struct actuals){0}; return ACTUALS; }
-    "(cost="|"(actual"|"(never" { yyextra->scan.token = LINE_FROM_MATCH; return BROKEN_FIGURES; }
+    {B}"(cost="                 FIGURES(take_estimates(&rest, &yylval->estimates), ESTIMATES);
+    {B}"(actual"                FIGURES(take_actuals(&rest, &yylval->actuals), ACTUALS);
+    {B}"(never"                 FIGURES((yylval->actuals = (struct actuals){0}, take_label(&rest, "executed")), ACTUALS);
 
     {B}"using"{GAP}             OBJECT(yytext + yyleng, INDEX);
     {B}"on"{GAP}                OBJECT(yytext + yyleng, TARGET);

@@ -2,39 +2,42 @@
 
 #include "base/pattern.h"
 
-void first_bytes_fill(struct first_bytes *first_bytes)
+void form_index_fill(struct form_index *index)
 {
-    for (size_t i = 0; i < engine_count; i++)
-        for (size_t j = 0; j < engines[i]->client->forms.count; j++) {
-            char first = engines[i]->client->forms.rows[j].pattern[0];
-            first_bytes->engines[(uint8_t)to_lower(first)] |= (uint16_t)(1U << i);
-            first_bytes->engines[(uint8_t)to_upper(first)] |= (uint16_t)(1U << i);
+    uint8_t count = 0;
+    for (size_t i = engine_count; i-- > 0;)
+        for (size_t row = engines[i]->client->forms.count; row-- > 0 && count < MAX_FORMS;) {
+            char first = engines[i]->client->forms.rows[row].pattern[0];
+            index->forms[++count] =
+                (struct indexed_form){(uint8_t)i, (uint8_t)row, index->first[(uint8_t)first]};
+            index->first[(uint8_t)to_lower(first)] = index->first[(uint8_t)to_upper(first)] = count;
         }
 }
 
-static bool match_form(const struct client *client, plangate_text line, struct client_line *said)
+static bool match_form(const struct form_index *index, plangate_text line, struct client_line *said)
 {
-    for (size_t i = 0; i < client->forms.count; i++) {
-        const struct line_form *form = &client->forms.rows[i];
-        plangate_text rest = line;
-        if (pattern_take(&rest, form->pattern) && (form->role != LINE_HEADING || !rest.size)) {
-            said->role = form->role;
-            said->rest = rest;
+    const struct engine *declined = NULL; /* By a row that says that the line is not its own. */
+    for (uint8_t i = index->first[(uint8_t)line.data[0]]; i; i = index->forms[i].next) {
+        const struct engine *engine = engines[index->forms[i].engine];
+        const struct line_form *form = &engine->client->forms.rows[index->forms[i].row];
+        plangate_text rest = text_drop(line, 1);
+        if (engine == declined || !pattern_take(&rest, form->pattern + 1) ||
+            (form->role == LINE_HEADING && rest.size))
+            continue;
+        if (form->role) {
+            *said = (struct client_line){.role = form->role, .engine = engine, .rest = rest};
             return true;
         }
+        declined = engine;
     }
     return false;
 }
 
-void read_client_line(const struct first_bytes *first_bytes, plangate_text line,
-                      struct client_line *said)
+void read_client_line(const struct form_index *index, plangate_text line, struct client_line *said)
 {
+    if (match_form(index, line, said))
+        return;
     *said = (struct client_line){.role = LINE_OTHER};
-    for (unsigned left = first_bytes->engines[(uint8_t)line.data[0]]; left; left &= left - 1) {
-        said->engine = engines[__builtin_ctz(left)];
-        if (match_form(said->engine->client, line, said))
-            return;
-    }
     for (size_t i = 0; i < engine_count; i++) {
         const struct client *client = engines[i]->client;
         said->engine = engines[i];

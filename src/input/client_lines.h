@@ -4,17 +4,25 @@
 
 #include "engines/engine.h"
 
-/* For each byte, a bit for each engine whose table has a line that starts with it. */
-struct first_bytes {
-    uint16_t engines[UINT8_MAX + 1];
+enum {
+    MAX_FORMS = UINT8_MAX
+};
+
+/* The rows of all tables, chained by their first byte in the order of the engines. */
+struct form_index {
+    uint8_t first[UINT8_MAX + 1]; /* 0 ends a chain. */
+    struct indexed_form {
+        uint8_t engine;
+        uint8_t row;
+        uint8_t next;
+    } forms[MAX_FORMS + 1];
 };
 
 /* It starts as zeros. */
-void first_bytes_fill(struct first_bytes *first_bytes);
+void form_index_fill(struct form_index *index);
 
 /* `line` has no blanks around it. */
-void read_client_line(const struct first_bytes *first_bytes, plangate_text line,
-                      struct client_line *said);
+void read_client_line(const struct form_index *index, plangate_text line, struct client_line *said);
 
 /* The heading of a plan that the text starts with, as its client spells it; otherwise empty. */
 plangate_text heading_at_start(plangate_text text);

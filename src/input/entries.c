@@ -17,7 +17,7 @@ const struct client_line *finder_client_line(plangate_finder *finder)
     struct entries *entries = &finder->entries;
     if (entries->is_classified)
         return &entries->said;
-    read_client_line(&entries->first_bytes, finder->line.text, &entries->said);
+    read_client_line(&entries->form_index, finder->line.text, &entries->said);
     if (entries->in_dump && line_margin(&finder->line).size < entries->log_margin)
         entries->said.role =
             text_is_nocase(finder->line.text, DUMP_END) ? LINE_TRAILER : LINE_NOTICE;

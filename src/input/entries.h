@@ -49,7 +49,7 @@ struct session {
 struct entries {
     struct client_line said; /* By the current line, if `is_classified`. */
     bool is_classified;
-    struct first_bytes first_bytes;
+    struct form_index form_index;
     size_t
         latest_engine; /* The position of the one whose probe was last sure. It is asked first. */
     enum writer writer;

@@ -167,7 +167,7 @@ plangate_finder *plangate_finder_new(plangate_read_fn *read, void *source)
     if (finder) {
         finder->unwrap.lines.read = read;
         finder->unwrap.lines.source = source;
-        first_bytes_fill(&finder->entries.first_bytes);
+        form_index_fill(&finder->entries.form_index);
     }
     return finder;
 }

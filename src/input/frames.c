@@ -148,7 +148,7 @@ static void find_quotes(struct frame *frame, plangate_text row)
 void frame_find(struct unwrap *unwrap)
 {
     struct frame *frame = &unwrap->frame;
-    plangate_text row = unwrap->line.raw;
+    plangate_text row = unwrap->line.text;
     *frame = (struct frame){0};
     if (unwrap->is_border)
         return;
@@ -169,7 +169,8 @@ void frame_find(struct unwrap *unwrap)
     frame->has_newline_marks =
         take_last_mark(&marked, &newline_mark) &&
         (unwrap->ruler_width || frame->title.size || text_ends_nocase(marked, "  "));
-    frame->margin = row.size - text_skip(row, " ").size;
+    plangate_text padded = row.data == unwrap->line.text.data ? unwrap->line.raw : row;
+    frame->margin = padded.size - text_skip(padded, " ").size;
     find_quotes(frame, row);
     frame->is_drawn = frame->has_left_bar || frame->has_right_bar || frame->has_row_numbers ||
                       frame->title.size || frame->has_newline_marks || frame->quote ||

@@ -1,4 +1,5 @@
 /* Tells the first line of a plan from other text. */
+#include "base/number.h"
 #include "base/pattern.h"
 #include "engines/json_extent.h"
 #include "engines/postgresql/extents.h"
@@ -19,15 +20,21 @@ static void take_json(plangate_finder *finder)
 }
 
 /* SQL may have "(cost=5)" or "(actual_cost)". */
+/* "0.00..", or "0.." where a tool has rounded it. */
+static bool starts_with_range(plangate_text text)
+{
+    double start;
+    return plain_number_take(&text, true, &start) && text_starts_nocase(text, ".");
+}
+
 bool has_figures(plangate_text line)
 {
     for (size_t i = 0; (i += text_span_far(text_after(line, i), "(")) < line.size; i++) {
         plangate_text rest = text_drop(line, i + 1);
-        if (text_starts_nocase(rest, "cost=")
-                ? pattern_matches(text_drop(rest, strlen("cost=")), "%d.%{0123456789}.")
-                : text_starts_nocase(rest, "actual time=") ||
-                      text_starts_nocase(rest, "actual rows=") ||
-                      text_starts_nocase(rest, "never executed)"))
+        if (text_starts_nocase(rest, "cost=") ? starts_with_range(text_drop(rest, strlen("cost=")))
+                                              : text_starts_nocase(rest, "actual time=") ||
+                                                    text_starts_nocase(rest, "actual rows=") ||
+                                                    text_starts_nocase(rest, "never executed)"))
             return true;
     }
     return false;
