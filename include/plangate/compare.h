@@ -79,7 +79,7 @@ typedef struct plangate_diff {
     bool is_wasteful;       /* The statement is new, and does much work or runs in a loop. */
     const char *sql_change; /* "SQL: email → lower(email)", without literals; or NULL. */
     /* For a regression or a wasteful statement, one line with what changed and the figure that
-     * decided; else NULL. */
+     * decided. For an undecided pair whose table has shrunk, one that says so. Else NULL. */
     const char *summary;
 } plangate_diff;
 

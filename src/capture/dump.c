@@ -73,11 +73,12 @@ static bool find_tables(const struct tables *tables, plangate_text dump, bool *i
     return status == PLANGATE_END;
 }
 
-static bool add_tables(struct buffer *out, const struct tables *tables, const bool *is_used,
+static bool add_tables(struct buffer *out, struct tables *tables, const bool *is_used,
                        plangate_error *error)
 {
     for (uint32_t i = 0; i < tables->all.count; i++) {
-        const struct table *table = &tables->all.items[i];
+        struct table *table = &tables->all.items[i];
+        table->is_planned |= is_used[i];
         if (is_used[i] && table->failure)
             return !error_set(error, PLANGATE_REFUSED, 0,
                               "it is not captured, as %s lacks its size", table->name);
@@ -89,7 +90,7 @@ static bool add_tables(struct buffer *out, const struct tables *tables, const bo
     return true;
 }
 
-bool dump_write(struct buffer *out, const struct driver *driver, const struct tables *tables,
+bool dump_write(struct buffer *out, const struct driver *driver, struct tables *tables,
                 const struct statement *statement, plangate_text plan, bool masks,
                 plangate_error *error)
 {

@@ -7,7 +7,7 @@
 
 /* Returns false, with a message and a hint in `error`, if the plan cannot be read or is for a table
  * that lacks its size. */
-bool dump_write(struct buffer *out, const struct driver *driver, const struct tables *tables,
+bool dump_write(struct buffer *out, const struct driver *driver, struct tables *tables,
                 const struct statement *statement, plangate_text plan, bool masks,
                 plangate_error *error);
 

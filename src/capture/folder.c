@@ -80,6 +80,32 @@ static bool is_under(const char *file, const char *path)
     return is_inside;
 }
 
+/* Drops the last part of a path, and returns whether it had one. */
+static bool go_up(char *path)
+{
+    char *slash = strrchr(path, '/');
+    bool has_part = strcmp(path, ".") != 0 && strcmp(path, "/") != 0;
+    if (slash)
+        slash[slash == path] = '\0';
+    else if (has_part)
+        memcpy(path, ".", sizeof ".");
+    return has_part;
+}
+
+/* A source is relative to the folder that its run was in, so from any other it only seems gone. */
+static bool was_beside(char *gone, const char *path)
+{
+    struct stat status;
+    char *folder = allocated(strdup(path));
+    if (stat(folder, &status) == 0 && !S_ISDIR(status.st_mode))
+        go_up(folder);
+    while (access(gone, F_OK) != 0 && go_up(gone))
+        continue;
+    bool is_beside = is_under(gone, folder);
+    free(folder);
+    return is_beside;
+}
+
 /* Whether this run would have found the dump's statement, had it still existed. */
 static bool was_searched(const struct statements *statements, const struct old_dump *dump)
 {
@@ -88,10 +114,12 @@ static bool was_searched(const struct statements *statements, const struct old_d
     if (!dump->source.size)
         return statements->has_log;
     (void)snprintf(file, sizeof file, "%.*s", TEXT_ARGS(dump->source));
-    bool is_searched = access(file, F_OK) != 0 && errno == ENOENT;
+    bool is_gone = access(file, F_OK) != 0 && errno == ENOENT;
     bool is_filtered = options->includes.count || options->excludes.count;
-    for (size_t i = 0; i < options->path_count && !is_filtered; i++)
-        is_searched |= is_under(file, options->paths[i]);
+    bool is_searched = false;
+    for (size_t i = 0; i < options->path_count; i++)
+        is_searched |= is_gone ? was_beside(file, options->paths[i])
+                               : !is_filtered && is_under(file, options->paths[i]);
     for (uint32_t i = 0; i < statements->all.count && !is_searched; i++)
         is_searched = strcmp(statements->all.items[i]->file, file) == 0;
     return is_searched;

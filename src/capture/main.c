@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+#define GIVE_VALUES "give sample values in a comment: -- params: 42, 'open'"
+
 struct capture {
     const struct options *options;
     const struct driver *driver;
@@ -88,18 +90,21 @@ __attribute__((format(printf, 4, 5))) static void report(struct capture *capture
     capture->has_failures |= strcmp(severity, "error") == 0;
 }
 
-static void keep_answer(struct capture *capture, struct statement *statement, bool masks,
-                        struct answer *answer)
+static void keep_answer(struct capture *capture, struct statement *statement,
+                        struct request request, struct answer *answer)
 {
+    bool masks = request.masks;
     struct buffer dump = {0};
     plangate_error error;
+    const char *severity =
+        capture->options->allows_errors && !answer->is_fatal ? "warning" : "error";
     if (answer->error.size && masks && !answer->error_is_safe)
-        report(capture, statement, "error",
+        report(capture, statement, severity,
                "%s failed with SQLSTATE %s\n--literals keep shows the message", statement->name,
                answer->code);
     else if (answer->error.size)
-        report(capture, statement, "error", "%s failed: %s", statement->name,
-               string_of(&answer->error));
+        report(capture, statement, severity, "%s failed: %s%s", statement->name,
+               string_of(&answer->error), request.unbound ? "\n" GIVE_VALUES : "");
     else if (!dump_write(&dump, capture->driver, &capture->tables, statement,
                          text_of_string(string_of(&answer->plan)), masks, &error))
         report(capture, statement, "error", "%s: %s", statement->name, error.message);
@@ -130,12 +135,11 @@ static bool capture_statement(struct capture *capture, struct statement *stateme
     } else if (request.unbound &&
                (options->capture.analyzes || !capture->driver->has_generic_plans)) {
         report(capture, statement, "error",
-               "%s: it cannot %s without values for its parameters\n"
-               "give them in a comment: -- params: 42, 'open'",
-               statement->name, options->capture.analyzes ? "run" : "be planned");
+               "%s: it cannot %s without values for its parameters\n" GIVE_VALUES, statement->name,
+               options->capture.analyzes ? "run" : "be planned");
     } else {
         capture->driver->explain(capture->connection, request, &answer);
-        keep_answer(capture, statement, request.masks, &answer);
+        keep_answer(capture, statement, request, &answer);
     }
     buffer_free(&sql);
     buffer_free(&answer.plan);
@@ -156,12 +160,23 @@ static bool capture_all(struct capture *capture)
     return true;
 }
 
+static void warn_of_unsized_tables(const struct capture *capture)
+{
+    for (uint32_t i = 0; capture->options->catalog && i < capture->tables.all.count; i++) {
+        const struct table *table = &capture->tables.all.items[i];
+        if (table->is_planned && !table->has_partitions && isnan(table->wanted))
+            complain("warning: --table-sizes gives no size for %s, so harm to it may go unseen",
+                     table->name);
+    }
+}
+
 static bool write_dumps(const struct capture *capture)
 {
     const char *folder = capture->options->reports[0].path;
     uint64_t removed = 0;
     uint64_t resized = 0;
     uint64_t failed = capture->statements.all.count - capture->captured;
+    warn_of_unsized_tables(capture);
     bool is_written = folder_update(folder, &capture->statements, &removed);
     for (uint32_t i = 0; i < capture->tables.all.count; i++)
         resized += capture->tables.all.items[i].is_resized;

@@ -40,6 +40,11 @@ static plangate_text take_statement(struct sql_lexer *lexer, plangate_text *text
             sql_comment_name(lexer->dialect, token.text).size &&
             text_starts_nocase(token.text, "--"))
             break;
+        if (!sql->size &&
+            text_is_nocase(token.text, "\\")) { /* A client's command ends with its line. */
+            *sql = text_take_until(text, '\n');
+            break;
+        }
         if (text_is_nocase(token.text, ";")) {
             *text = rest;
             break;
@@ -60,6 +65,10 @@ static void read_statement(struct sql_file *file)
     file->line += text_count(whole, '\n');
     if (lexer.open) {
         report(file, "error", line, "a quote or a comment in this statement does not end");
+    } else if (text_starts_nocase(sql, "\\")) {
+        report(file, "error", line,
+               "psql's backslash commands are not read\ngive sample values with -- params:, not "
+               "with \\set");
     } else if (verb_kind_of(lexer.dialect, sql) == UTILITY_VERB) {
         report(file, "warning", line, "%.*s has no plan, and is left out",
                TEXT_ARGS(text_take_identifier(&(plangate_text){sql.data, sql.size})));

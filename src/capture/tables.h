@@ -19,6 +19,7 @@ struct table {
     const char
         *distinct_counts; /* Columns and their numbers of values: "id 500 state 4". May be NULL. */
     bool is_resized;
+    bool is_planned;     /* Some dump has it. */
     const char *failure; /* Why it could not be. */
 };
 

@@ -96,5 +96,6 @@ void print_help(enum command command)
         print_paragraph(command == COMMAND_CAPTURE ? help_capture_paths : help_paths);
     printf("\nExit status:\n");
     for (size_t i = 0; i < COUNT_OF(help_exit_statuses); i++)
-        printf("  %zu  %s\n", i, help_exit_statuses[i]);
+        if (command != COMMAND_CAPTURE || i == EXIT_PASSED || i == EXIT_TROUBLE)
+            printf("  %zu  %s\n", i, help_exit_statuses[i]);
 }

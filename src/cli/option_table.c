@@ -297,7 +297,7 @@ static const struct option_info options[] = {
 
     {"include", 0, "GLOB", WALKERS, "in folders, read only the files that match; may be repeated", add_include},
     {"exclude", 0, "GLOB", WALKERS, "in folders, leave out what matches; may be repeated", add_exclude},
-    {"allow-errors", 0, NULL, FOR(CHECK) | FOR(DIFF), "let statements other than EXPLAIN fail, as in a regression log", set_allow_errors},
+    {"allow-errors", 0, NULL, FOR(CHECK) | FOR(DIFF) | FOR(CAPTURE), "let statements fail, as in a test suite's log; a transcript's EXPLAIN still must not", set_allow_errors},
     {"encoding", 0, "NAME", ALL, "the input's encoding, such as UTF-16 (default: UTF-8)", set_encoding},
     {"jobs", 'j', "N", REPORTERS, "how many threads to use (default: one for each core)", set_jobs},
 

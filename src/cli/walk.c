@@ -73,8 +73,12 @@ static bool next_in_folder(struct walk *walk, struct walked *walked)
         }
     }
     walk_end(walk);
-    *walked = (struct walked){walk->root, "", false,
-                              "no plan found: the folder has no files to read\n"
+    *walked =
+        (struct walked){walk->root, "", false,
+                        walk->options->command == COMMAND_CAPTURE
+                            ? "no statement found: the folder has no *.sql file\nname a log "
+                              "itself, or see --include"
+                            : "no plan found: the folder has no files to read\n"
                               "hidden entries, *.sql, *.md and *.wms are left out; see --include"};
     return !walk->found_any;
 }

@@ -43,6 +43,30 @@ static void summarize(struct diff *diff, const char *cause, const char *figure)
     diff->view.summary = keep_words(diff);
 }
 
+/* On a small table every plan is cheap, so a dump that has lost its size would hide any harm. */
+static bool note_lost_size(struct diff *diff)
+{
+    const double least_rows = 1000;
+    const double shrinkage = 10;
+    const struct alignment *alignment = &diff->alignment;
+    const plangate_plan *before = alignment->before.shape.plan;
+    const plangate_plan *after = alignment->after.shape.plan;
+    for (uint32_t i = 0; after->is_dump && i < before->summary.operator_count; i++) {
+        const struct node *old = before->nodes[i];
+        uint32_t partner = partner_in(alignment, &alignment->before, i);
+        if (old->dumped_rows < least_rows || partner == PLANGATE_NONE ||
+            after->nodes[partner]->dumped_rows * shrinkage >= old->dumped_rows)
+            continue;
+        buffer_printf(&diff->words,
+                      "%.*s is planned far smaller than in the baseline: capture with "
+                      "--table-sizes, or accept the new dump",
+                      TEXT_ARGS(old->op.table));
+        diff->view.summary = keep_words(diff);
+        return true;
+    }
+    return false;
+}
+
 static void compare_plans(struct diff *diff, const plangate_plan *before,
                           const plangate_plan *after, const plangate_tolerance *tolerance,
                           struct traffic traffic)
@@ -64,6 +88,10 @@ static void compare_plans(struct diff *diff, const plangate_plan *before,
     if (worse.is_worse) {
         diff->view.drift = PLANGATE_DRIFT_REGRESSED;
         summarize(diff, cause, list_figures(diff, before, after, &worse, PLANGATE_CHANGE_WORSE));
+        return;
+    }
+    if (note_lost_size(diff)) {
+        diff->view.drift = PLANGATE_DRIFT_UNDECIDED;
         return;
     }
     struct circumstances reverse = circumstances_of(alignment, true, tolerance, traffic);

@@ -52,6 +52,14 @@ static bool move_to_source(struct builder *builder, plangate_text place)
     return plan->summary.source_file;
 }
 
+void dump_note_sizes(plangate_plan *plan, const plangate_catalog *listed)
+{
+    plan->is_dump = true;
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++)
+        plan->nodes[i]->dumped_rows =
+            fmax(0, plangate_catalog_table_rows(listed, plan->nodes[i]->op.table));
+}
+
 bool dump_apply_heading(struct builder *builder)
 {
     for (plangate_text rest = builder->piece->origin.settings; rest.size;) {

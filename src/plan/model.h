@@ -62,8 +62,9 @@ struct node {
     /* An ancestor with whose every request kept rows go stale. Where it is NULL, they go stale with
      * each of the parent's requests if the node is correlated, and else never. */
     const struct node *reruns_with;
-    double copies;    /* How many processes each return `rows`; 1 where that is their sum. */
-    double shared_by; /* How many processes share the reading of its table. */
+    double copies;      /* How many processes each return `rows`; 1 where that is their sum. */
+    double dumped_rows; /* The size that its dump gives its table; 0 if it gives none. */
+    double shared_by;   /* How many processes share the reading of its table. */
     bool name_is_cut;
     bool derives_own_cost; /* It is not printed, and is what the children leave of the total. */
     bool needs_memory; /* So a plan's memory is only a lower bound if this one's is not printed. */
@@ -104,6 +105,7 @@ struct plangate_plan {
     double elapsed_ms;  /* If it ran. */
     bool is_incomplete; /* Operators are missing from it, or are not understood. */
     const char *remedy; /* What to do about that. */
+    bool is_dump;
     bool lacks_root;
     bool hides_broadcasts;
     bool adds_up_memory;

@@ -85,6 +85,8 @@ plangate_status plangate_piece_read(const plangate_piece *piece, const plangate_
         *plan = builder.plan;
     else
         plangate_plan_free(builder.plan);
+    if (*plan && piece->origin.is_dump)
+        dump_note_sizes(*plan, listed);
     plangate_catalog_free(listed);
     return builder.status;
 }

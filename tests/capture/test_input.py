@@ -1,6 +1,7 @@
 """SQL files: names, parameters, failures, and the folder of dumps."""
 
 from capturing import CaptureCase
+from harness import run
 
 
 class Input(CaptureCase):
@@ -81,6 +82,22 @@ class Input(CaptureCase):
         self.assertEqual(self.names(), ["a", "copy", "mine", "other"])
         self.assert_run(self.capture("-- name: mine\nSELECT 1;"), 2, "is no dump")
         self.assertEqual(self.dump("mine"), "my own notes")
+
+    def test_a_run_from_another_folder_removes_nothing(self):
+        self.capture("TABLE t")
+        self.write("other/more.sql", "SELECT 1")
+        inside = ("capture", "-o", self.dumps, self.folder / "other/more.sql")
+        self.assert_run(run(*inside, env=self.env, cwd=self.folder.parent), 0)
+        self.assertEqual(self.names(), ["more", "q"])
+
+    def test_a_backslash_command_costs_no_statement(self):
+        self.assert_run(self.capture("\\set x 1\nTABLE t;"), 2, "q.sql:1", "backslash")
+        self.assertEqual(self.names(), ["q"])
+
+    def test_failures_may_be_allowed(self):
+        result = self.capture("-- name: a\nTABLE t;\n-- name: b\nTABLE gone;", "--allow-errors")
+        self.assert_run(result, 0, "warning: b failed", "1 failed")
+        self.assertEqual(self.names(), ["a"])
 
     def test_a_name_stays_in_the_folder(self):
         self.assert_run(self.capture("-- name: ../../up\nSELECT 1;"), 0)

@@ -109,6 +109,19 @@ class Sizes(CaptureCase):
             self.assertEqual(self.rows(), expected)
         self.assertEqual(self.psql("SELECT count(*) FROM pg_stats WHERE tablename = 'sale'"), "0")
 
+    def test_a_lost_size_cannot_pass_the_gate(self):
+        sql = "SELECT FROM parent WHERE id = 7"
+        self.capture_for("parent,900000\n", sql)
+        self.dumps.rename(self.folder / "accepted")
+        self.psql("ALTER TABLE parent DROP CONSTRAINT parent_pkey CASCADE")
+        result = self.capture_for("parents,900000\nstrict,500\n", sql)
+        self.assert_run(result, 0, "gives no size for public.parent")
+        for command in (["check", "--baseline"], ["diff"]):
+            result = self.run_here(*command, "accepted", "dumps")
+            self.assert_run(result, 3, "parent is planned far smaller")
+        self.capture(sql)
+        self.assert_run(self.run_here("diff", "accepted", "dumps"), 3)
+
     def test_a_table_that_cannot_be_resized_gives_no_cheap_plan(self):
         self.psql(
             f"CREATE ROLE {self.database} LOGIN; GRANT ALL ON parent, brand_new TO {self.database}"

@@ -197,6 +197,6 @@ class Output(Case):
         self.assert_run(run("chek", SMALL), 2, "did you mean check?")
         self.assert_run(run("check", "--fial-on", "low", SMALL), 2, "did you mean --fail-on?")
         self.assert_run(run("check", "--fail-on", "x", SMALL), 2, "hold|low|medium|high|reject")
-        self.assert_run(run("show", "--rules", GUIDE, SMALL), 2, "does not take --rules")
+        self.assert_run(run("top", "--rules", GUIDE, SMALL), 2, "does not take --rules")
         self.assert_run(run("check"), 2, "usage:")
         self.assert_run(run("check", "--help"), 0, "--trust-bounds")

@@ -232,6 +232,11 @@ class Damage(Case):
         for text in (
             node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < (SubPlan 1))"),
             node(0, "Append", 20, 200) + node(1, "Seq Scan on a", 10),
+            node(0, "Seq Scan on a", 20, 9020, 9000) + detail(0, "Filter: (x < 1)"),
+            node(0, "Nested Loop", 20)
+            + detail(0, "Join Filter: (a.x < (SubPlan 1))")
+            + node(1, "Seq Scan on a", 1)
+            + node(1, "Seq Scan on b", 1),
             node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < $0)"),
             node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < (InitPlan 1).col1)"),
             node(0, "Seq Scan on a", 20, 9020, 9000) + detail(0, "Filter: (x = ANY ($1))"),

@@ -26,5 +26,5 @@ def readers(path):
     return [
         [command, *NEEDS.get(command, []), *[path] * len(paths.split())]
         for command, paths in operands().items()
-        if command != "rules"
+        if command not in ("rules", "capture")
     ]

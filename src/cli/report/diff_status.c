@@ -168,7 +168,7 @@ void add_changes(struct page *page, const struct pair *pair, const char *indent)
     } else if (diff->drift == PLANGATE_DRIFT_CHANGED) {
         buffer_add(out, indent);
         add_steady_estimate(out, pair);
-    } else if (diff->drift == PLANGATE_DRIFT_UNDECIDED) {
+    } else if (diff->drift == PLANGATE_DRIFT_UNDECIDED && !diff->summary) {
         buffer_printf(out, "%sthe two plans have no estimate in common\n", indent);
         buffer_printf(out, "%shelp: %s\n", indent,
                       plangate_plan_remedy(pair->after.plan, PLANGATE_EST_COST));

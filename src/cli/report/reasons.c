@@ -251,6 +251,9 @@ static void add_unknown_rule(struct reasons *reasons, const plangate_rule *rule)
         buffer_add_char(out, '\n');
         if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
             add_cancel_reasons(reasons, 1);
+        else if (condition->test == PLANGATE_TEST_REGRESSED && entry->subject->diff &&
+                 entry->subject->diff->summary)
+            note_remedy(reasons, entry->subject->diff->summary);
         else if (condition->test == PLANGATE_TEST_REGRESSED)
             note_remedy(reasons, "the plan and its baseline have no estimate in common: dump both "
                                  "in one layout, with their estimates");

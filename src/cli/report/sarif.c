@@ -35,7 +35,7 @@ static const struct {
     [FIRST_STATUS + PLANGATE_DRIFT_ADDED] = {"plan-added", "The plan is new"},
     [FIRST_STATUS +
         PLANGATE_DRIFT_MISSING] = {"plan-missing", "The plan is missing from the new dumps"},
-    [FIRST_STATUS + PLANGATE_DRIFT_UNDECIDED] = {"plan-undecided", "No estimate can be compared"},
+    [FIRST_STATUS + PLANGATE_DRIFT_UNDECIDED] = {"plan-undecided", "The plans cannot be compared"},
 };
 
 static json_t *json_one(json_t *item)

@@ -80,22 +80,14 @@ static bool lacks_branches(const struct builder *builder, const struct node *app
     return cost > 1 + append->op.cost / 50;
 }
 
-/* A SubPlan is printed after the first filter that calls it. Later ones refer to it. */
-static bool lacks_subplan(const struct node *last)
-{
-    const plangate_token *filter = plangate_operator_token(&last->op, "Filter");
-    return filter && !last->op.ref_count &&
-           (text_contains_nocase(filter->value, "(SubPlan ") ||
-            text_contains_nocase(filter->value, "(hashed SubPlan "));
-}
-
-/* Drops all up to the next "$2" or "InitPlan 2" outside literals, and returns that. */
+/* Drops all up to the next "$2", "InitPlan 2" or "SubPlan 2" outside literals, and returns that. */
 static plangate_text take_parameter(plangate_text *sql)
 {
     while (sql->size) {
         plangate_text word =
             sql_take(&(struct sql_lexer){.dialect = &postgresql_engine.sql}, sql).text;
-        if (text_is_nocase(word, "InitPlan") && text_take_nocase(sql, " ") && sql->size)
+        if ((text_is_nocase(word, "InitPlan") || text_is_nocase(word, "SubPlan")) &&
+            text_take_nocase(sql, " ") && sql->size)
             return text_between(
                 word.data,
                 text_end(
@@ -118,22 +110,38 @@ static bool is_set(const plangate_plan *plan, plangate_text parameter)
     return false;
 }
 
-/* From $1 on, a parameter may also be the client's, and then adds nothing to the start-up cost. */
-static bool lacks_init_plan(const plangate_plan *plan, const struct node *node, unsigned *sought)
+/* InitPlans are printed before inputs, so only a node without any can end with them. From $1 on, a
+ * parameter may also be the client's, and then adds nothing to the start-up cost. */
+static bool may_end_with(const struct node *node, plangate_text name)
+{
+    if (text_starts_nocase(name, "SubPlan"))
+        return true;
+    return !facts_of(node)->inputs && (name.data[0] != '$' || text_is_nocase(name, "$0") ||
+                                       facts_of(node)->startup_cost > SMALL_COST);
+}
+
+static bool lacks_subplan(const plangate_plan *plan, const struct node *node, unsigned *sought)
 {
     for (uint32_t i = 0; i < node->op.token_count; i++) {
         plangate_text value = node->op.tokens[i].value;
-        if (!text_has(value, '$') && !text_contains_nocase(value, "(InitPlan "))
+        if (!text_has(value, '$') && !text_contains_nocase(value, "Plan "))
             continue;
         for (plangate_text name; *sought < MAX_SOUGHT && (name = take_parameter(&value)).size;) {
-            bool may_be_clients = name.data[0] == '$' && !text_is_nocase(name, "$0") &&
-                                  !(facts_of(node)->startup_cost > SMALL_COST);
-            *sought += !may_be_clients;
-            if (!may_be_clients && !is_set(plan, name))
+            *sought += may_end_with(node, name);
+            if (may_end_with(node, name) && !is_set(plan, name))
                 return true;
         }
     }
     return false;
+}
+
+/* A Seq Scan has nothing of its own to do before its first row. Below the root, it may be charged
+ * for a SubPlan that is printed elsewhere. */
+static bool starts_late(const struct node *node)
+{
+    return !node->position && !node->op.ref_count && (node->op.traits & PLANGATE_FILTERED) &&
+           text_is_nocase(node->base_name, "seq scan") &&
+           fmod(facts_of(node)->startup_cost, DISABLED_COST) > 10 * SMALL_COST;
 }
 
 /* A Result or a Partition Selector may have an input or none. Without one it costs little. */
@@ -189,15 +197,13 @@ void postgresql_check_end(const struct postgresql_reader *reader)
             "the last node costs too much for a leaf, so the plan seems cut off" LOWER_BOUNDS);
     if (reader->has_motions)
         return;
-    if (lacks_subplan(node))
-        mark_incomplete(plan, "a filter lacks its SubPlan, so the plan seems cut off" LOWER_BOUNDS);
     unsigned sought = 0;
     for (uint32_t i = node->position; i != PLANGATE_NONE; i = plan->nodes[i]->op.parent) {
-        /* InitPlans are printed before inputs, so only a node without any can end with them. */
-        if (!facts_of(plan->nodes[i])->inputs && lacks_init_plan(plan, plan->nodes[i], &sought))
-            mark_incomplete(plan,
-                            "a node lacks its InitPlan, so the plan seems cut off" LOWER_BOUNDS);
-        if (costs_too_much(reader->builder, plan->nodes[i]))
+        if (lacks_subplan(plan, plan->nodes[i], &sought))
+            mark_incomplete(
+                plan,
+                "a node lacks a subplan that it names, so the plan seems cut off" LOWER_BOUNDS);
+        if (costs_too_much(reader->builder, plan->nodes[i]) || starts_late(plan->nodes[i]))
             mark_incomplete(
                 plan, "nothing accounts for a node's cost, so the plan seems cut off" LOWER_BOUNDS);
         if (lacks_branches(reader->builder, plan->nodes[i]))
