@@ -40,6 +40,9 @@ typedef struct plangate_group {
     /* One for each operand. A total is the largest value unless the operand adds up. */
     const plangate_estimate *totals;
     const plangate_estimate *largest;
+    /* In a ranked workload, how many groups are heavier. Costs in different units do not compare,
+     * so each unit has a list of its own, and the next starts at 0 again. */
+    size_t rank;
 } plangate_group;
 
 typedef struct plangate_scanned_table {
@@ -47,6 +50,7 @@ typedef struct plangate_scanned_table {
     uint64_t scans;
     uint64_t full_scans;
     plangate_estimate rows;
+    uint64_t unknown_scans; /* Those of which the plan does not tell whether they are full. */
 } plangate_scanned_table;
 
 typedef struct plangate_census {
@@ -68,6 +72,21 @@ typedef struct plangate_census {
 PLANGATE_API plangate_workload *plangate_workload_new(const plangate_catalog *catalog);
 PLANGATE_API plangate_workload *plangate_workload_new_ranked(const plangate_catalog *catalog,
                                                              plangate_operand by);
+
+/* Keeps `size` bytes, and says where. Returning false leaves them in the workload's memory. */
+typedef bool plangate_store_write_fn(void *context, const void *bytes, size_t size,
+                                     uint64_t *address);
+
+/* Gives back the very bytes that were kept, on any thread that reads a group or a pair. Returning
+ * false makes that PLANGATE_READ_FAILED. */
+typedef bool plangate_store_read_fn(void *context, uint64_t address, void *bytes, size_t size);
+
+/* Lets the workload keep the texts of plans elsewhere, such as in a temporary file, so that it
+ * holds only a record for each group. They have their literals, and are of use to this workload
+ * alone. Call it before adding a plan. */
+PLANGATE_API void plangate_workload_use_store(plangate_workload *workload,
+                                              plangate_store_write_fn *write,
+                                              plangate_store_read_fn *read, void *context);
 
 /* Adds `plan`, which was read from `piece`, and takes over the piece even on failure. `path` is the
  * part of `file` below the folder that holds the workload, and may be NULL. Add a file's plans in

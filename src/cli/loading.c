@@ -3,6 +3,12 @@
 #include "cli/each_plan.h"
 #include "cli/report/json_values.h"
 
+#include <unistd.h>
+
+enum {
+    KEPT_IN_MEMORY = 4 << 20 /* Bytes of plans, so that a small run needs no temporary file. */
+};
+
 struct loader {
     struct report_writer *writer;
     plangate_workload *workload;
@@ -69,10 +75,41 @@ static void add_batch(void *context, void *notes, struct report_batch *batch)
     free_batch(loaded);
 }
 
+/* Where there is no room for a temporary file, plans stay in memory. */
+static bool write_plan(void *context, const void *bytes, size_t size, uint64_t *address)
+{
+    struct plan_file *file = context;
+    bool is_first = file->offered <= KEPT_IN_MEMORY;
+    file->offered += size;
+    if (is_first && file->offered > KEPT_IN_MEMORY)
+        file->stream = tmpfile();
+    *address = file->size;
+    if (!file->stream ||
+        pwrite(fileno(file->stream), bytes, size, (off_t)file->size) != (ssize_t)size)
+        return false;
+    file->size += size;
+    return true;
+}
+
+static bool read_plan(void *context, uint64_t address, void *bytes, size_t size)
+{
+    const struct plan_file *file = context;
+    return pread(fileno(file->stream), bytes, size, (off_t)address) == (ssize_t)size;
+}
+
+static void stop_for(struct report_writer *writer, plangate_status status)
+{
+    if (status == PLANGATE_READ_FAILED)
+        writer->broken = !complain("cannot read a temporary file");
+    writer_no_memory(writer);
+}
+
 const plangate_census *load_workload(struct report_writer *writer, plangate_workload *workload,
                                      char *const *paths, size_t path_count)
 {
     struct loader loader = {writer, workload};
+    if (workload)
+        plangate_workload_use_store(workload, write_plan, read_plan, &writer->plans);
     if (workload && !writer->broken)
         for_each_plan(&(struct plan_visitor){.writer = writer,
                                              .paths = paths,
@@ -90,17 +127,29 @@ const plangate_census *load_workload(struct report_writer *writer, plangate_work
     return census;
 }
 
+bool counts_executions(const plangate_script *script)
+{
+    for (uint32_t i = 0; i < script->rules.count; i++)
+        for (uint32_t j = 0; j < script->rules.items[i]->condition_count; j++)
+            if (script->rules.items[i]->conditions[j].operand == PLANGATE_EXECUTIONS)
+                return true;
+    return false;
+}
+
 void for_each_group(struct report_writer *writer, const plangate_census *census, size_t limit,
                     group_visitor *visit, void *context)
 {
     struct report_batch batch;
     batch_start(&batch, writer);
-    for (size_t i = 0; !writer->broken && i < census->group_count && i < limit; i++) {
+    for (size_t i = 0; !writer->broken && i < census->group_count; i++) {
+        if (census->groups[i]->rank >= limit)
+            continue;
         plangate_plan *plan;
-        if (plangate_group_read(census->groups[i], &plan) == PLANGATE_OK)
+        plangate_status status = plangate_group_read(census->groups[i], &plan);
+        if (status == PLANGATE_OK)
             visit(context, &batch, census->groups[i], plan);
         else
-            writer_no_memory(writer);
+            stop_for(writer, status);
         writer_take(writer, &batch);
         plangate_plan_free(plan);
         json_keep_values(false); /* The library shares jansson, and so its allocator. */
@@ -124,7 +173,7 @@ static void visit_pairs(struct report_writer *writer, const plangate_pairing *pa
         json_keep_values(false);
     }
     if (status != PLANGATE_END)
-        writer_no_memory(writer);
+        stop_for(writer, status);
     batch_free(&batch);
 }
 
@@ -134,8 +183,12 @@ void for_each_pair(struct report_writer *writer, char *baseline, char *const *pa
     plangate_workload *before = plangate_workload_new(writer->options->catalog);
     plangate_workload *after = plangate_workload_new(writer->options->catalog);
     plangate_pairing *pairing = NULL;
-    if (load_workload(writer, before, &baseline, 1) &&
-        load_workload(writer, after, paths, path_count) &&
+    /* A plan that the baseline fails to give may be the counterpart of any. */
+    bool holds_errors = writer->holds_errors;
+    writer->holds_errors = false;
+    bool has_baseline = load_workload(writer, before, &baseline, 1);
+    writer->holds_errors = holds_errors;
+    if (has_baseline && load_workload(writer, after, paths, path_count) &&
         plangate_pairing_new(before, after, &pairing) == PLANGATE_OK)
         visit_pairs(writer, pairing, visit, context);
     else

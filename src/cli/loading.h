@@ -9,10 +9,13 @@
 const plangate_census *load_workload(struct report_writer *writer, plangate_workload *workload,
                                      char *const *paths, size_t path_count);
 
+/* Whether a rule tests EXECUTIONS, which only a workload can count. */
+bool counts_executions(const plangate_script *script);
+
 typedef void group_visitor(void *context, struct report_batch *batch, const plangate_group *group,
                            const plangate_plan *plan);
 
-/* Reads the plans of the first `limit` groups, one at a time. */
+/* Reads the plans of the groups that rank below `limit`, one at a time. */
 void for_each_group(struct report_writer *writer, const plangate_census *census, size_t limit,
                     group_visitor *visit, void *context);
 

@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 #include "cli/progress.h"
+#include "cli/report/collector.h"
+#include "cli/report/terminal.h"
 #include "cli/walk.h"
 
 #include <stdlib.h>
@@ -39,9 +41,18 @@ static bool spares_inputs(const struct options *options, const char *path)
                                  path);
 }
 
+/* Scripts that a command prints must keep their lines, so only prose is fitted to the width. */
+static void fit_page(const struct report *report, struct page *page)
+{
+    const unsigned prose = FOR(CHECK) | FOR(SHOW) | FOR(DIFF) | FOR(TOP) | FOR(REPLAY) | FOR(RULES);
+    if (report->format == &text_format && prose & 1U << report->style.command)
+        fit_lines(&page->out, 0, report->style.width);
+}
+
 /* Writes what a format adds outside its items. */
 static void write_part(struct report *report, struct page *page)
 {
+    fit_page(report, page);
     if (page->out.failed)
         report->output.failed = !complain("out of memory");
     output_write(&report->output, buffer_text(&page->out));
@@ -50,7 +61,10 @@ static void write_part(struct report *report, struct page *page)
 
 static void write_beginning(struct report *report)
 {
+    const struct collector *collector = report->format->collector;
     struct page page = {.style = &report->style};
+    report->collected = collector ? calloc(1, collector->state_size) : NULL;
+    page.out.failed = collector && !report->collected;
     if (report->format->begin)
         report->format->begin(&page);
     write_part(report, &page);
@@ -72,6 +86,7 @@ bool writer_open(struct report_writer *writer, const struct options *options,
                           .undecided_passes = options->undecided_passes};
     writer->diagnostic_style = style;
     writer->diagnostic_style.color = wants_color(options, STDERR_FILENO);
+    writer->diagnostic_style.width = page_width(STDERR_FILENO);
     for (size_t i = 0; i < options->report_count && !writer->broken; i++) {
         const struct report_request *request = &options->reports[i];
         struct report *report = &writer->reports[writer->report_count++];
@@ -121,8 +136,24 @@ static bool write_later(struct report *report, struct spool *spool, struct buffe
     return write_items(report, &spool->output, &spool->has_items, items);
 }
 
+/* Replaces the items by what the collector makes of them. */
+static void collect(struct report *report, struct buffer *items)
+{
+    if (!report->collected || items->failed)
+        return;
+    struct buffer out = {0};
+    for (plangate_text rest = buffer_text(items); rest.size;)
+        report->format->collector->take(report->collected, text_take_until(&rest, '\n'), &out);
+    items->size = 0;
+    buffer_add_text(items, buffer_text(&out));
+    items->failed |= out.failed;
+    buffer_free(&out);
+}
+
 static bool take_page(struct report *report, struct page *page)
 {
+    collect(report, &page->out);
+    fit_page(report, page);
     if (page->out.failed || page->words.failed || page->scratch.failed)
         return complain("out of memory");
     bool written = write_items(report, &report->output, &report->has_items, &page->out);
@@ -156,6 +187,22 @@ void writer_take(struct report_writer *writer, struct report_batch *batch)
         diagnostics->size = 0;
     }
     add_up(&writer->totals, &batch->totals);
+    if (batch->held.file && !writer->held.file)
+        writer->held = batch->held;
+    else
+        free(batch->held.file);
+    batch->held.file = NULL;
+}
+
+void writer_release_error(struct report_writer *writer)
+{
+    struct report_batch batch;
+    batch_start(&batch, writer);
+    writer->holds_errors = false;
+    if (writer->held.file)
+        batch_error(&batch, writer->held.file, &writer->held.error);
+    writer_take(writer, &batch);
+    batch_free(&batch);
 }
 
 /* Returns how many items it left out. `copied` counts the bytes of all spools. */
@@ -184,6 +231,10 @@ static void write_ending(struct report_writer *writer, struct report *report)
     struct page before = {.style = &report->style, .summary = &writer->summary};
     struct page end = before;
     report->output.failed |= writer->broken; /* A report that lacks items must not look whole. */
+    if (report->collected)
+        format->collector->finish(report->collected, &before.out);
+    free(report->collected);
+    before.out.size = writer->broken ? 0 : before.out.size;
     if (format->before_later && !writer->broken)
         format->before_later(&before, &writer->totals);
     write_part(report, &before);
@@ -213,6 +264,9 @@ enum exit_status writer_close(struct report_writer *writer)
         write_ending(writer, &writer->reports[i]);
     for (size_t i = 0; i < writer->report_count; i++)
         writer->broken |= !output_close(&writer->reports[i].output, !writer->broken);
+    free(writer->held.file);
+    if (writer->plans.stream)
+        (void)fclose(writer->plans.stream);
     return exit_status_of(writer);
 }
 
@@ -226,6 +280,11 @@ void batch_start(struct report_batch *batch, const struct report_writer *writer)
 
 void batch_error(struct report_batch *batch, const char *file, const plangate_error *error)
 {
+    if (batch->writer->holds_errors && error->line) {
+        if (!batch->held.file && error->line >= batch->writer->held_from)
+            batch->held = (struct held_error){strdup(file), *error};
+        return;
+    }
     batch->totals.errors++;
     add_diagnostic(&batch->diagnostics, file, "error", error);
     BATCH_ADD(batch, error, file, error);
@@ -242,4 +301,5 @@ void batch_free(struct report_batch *batch)
     for (size_t i = 0; i < batch->writer->report_count; i++)
         page_free(&batch->pages[i]);
     page_free(&batch->diagnostics);
+    free(batch->held.file);
 }

@@ -6,6 +6,12 @@
 #include "cli/output.h"
 #include "cli/report/diagnostic.h"
 
+/* An error that is reported only if the plan that was asked for does not turn up. */
+struct held_error {
+    char *file; /* NULL if there is none. */
+    plangate_error error;
+};
+
 struct report_writer {
     const struct options *options;
     struct report {
@@ -18,11 +24,21 @@ struct report_writer {
             bool has_items;
         } spools[LATER_PARTS];
         struct canvas canvas;
+        void *collected; /* The state of the format's collector. */
     } reports[MAX_REPORTS];
     size_t report_count;
     struct style diagnostic_style;
     struct totals totals;
     struct run_summary summary;
+    /* While this is set, errors with a place are dropped, but for the first from `held_from` on. */
+    bool holds_errors;
+    uint64_t held_from;
+    struct held_error held;
+    struct plan_file { /* The texts of a large workload's plans, which reports read again. */
+        FILE *stream;
+        uint64_t size;
+        uint64_t offered; /* Bytes, those that stayed in memory included. */
+    } plans;
     bool is_serial;
     bool broken; /* Something could not be written, so there is no point in going on. */
 };
@@ -33,6 +49,7 @@ struct report_batch {
     struct page pages[MAX_REPORTS];
     struct page diagnostics;
     struct totals totals;
+    struct held_error held;
 };
 
 /* Calls a format's function, if it has that one, for each page of a batch. */
@@ -51,6 +68,9 @@ void writer_no_memory(struct report_writer *writer);
 
 /* Writes the batch out, and empties it. */
 void writer_take(struct report_writer *writer, struct report_batch *batch);
+
+/* Reports the error that was held, if any. */
+void writer_release_error(struct report_writer *writer);
 
 /* Ends the reports, and returns the run's exit status. */
 enum exit_status writer_close(struct report_writer *writer);

@@ -21,6 +21,7 @@ static bool count_scan(plangate_workload *workload, const plangate_operator *op,
         *view = (plangate_scanned_table){arena_string(&workload->arena, name), .rows = rows};
     view->scans += runs;
     view->full_scans += op->access == PLANGATE_ACCESS_FULL ? runs : 0;
+    view->unknown_scans += op->access == PLANGATE_ACCESS_UNKNOWN ? runs : 0;
     return view->name;
 }
 
@@ -45,12 +46,21 @@ static int heaviest_first(double a, double b, uint64_t count_a, uint64_t count_b
     return a != b ? (a < b) - (a > b) : (count_a < count_b) - (count_a > count_b);
 }
 
+static int by_unit(const struct record *a, const struct record *b, plangate_operand by)
+{
+    return by == PLANGATE_EST_COST
+               ? strcmp(((const struct group *)a)->cost_unit, ((const struct group *)b)->cost_unit)
+               : 0;
+}
+
 static int by_total(const struct record *a, const struct record *b, plangate_operand by)
 {
     const plangate_group *first = &((const struct group *)a)->view;
     const plangate_group *second = &((const struct group *)b)->view;
-    return heaviest_first(first->totals[by].value, second->totals[by].value, first->executions,
-                          second->executions);
+    int order = by_unit(a, b, by);
+    return order ? order
+                 : heaviest_first(first->totals[by].value, second->totals[by].value,
+                                  first->executions, second->executions);
 }
 
 static int by_rows(const struct record *a, const struct record *b)
@@ -75,8 +85,13 @@ static bool rank(plangate_workload *workload, const plangate_group **groups)
         census->by = best_figure(workload);
 #define BY_TOTAL(a, b) by_total(a, b, census->by)
     HASH_SORT(workload->group_table, BY_TOTAL);
-    for (const struct record *record = workload->group_table; record; record = record->hh.next)
-        *groups++ = &((const struct group *)record)->view;
+    for (struct record *record = workload->group_table; record; record = record->hh.next) {
+        const struct group *above = record->hh.prev;
+        plangate_group *view = &((struct group *)record)->view;
+        view->rank =
+            above && !by_unit(&above->record, record, census->by) ? above->view.rank + 1 : 0;
+        *groups++ = view;
+    }
     HASH_SORT(workload->tables, by_rows);
     const plangate_scanned_table **tables =
         ARENA_ARRAY(&workload->arena, const plangate_scanned_table *, HASH_COUNT(workload->tables));
@@ -107,7 +122,7 @@ const plangate_census *plangate_workload_finish(plangate_workload *workload)
     if (!groups)
         return NULL;
     for (uint32_t i = 0; i < workload->groups.count; i++)
-        if (workload->groups.items[i]->piece)
+        if (is_kept(workload->groups.items[i]->kept))
             groups[census->group_count++] = publish(workload->groups.items[i]);
     for (const struct record *record = workload->statement_table; record;
          record = record->hh.next) {

@@ -126,7 +126,7 @@ static bool take_features(struct party *party, struct arena *arena)
     bool is_taken = (party->features = ARENA_ARRAY(arena, struct features, party->count));
     for (size_t i = 0; i < party->count && is_taken; i++) {
         const struct group *group = party->statements[i]->groups;
-        while (!group->piece)
+        while (!is_kept(group->kept))
             group = group->sibling;
         is_taken = party->matches[i].partner || features_take(&party->features[i], group, arena);
     }

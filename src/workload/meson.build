@@ -4,5 +4,6 @@ library_sources += files(
   'matching.c',
   'pairing.c',
   'renderings.c',
+  'store.c',
   'workload.c',
 )

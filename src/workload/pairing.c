@@ -112,7 +112,7 @@ static const struct group *counterpart_in(const struct statement *statement,
     const struct group *heaviest = NULL;
     const struct group *group = statement->groups;
     for (unsigned i = 0; group && (i < max_searched || !heaviest); i++, group = group->sibling) {
-        if (!group->piece)
+        if (!is_kept(group->kept))
             continue;
         if (wanted && !wanted->view.is_logged && group->literals == wanted->literals)
             return group;

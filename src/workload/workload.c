@@ -38,12 +38,18 @@ plangate_workload *plangate_workload_new_ranked(const plangate_catalog *catalog,
     return workload;
 }
 
+void plangate_workload_use_store(plangate_workload *workload, plangate_store_write_fn *write,
+                                 plangate_store_read_fn *read, void *context)
+{
+    workload->store = (struct store){write, read, context};
+}
+
 void plangate_workload_free(plangate_workload *workload)
 {
     if (!workload)
         return;
     for (uint32_t i = 0; i < workload->groups.count; i++)
-        plangate_piece_free(workload->groups.items[i]->piece);
+        kept_piece_free(workload->groups.items[i]->kept);
     HASH_CLEAR(hh, workload->statement_table);
     HASH_CLEAR(hh, workload->group_table);
     HASH_CLEAR(hh, workload->tables);
@@ -135,6 +141,21 @@ static uint64_t path_key(const char *file, const char *path)
     return key_with_text(1, name);
 }
 
+static bool has_own_name(const plangate_plan *plan)
+{
+    return plan->summary.name.size && !plan->engine->names_are_handles;
+}
+
+/* What a ranked workload folds by. Without SQL or a name, nothing shows that two plans of different
+ * shapes, or with different predicates, are of one statement. */
+static uint64_t ranked_key(const plangate_plan *plan, const plangate_group *view)
+{
+    uint64_t key = key_with_text(view->key, text_of_string(plan->summary.cost_unit));
+    if (plan->summary.statement.size || has_own_name(plan))
+        return key;
+    return key_with(key_with(key, view->shape), identity_without_sql(plan));
+}
+
 static struct statement *statement_for(plangate_workload *workload, const plangate_plan *plan,
                                        uint64_t key, const char *path)
 {
@@ -156,7 +177,7 @@ static struct statement *statement_for(plangate_workload *workload, const planga
     statement->name = name;
     statement->path = path_key(workload->file, path);
     statement->has_sql = summary->statement.size;
-    statement->has_own_name = name && !plan->engine->names_are_handles;
+    statement->has_own_name = has_own_name(plan);
     return *slot = statement;
 }
 
@@ -189,15 +210,16 @@ static bool fold_group(plangate_workload *workload, struct group *group, struct 
         fold_estimate(&group->largest[operand], part->largest[operand], false);
     }
     group->view.executions += part->view.executions;
-    plangate_piece *lighter = part->piece;
+    struct kept_piece lighter = part->kept;
     if (part->weight > group->weight) {
-        lighter = group->piece;
-        group->piece = part->piece;
+        lighter = group->kept;
+        group->kept = part->kept;
+        kept_piece_store(&group->kept, &workload->store);
         group->weight = part->weight;
         group->view.file = part->view.file;
     }
-    plangate_piece_free(lighter);
-    part->piece = NULL;
+    kept_piece_free(lighter);
+    part->kept = (struct kept_piece){0};
     return true;
 }
 
@@ -216,7 +238,8 @@ static bool start_group(plangate_workload *workload, struct group *group, struct
     group->totals = totals;
     group->sibling = group->statement->groups;
     group->statement->groups = *slot = group;
-    first->piece = NULL;
+    first->kept = (struct kept_piece){0};
+    kept_piece_store(&group->kept, &workload->store);
     return true;
 }
 
@@ -230,16 +253,15 @@ static bool forget_literals(plangate_workload *workload, struct group *group)
 }
 
 /* `part` is a group of one plan. */
-static bool join_group(plangate_workload *workload, struct group *part)
+static bool join_group(plangate_workload *workload, struct group *part, uint64_t key)
 {
     struct statement *statement = part->statement;
-    uint64_t id =
-        key_with(workload->is_ranked ? part->view.key : statement->record.id, part->view.shape);
+    uint64_t id = key_with(workload->is_ranked ? key : statement->record.id, part->view.shape);
     struct group *group =
         (struct group *)record_for(workload, &workload->group_table, id, sizeof *group);
     if (!group)
         return false;
-    if (!group->piece) {
+    if (!is_kept(group->kept)) {
         statement->shapes++;
         return start_group(workload, group, part);
     }
@@ -288,21 +310,23 @@ plangate_status plangate_workload_add(plangate_workload *workload, const char *f
                                   .executions = plan->summary.executions,
                                   .is_logged = piece->origin.has_run},
                          .workload = workload,
-                         .piece = piece,
+                         .kept = {.piece = piece},
+                         .cost_unit = plan->summary.cost_unit,
                          .literals = workload->is_ranked ? 0 : literals_of(plan),
                          .weight = weight_of(workload, plan),
                          .totals = totals,
                          .largest = largest};
-    bool is_added = plangate_plan_shape(plan, &part.view.shape) == PLANGATE_OK &&
-                    note_file(workload, file) && count_tables(workload, plan) &&
-                    (part.statement = statement_for(workload, plan, part.view.key, path));
+    bool is_added = plangate_plan_shape(plan, &part.view.shape) == PLANGATE_OK;
+    uint64_t key = workload->is_ranked ? ranked_key(plan, &part.view) : part.view.key;
+    is_added = is_added && note_file(workload, file) && count_tables(workload, plan) &&
+               (part.statement = statement_for(workload, plan, key, path));
     if (is_added) {
         part.view.file = workload->file;
         note_figures(workload, plan);
         count_executions(workload, part.statement, plan->summary.executions);
-        is_added = join_group(workload, &part);
+        is_added = join_group(workload, &part, key);
     }
-    plangate_piece_free(part.piece);
+    kept_piece_free(part.kept);
     return is_added ? PLANGATE_OK : PLANGATE_NO_MEMORY;
 }
 
@@ -310,7 +334,7 @@ plangate_status plangate_group_read(const plangate_group *view, plangate_plan **
 {
     const struct group *group = OWNER_OF(view, const struct group, view);
     plangate_status status =
-        plangate_piece_read(group->piece, group->workload->catalog, plan, NULL);
+        kept_piece_read(group->kept, &group->workload->store, group->workload->catalog, plan);
     if (status != PLANGATE_OK)
         return status;
     memcpy((*plan)->estimates, group->largest, ESTIMATES_SIZE);

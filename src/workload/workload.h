@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "plan/model.h"
+#include "workload/store.h"
 
 /* What every record in a table starts with. */
 struct record {
@@ -37,7 +38,8 @@ struct group {
     struct statement *statement;
     struct group *sibling;        /* The statement's next. */
     struct group *other_literals; /* The next in this shape. */
-    plangate_piece *piece;        /* NULL once it has been folded into another. */
+    struct kept_piece kept;       /* Nothing once it has been folded into another. */
+    const char *cost_unit;
     uint64_t literals;
     double weight;
     plangate_estimate *totals; /* The same array as `largest` until there is something to add. */
@@ -52,6 +54,7 @@ struct scanned_table {
 struct plangate_workload {
     plangate_census census; /* Its `groups` are NULL until it is finished. */
     const plangate_catalog *catalog;
+    struct store store;
     bool is_ranked;
     struct record *statement_table;
     struct record *group_table;

@@ -10,9 +10,11 @@ foreach name : [
   'gate',
   'layouts',
   'library',
+  'page',
   'pictures',
   'replay',
   'rules',
+  'show',
   'top',
 ]
   test(name, python,

@@ -112,14 +112,13 @@ class Formats(Case):
                 rows[0].get("EST_PEAK_ROWS") or rows[0]["new_EST_PEAK_ROWS"], "5000000000"
             )
 
-    def test_an_undecided_plan_is_not_certain_to_fail(self):
+    def test_csv_says_that_an_undecided_plan_fails_if_the_run_does(self):
         rules = self.write("r.wms", "ADD RULE COMP SLOW (EST_TOTAL_TIME > 5, REJECT);")
         plan = "Seq Scan on t  (cost=0.00..9.00 rows=5 width=4)\n"
-        result = run("check", "-", "-r", rules, "-f", "csv", stdin=plan)
-        [row] = csv.DictReader(io.StringIO(result.stdout))
-        self.assertEqual(
-            (result.returncode, row["outcome"], row["fails"]), (3, "undecided", "false")
-        )
+        for choice, expected in (("fail", (3, "true")), ("warn", (0, "false"))):
+            result = run("check", "-", "-r", rules, "-f", "csv", "--undecided", choice, stdin=plan)
+            [row] = csv.DictReader(io.StringIO(result.stdout))
+            self.assertEqual((result.returncode, row["fails"]), expected)
 
     def test_sarif_names_its_rules_and_places(self):
         for text in self.reports("sarif"):
@@ -133,18 +132,40 @@ class Formats(Case):
                 {r["ruleId"] for r in sarif["results"]},
                 {r["id"] for r in sarif["tool"]["driver"]["rules"]},
             )
-            self.assertFalse(sarif["invocations"][0]["executionSuccessful"])
+            self.assertTrue(sarif["invocations"][0]["executionSuccessful"])
 
     def test_sarif_fingerprints_survive_new_lines_figures_and_literals(self):
         def fingerprints(text):
             results = json.loads(run("check", "-", "-f", "sarif", stdin=text).stdout)["runs"][0][
                 "results"
             ]
-            return [result["partialFingerprints"]["plangate/v1"] for result in results]
+            return [result["partialFingerprints"]["primaryLocationLineHash"] for result in results]
 
         first = fingerprints(dump(5e9))
         self.assertEqual(first, fingerprints("\n\n" + dump(6e9).replace("secret", "other")))
         self.assertFalse(set(first) & set(fingerprints(dump(5e9, sql="select b from orders;"))))
+
+        repeated = fingerprints(dump(5e9) * 3)
+        self.assertEqual(len(set(repeated)), 3 * len(first))
+
+    def sarif(self, *arguments, **options):
+        return json.loads(run("check", *arguments, "-f", "sarif", **options).stdout)["runs"][0]
+
+    def test_sarif_leaves_out_what_has_been_accepted(self):
+        path = self.write("a.txt", dump(5e9))
+        rule = "ADD RULE COMP BIG (EST_USED_ROWS > 5, HOLD);"
+        waiver = 'WAIVE BIG FOR "*a.txt" UNTIL 2999-01-01 COMMENT "known";'
+        self.assertTrue(self.sarif(path, "-r", self.write("r.wms", rule))["results"])
+        self.assertEqual(self.sarif(path, "--baseline", path)["results"], [])
+        self.assertEqual(self.sarif(path, "-r", self.write("r.wms", rule + waiver))["results"], [])
+
+    def test_sarif_keeps_the_gravest_25000_results(self):
+        plan = "Seq Scan on t  (cost=0.00..9.00 rows={} width=4)\n(1 row)\n\n"
+        sarif = self.sarif("-", stdin=plan.format(200000000) * 13000 + plan.format(5000000000))
+        self.assertEqual(len(sarif["results"]), 25000)
+        self.assertEqual(sarif["results"][0]["level"], "error")
+        [notification] = sarif["invocations"][0]["toolExecutionNotifications"]
+        self.assertIn("left out", notification["message"]["text"])
 
     @unittest.skipUnless(CORPUS, "needs a corpus")
     def test_sarif_is_valid_against_the_schema(self):

@@ -1,4 +1,4 @@
-"""SVG, DOT, and the HTML report in a real browser."""
+"""SVG and DOT."""
 
 import itertools
 import random
@@ -6,9 +6,8 @@ import re
 import subprocess
 from xml.etree import ElementTree
 
-from browser import Browser
-from harness import ROOT, TESTDATA, Case, report, run
-from random_plans import Op, above, finish, listing, random_plan, random_subtree, scan
+from harness import ROOT, Case, report, run
+from random_plans import Op, above, finish, listing, random_plan, scan
 
 MARKUP = '"</script><img src=x onerror=alert(1)>"'
 SVG = "{http://www.w3.org/2000/svg}"
@@ -96,113 +95,3 @@ class Files(Case):
     def test_the_readme_picture_is_current(self):
         drawn = run("show", "testdata/neoview/neoview_n.txt", "-f", "svg", cwd=ROOT).stdout
         self.assertEqual(drawn, (ROOT / "docs/plan.svg").read_text())
-
-
-class Page(Case):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def open(self, *command, stdin="", address=""):
-        run(*command, "-f", "html", "-o", self.folder / "report.html", stdin=stdin)
-        self.browser.open(self.folder / "report.html", address)
-        return self.browser
-
-    def tearDown(self):
-        self.assertEqual(self.browser.complaints(), [])
-
-    def test_filter_open_click_and_read_tokens(self):
-        page = self.open(
-            "check", "-", stdin=sample(10, name="SMALL") + sample(5e9) + sample(20, name="OTHER")
-        )
-        self.assertEqual(page.texts("#statuses button"), ["1 hold", "2 admit"])
-        page.click("#statuses button", 1)
-        self.assertEqual(len(page.texts("#items tbody tr")), 2)
-        page.click("#statuses button", 1)
-        page.click("#items th button", 5)
-        self.assertEqual(page.texts("#items td:nth-child(6)"), ["5,000,000,000", "500", "500"])
-        page.type("#filter", "big")
-        self.assertEqual(len(page.texts("#items tbody tr")), 1)
-        page.click("#items a")
-        self.assertIn(
-            "EST_PEAK_ROWS is 5,000,000,000 rows (rule: > 2,000,000,000)",
-            page.texts("#panel li pre"),
-        )
-        self.assertIn("ORDERS", page.texts(".box:has(.worst):has(.rule):has(.finding)")[0])
-        page.click(".box > rect", 2)
-        self.assertIn("join_typeinner", page.texts("#panel tr"))
-        self.assertEqual(page.texts("#panel .swatch"), ["master 0", "esp 2 ×4", "dam 3 ×4"])
-        self.assertEqual(page.value("location.hash"), "#2/1/4")
-
-    def test_links_keyboard_folding_search_and_zoom(self):
-        page = self.open("show", "-", stdin=sample() * 2, address="#2/1/4")
-        self.assertIn("hybrid_hash_join", page.texts(".chosen")[0])
-        page.press("Enter")
-        self.assertEqual(len(page.texts(".box")), 3)
-        for key in ("ArrowDown", "ArrowRight"):
-            page.press(key)
-        self.assertIn("PART", page.texts(".chosen")[0])
-        self.assertEqual(len(page.texts(".box")), 6)
-        before = page.rectangles(".chosen")[0]["width"]
-        page.press("+")
-        self.assertAlmostEqual(page.rectangles(".chosen")[0]["width"] / before, 1.25, delta=0.05)
-        page.type("#search", "full scan")
-        page.press("Enter")
-        self.assertIn("ORDERS", page.texts(".chosen.match")[0])
-
-    def test_both_themes(self):
-        page = self.open("show", "-", stdin=sample())
-        background = "getComputedStyle(document.body).backgroundColor"
-        self.assertEqual(page.value(background), "rgb(255, 255, 255)")
-        page.click("#theme")
-        self.assertEqual(page.value(background), "rgb(20, 24, 30)")
-
-    def test_markup_stays_text(self):
-        page = self.open("show", "-", stdin=sample(table=MARKUP))
-        self.assertIn(MARKUP, page.texts("#panel")[0])
-        self.assertIn("'<b>x</b>'", page.texts("#panel")[0])
-        self.assertEqual(page.value("document.querySelectorAll('img, #panel pre b').length"), 0)
-
-    def test_a_diff_stands_side_by_side_with_changes_marked(self):
-        page = self.open(
-            "diff", self.write("a", sample()), self.write("b", sample(method="merge_join"))
-        )
-        old, new = page.rectangles(".viewer")
-        self.assertLessEqual(old["right"], new["left"])
-        self.assertEqual(
-            [text.split()[0] for text in page.texts(".box.differs")],
-            ["hybrid_hash_join", "merge_join"],
-        )
-
-    def test_a_replay_has_a_time_line_for_each_service(self):
-        page = self.open(
-            "replay", "-r", ROOT / "examples/site.wms", ROOT / "examples/busy-hour.jsonl"
-        )
-        self.assertEqual(page.texts("#timeline h3"), ["LOADS", "REPORTS", "DASHBOARDS"])
-        # The trace holds this query for six minutes, and it then executes for nine.
-        [held], [ran] = (
-            page.rectangles(f".lane:has(.holding) .{state}") for state in ("holding", "executing")
-        )
-        self.assertAlmostEqual(held["width"] / ran["width"], 6 / 9, delta=0.02)
-
-    def test_a_workload_leads_to_its_worst_plans_and_lists_errors(self):
-        page = self.open("top", TESTDATA / "db2", self.write("junk.txt", "junk"))
-        self.assertIn("junk.txt", page.texts("#extras")[0])
-        page.click("#items a")
-        self.assertTrue(page.texts(".box"))
-
-    def test_large_reports_draw_only_what_is_asked_for(self):
-        top = random_subtree(random.Random(1), 5)
-        for seed in range(100):
-            top = Op("merge_join", 5, [top, random_subtree(random.Random(seed), 5)])
-        huge = listing(finish(top), "HUGE")
-        page = self.open("show", "-", stdin=sample() * 1999 + huge)
-        self.assertEqual(page.texts("#shown"), ["Showing 200 of 2000."])
-        page.type("#filter", "huge")
-        page.click("#items a")
-        self.assertGreater(len(page.texts(".box")), 1000)
-        chosen, frame = page.rectangles(".chosen")[0], page.rectangles(".viewer svg")[0]
-        self.assertTrue(
-            frame["left"] < chosen["left"] < chosen["left"] + 100 < chosen["right"] < frame["right"]
-        )

@@ -90,5 +90,35 @@ class Top(Case):
         )
         self.assertEqual(shown["summary"]["by"], "EST_PEAK_ROWS")
 
+    def test_costs_in_different_units_are_ranked_apart(self):
+        self.write("a.txt", WORKLOAD)
+        self.write("b.txt", "Seq Scan on t  (cost=0.00..9.00 rows=5 width=4)\n")
+        command = ["top", self.folder, "--by", "est_cost", "--limit", "1"]
+        self.assert_run(run(*command), 0, "in cost units\n", "in seconds (1 of 3")
+        units = [group["total"]["EST_COST"]["unit"] for group in report(*command)["groups"]]
+        self.assertEqual(units, ["cost units", "seconds"])
+
+    def test_an_unknown_count_of_full_scans_is_not_zero(self):
+        text = session(finish(scan("ORDERS", 5, full=False)), "Q", "select 1;")
+        [table] = report("top", "-", stdin=text)["summary"]["tables"]
+        self.assertEqual((table["full_scans"], table["unknown_scans"]), (None, 1))
+        self.assertRegex(run("top", "-", stdin=text).stdout, r" 1 +\? +ORDERS")
+
+    def test_plans_without_sql_do_not_flip(self):
+        scans = ["Seq Scan on t", "Index Scan using i on t", "Seq Scan on t"]
+        text = "".join(f"{name}  (cost=0.00..9.00 rows=5 width=4)\n(1 row)\n\n" for name in scans)
+        groups = report("top", "-", stdin=text)["groups"]
+        self.assertEqual([(g["count"], g["flips"]) for g in groups], [(2, False), (1, False)])
+
+    def test_plans_that_do_not_stay_in_memory_come_back_whole_from_a_pipe(self):
+        text = "".join(dump(f"T{i}", 1000 + i, "x" * 2000) for i in range(3000))
+        groups = report("top", "-", "--by", "est_used_rows", "--limit", "2", stdin=text)["groups"]
+        self.assertEqual(
+            [group["statement"] for group in groups],
+            [f"select * from T{i} where a = ?;" for i in (2999, 2998)],
+        )
+        pairs = report("diff", self.write("old.txt", text), "-", stdin=text)["summary"]
+        self.assertEqual(pairs["same"], 3000)
+
     def test_a_misspelt_estimate_is_refused(self):
         self.assert_run(run("top", "-", "--by", "est_cots"), 2, "did you mean EST_COST?")

@@ -87,7 +87,7 @@ static void put_edges(struct page *page, const plangate_plan *plan)
                       edge_width(op) / 2 + 0.5,
                       op->role >= PLANGATE_ROLE_SUBPLAN ? "style=dashed, " : "");
         if (!isnan(op->total_rows.value))
-            add_short_figure(out, op->total_rows.value);
+            add_short_figure(out, whole_rows(op->total_rows.value));
         buffer_add(out, "\"];\n");
     }
 }

@@ -123,7 +123,7 @@ static void put_lines(const struct pen *pen, const plangate_operator *op, uint32
     const int baselines[] = {17, 32};
     const int right = BOX_WIDTH - PADDING;
     double heat = pen->marks.items[position].heat;
-    double rows = rows_drawn(op);
+    double rows = whole_rows(rows_drawn(op));
     struct buffer *words = new_words(pen);
     if (heat_step(&pen->marks, position))
         buffer_printf(words, "%.0f%%", 100 * heat);
@@ -189,6 +189,6 @@ struct drawing draw_plan(struct page *page, struct buffer *out, const struct ent
         page->out.failed = true;
     free(pen.layout.spots);
     free(pen.marks.items);
-    return (struct drawing){pen.layout.width, pen.layout.height, pen.marks.measure,
-                            pen.marks.worst};
+    return (struct drawing){pen.layout.width, pen.layout.height, pen.marks.measure, pen.marks.worst,
+                            pen.marks.cause};
 }

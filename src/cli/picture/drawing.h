@@ -9,6 +9,7 @@ struct drawing {
     long height;
     const char *measure; /* As in struct marks. */
     uint32_t worst;
+    uint32_t cause;
 };
 
 /* `differs` is as in plangate_diff, and may be NULL. Uses `page->scratch`. */

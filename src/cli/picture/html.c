@@ -1,17 +1,17 @@
 /* The html format: one page that loads nothing.
  *
- * Each item is two blocks of JSON: its row of the table, and all the rest, which the page parses
- * only when the item is opened. page/data.js describes them. */
-#include "cli/picture/drawing.h"
-#include "cli/picture/marks.h"
+ * Each item is two JSON values: its row of the table, and its detail, which the page reads only
+ * when the item is opened. page/data.js describes them. */
+#include "cli/picture/blocks.h"
+#include "cli/picture/html_detail.h"
 #include "cli/picture/stylesheet.h"
 #include "cli/report/diff_status.h"
 #include "cli/report/json_model.h"
-#include "cli/report/markup.h"
 #include "cli/report/notice.h"
 #include "cli/report/outcome.h"
 #include "cli/report/phrases.h"
 #include "cli/report/reasons.h"
+#include "cli/report/terminal.h"
 #include "cli/report/workload.h"
 
 #include <math.h>
@@ -26,218 +26,241 @@ static const char page_style[] = {
 static const char page_script[] = {
 #include "data.js.inc"
 #include "elements.js.inc"
+#include "folding.js.inc"
 #include "viewer.js.inc"
 #include "panel.js.inc"
 #include "timeline.js.inc"
+#include "extras.js.inc"
 #include "overview.js.inc"
 #include "main.js.inc" /* Last, as it runs the rest. */
 };
 // clang-format on
 
-static const char *const grade_names[] = {"pass", "note", "warning", "failure", "failure"};
-
-/* Without "<", nothing in the block can end it. */
-static void add_block(struct page *page, const char *class, const json_t *value)
-{
-    struct buffer *text = &page->words;
-    text->size = 0;
-    json_write(text, value);
-    buffer_printf(&page->out, "<script type=\"application/json\" class=\"%s\">", class);
-    add_escaped(&page->out, buffer_text(text), "<", (const char *const[]){"\\u003c"});
-    buffer_add(&page->out, "</script>\n");
-    text->size = 0;
-}
-
-/* Takes what has been written in `page->words`. */
-static json_t *json_words(struct page *page)
-{
-    json_t *words = json_any_text(buffer_text(&page->words));
-    page->words.size = 0;
-    return words;
-}
-
-static json_t *json_walk(struct page *page, const struct entry *entry)
-{
-    const plangate_rule_list *rules = &entry->verdict->route.service->compilation;
-    json_t *walk = json_array();
-    for (uint32_t i = 0; i < rules->count; i++) {
-        const plangate_rule *rule = rules->items[i];
-        json_t *conditions = json_array();
-        for (uint32_t j = 0; j < rule->condition_count; j++) {
-            add_comparison(&page->words, entry, &rule->conditions[j]);
-            json_push(conditions, json_words(page));
-        }
-        add_rule_effect(&page->words, rule);
-        json_push(
-            walk,
-            JSON_OBJECT({"name", json_cstring(rule->name)}, {"effect", json_words(page)},
-                        {"result", json_cstring(plangate_result_name(entry->verdict->results[i]))},
-                        {"conditions", conditions}));
-    }
-    return walk;
-}
-
-static json_t *json_flows(struct page *page, const plangate_plan *plan)
-{
-    json_t *flows = json_array();
-    const plangate_fragment *fragment;
-    for (uint32_t i = 0; (fragment = plangate_plan_fragment(plan, i)); i++) {
-        plangate_estimate rows;
-        if (!plangate_plan_source(plan, PLANGATE_EST_EXCHANGED_ROWS, fragment->top, &rows))
-            rows = plangate_plan_operator(plan, fragment->top)->total_rows;
-        add_fragment(&page->words, fragment);
-        json_push(flows,
-                  JSON_OBJECT({"label", json_words(page)}, {"top", json_count(fragment->top)},
-                              {"parent", i ? json_count(fragment->parent) : json_null()},
-                              {"hue", json_count(fragment_hue(plan, i))},
-                              {"rows", json_figure(rows.value)}));
-    }
-    return flows;
-}
-
-static void push_tree(struct page *page, json_t *trees, const char *label,
-                      const struct entry *entry, const bool *differs)
-{
-    if (!entry->plan)
-        return;
-    struct drawing drawing = draw_plan(page, &page->words, entry, differs);
-    json_t *tree = JSON_OBJECT({"label", json_cstring(label)}, {"drawing", json_words(page)},
-                               {"measure", json_cstring(drawing.measure)},
-                               {"worst", json_count(drawing.measure ? drawing.worst : 0)});
-    JSON_ADD(tree, {"plan", json_entry(page, entry, true)});
-    JSON_ADD(tree, {"flows", json_flows(page, entry->plan)});
-    json_push(trees,
-              JSON_ADD(tree, {"walk", entry->verdict ? json_walk(page, entry) : json_array()}));
-}
-
-struct row {
-    json_t *words;
-    json_t *figures;
-    json_t *bounds;
+enum {
+    SUBJECT_BYTES = 140
 };
 
-static struct row row_of(json_t *words)
+static const char *grade_name(enum grade grade, bool is_undecided)
 {
-    return (struct row){words, json_object(), json_array()};
+    static const char *const names[] = {"pass", "note", "warning", "failure", "failure"};
+    return is_undecided ? "undecided" : names[grade];
 }
 
-static void add_row(struct page *page, struct row row)
+/* What the filter searches, beside the words of the row. */
+static json_t *json_hidden_words(struct page *page, const struct entry *entry)
 {
-    add_block(page, "row", JSON_ADD(row.words, {"figures", row.figures}, {"bounds", row.bounds}));
+    const plangate_operator *op;
+    add_sql(page, &page->words, entry->plan, plangate_plan_summary(entry->plan)->statement,
+            SIZE_MAX);
+    FOR_EACH_OPERATOR (op, position, entry->plan)
+        if (has_object(op)) {
+            buffer_add_char(&page->words, ' ');
+            add_object(&page->words, op, true);
+        }
+    add_finding_ids(&page->words, entry->plan, " ");
+    const plangate_verdict *verdict = entry->verdict;
+    for (uint32_t i = 0; verdict && i < verdict->route.service->compilation.count; i++)
+        if (rule_matters(entry, i))
+            buffer_printf(&page->words, " %s", verdict->route.service->compilation.items[i]->name);
+    return json_words(page);
 }
 
+/* The note is in `page->words`. */
 static json_t *json_row(struct page *page, const struct entry *entry, const char *status,
-                        enum grade grade)
+                        const char *grade)
 {
     json_t *note = json_words(page);
     add_place(&page->words, entry->file, plangate_plan_summary(entry->plan)->line);
     json_t *place = json_words(page);
-    add_subject(page, &page->words, entry->plan);
-    return JSON_OBJECT({"status", json_cstring(status)},
-                       {"grade", json_cstring(grade_names[grade])}, {"place", place},
-                       {"subject", json_words(page)}, {"note", note});
+    add_subject_within(page, &page->words, entry->plan, SUBJECT_BYTES);
+    json_t *subject = json_words(page);
+    return JSON_OBJECT({"status", json_cstring(status)}, {"grade", json_cstring(grade)},
+                       {"place", place}, {"subject", subject}, {"note", note},
+                       {"words", json_hidden_words(page, entry)});
 }
 
-static void add_figure(struct row row, const char *heading, double value)
+static json_t *json_cell(const char *heading, double value)
 {
-    JSON_ADD(row.figures, {heading, json_figure(value)});
+    return JSON_OBJECT({"heading", json_cstring(heading)}, {"value", json_figure(value)});
 }
 
-static void add_estimate_to(struct row row, const char *heading, plangate_estimate estimate)
+static json_t *json_estimate_cell(const char *heading, const plangate_plan *plan,
+                                  plangate_operand operand, plangate_estimate estimate)
 {
-    add_figure(row, heading, estimate.value);
-    if (estimate.quality == PLANGATE_AT_LEAST)
-        json_push(row.bounds, json_cstring(heading));
+    return JSON_ADD(json_cell(heading, round_rows(operand, estimate.value)),
+                    {"isBound", estimate.quality == PLANGATE_AT_LEAST ? json_boolean(true) : NULL},
+                    {"unit", plan && operand == PLANGATE_EST_COST
+                                 ? json_cstring(unit_of(plan, operand))
+                                 : NULL});
 }
 
-static void add_operand(struct row row, const char *heading, const struct entry *entry,
-                        plangate_operand operand)
+static plangate_estimate estimate_in(const plangate_plan *plan, plangate_operand operand)
 {
-    if (entry->plan)
-        add_estimate_to(row, heading, plangate_plan_summary(entry->plan)->estimates[operand]);
-    else
-        add_figure(row, heading, NAN);
+    return plan ? plangate_plan_summary(plan)->estimates[operand]
+                : (plangate_estimate){NAN, PLANGATE_UNKNOWN};
 }
 
-static void add_to_note(struct page *page, const char *words)
+static void add_to_note(struct page *page, const char *separator, const char *words)
 {
-    buffer_printf(&page->words, "%s%s", page->words.size ? ", " : "", words);
+    buffer_add(&page->words, page->words.size ? separator : "");
+    add_plain(&page->words, text_of_string(words));
 }
 
-static void add_plan_detail(struct page *page, const struct entry *entry)
+static json_t *json_verdict_row(struct page *page, const struct entry *entry)
 {
-    if (entry->verdict)
-        add_reasons(page, entry, "");
-    json_t *reasons = json_words(page);
-    json_t *trees = json_array();
-    push_tree(page, trees, "Plan", entry, NULL);
-    add_block(page, "detail", JSON_OBJECT({"reasons", reasons}, {"trees", trees}));
+    const plangate_verdict *verdict = entry->verdict;
+    const plangate_diff *diff = entry->subject->diff;
+    bool is_undecided = verdict->outcome == PLANGATE_UNDECIDED;
+    if (is_undecided)
+        add_why_undecided(&page->words, entry);
+    for (uint32_t i = 0; !is_undecided && i < verdict->route.service->compilation.count; i++)
+        if (verdict->results[i] == PLANGATE_RESULT_TRUE)
+            add_to_note(page, ", ", verdict->route.service->compilation.items[i]->name);
+    if (diff && diff->summary)
+        add_to_note(page, ": ", diff->summary);
+    else if (!is_undecided)
+        add_finding_ids(&page->words, entry->plan, ", ");
+    return json_row(page, entry, plangate_outcome_name(verdict->outcome),
+                    grade_name(grade_of_verdict(page->style, verdict), is_undecided));
+}
+
+static json_t *json_findings_row(struct page *page, const struct entry *entry)
+{
+    add_finding_ids(&page->words, entry->plan, ", ");
+    return page->words.size ? json_row(page, entry, "findings", "warning")
+                            : json_row(page, entry, "no findings", "pass");
 }
 
 static void plan(struct page *page, const struct entry *entry)
 {
-    const plangate_verdict *verdict = entry->verdict;
-    for (uint32_t i = 0; verdict && i < verdict->route.service->compilation.count; i++)
-        if (rule_matters(entry, i))
-            add_to_note(page, verdict->route.service->compilation.items[i]->name);
-    add_finding_ids(&page->words, entry->plan, ", ");
-    struct row row =
-        row_of(verdict ? json_row(page, entry, plangate_outcome_name(verdict->outcome),
-                                  grade_of_verdict(page->style, verdict))
-                       : json_row(page, entry, page->words.size ? "findings" : "no findings",
-                                  page->words.size ? GRADE_WARNING : GRADE_SILENT));
-    add_operand(row, "Cost", entry, PLANGATE_EST_COST);
-    add_operand(row, "Peak rows", entry, PLANGATE_EST_PEAK_ROWS);
-    add_operand(row, "Exchanged rows", entry, PLANGATE_EST_EXCHANGED_ROWS);
-    add_operand(row, "Operators", entry, PLANGATE_NUM_OPERATORS);
-    add_row(page, row);
-    add_plan_detail(page, entry);
+    static const struct {
+        const char *heading;
+        plangate_operand operand;
+    } columns[] = {{"Cost", PLANGATE_EST_COST},
+                   {"Peak rows", PLANGATE_EST_PEAK_ROWS},
+                   {"Exchanged rows", PLANGATE_EST_EXCHANGED_ROWS},
+                   {"Operators", PLANGATE_NUM_OPERATORS}};
+    json_t *row = (entry->verdict ? json_verdict_row : json_findings_row)(page, entry);
+    json_t *cells = json_array();
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        json_push(cells, json_estimate_cell(columns[i].heading, entry->plan, columns[i].operand,
+                                            estimate_in(entry->plan, columns[i].operand)));
+    add_to_page_list(page, PAGE_ROWS, JSON_ADD(row, {"cells", cells}));
+    add_to_page_list(page, PAGE_DETAILS, json_plan_detail(page, entry));
+}
+
+/* A rise from 0 counts as one from 1, so that it has a size. */
+static double factor_of(const struct pair *pair, plangate_operand operand)
+{
+    double was = estimate_in(pair->before.plan, operand).value;
+    double now = estimate_in(pair->after.plan, operand).value;
+    return was == now ? 1 : now / (was == 0 ? fmin(1, now) : was);
+}
+
+/* The estimate that decided, or else the one that moved most. Without any, the first that there is
+ * to show. */
+static plangate_operand telling_operand(const struct pair *pair)
+{
+    plangate_operand telling = PLANGATE_OPERAND_COUNT;
+    double most = 0;
+    for (uint32_t i = 0; i < pair->diff->change_count; i++) {
+        const plangate_change *change = &pair->diff->changes[i];
+        if (!is_figure_change(change) || change->operand >= PLANGATE_OPERAND_COUNT)
+            continue;
+        double moved = fabs(log(factor_of(pair, change->operand)));
+        if (moved >= log(2) && pair->diff->summary && strstr(pair->diff->summary, change->message))
+            return change->operand;
+        if (moved > most) {
+            most = moved;
+            telling = change->operand;
+        }
+    }
+    if (telling < PLANGATE_OPERAND_COUNT)
+        return telling;
+    bool has_cost = !isnan(estimate_in(pair_subject(pair)->plan, PLANGATE_EST_COST).value);
+    return has_cost ? PLANGATE_EST_COST : PLANGATE_EST_PEAK_ROWS;
 }
 
 static void pair(struct page *page, const struct pair *pair)
 {
-    const uint32_t max_noted = 4;
+    const uint32_t max_noted = 3;
     const plangate_diff *diff = pair->diff;
-    for (uint32_t i = 0; i < diff->change_count && i < max_noted; i++)
-        add_to_note(page, diff->changes[i].cause);
-    struct row row = row_of(json_row(page, pair_subject(pair), plangate_drift_name(diff->drift),
-                                     grade_of_pair(page->style, pair)));
-    add_operand(row, "Old cost", &pair->before, PLANGATE_EST_COST);
-    add_operand(row, "New cost", &pair->after, PLANGATE_EST_COST);
-    add_operand(row, "Old peak rows", &pair->before, PLANGATE_EST_PEAK_ROWS);
-    add_operand(row, "New peak rows", &pair->after, PLANGATE_EST_PEAK_ROWS);
-    add_row(page, row);
-    add_changes(page, pair, "");
-    json_t *reasons = json_words(page);
-    json_t *trees = json_array();
-    push_tree(page, trees, "Old", &pair->before, diff->differs_before);
-    push_tree(page, trees, "New", &pair->after, diff->differs_after);
-    add_block(page, "detail", JSON_OBJECT({"reasons", reasons}, {"trees", trees}));
+    add_to_note(page, "", diff->summary);
+    for (uint32_t i = 0; !diff->summary && i < diff->change_count && i < max_noted; i++)
+        add_to_note(page, ", ", diff->changes[i].cause);
+    json_t *row = json_row(
+        page, pair_subject(pair), plangate_drift_name(diff->drift),
+        grade_name(grade_of_pair(page->style, pair), diff->drift == PLANGATE_DRIFT_UNDECIDED));
+    json_t *causes = json_array();
+    for (uint32_t i = 0; i < diff->change_count; i++)
+        json_push(causes, json_cstring(diff->changes[i].cause));
+    plangate_operand operand = telling_operand(pair);
+    json_t *cells = json_array();
+    json_push(cells,
+              JSON_ADD(json_cell("Change", factor_of(pair, operand)),
+                       {"factorOf", json_cstring(plangate_operand_describe(operand)->name)}));
+    json_push(cells,
+              json_estimate_cell("Old", NULL, operand, estimate_in(pair->before.plan, operand)));
+    json_push(cells,
+              json_estimate_cell("New", NULL, operand, estimate_in(pair->after.plan, operand)));
+    add_to_page_list(page, PAGE_ROWS, JSON_ADD(row, {"cells", cells}, {"causes", causes}));
+    add_to_page_list(page, PAGE_DETAILS, json_pair_detail(page, pair));
 }
 
 static void group(struct page *page, const struct workload *workload, const struct group *group)
 {
-    bool flips = group->figures->shapes > 1;
-    add_finding_ids(&page->words, group->worst.plan, ", ");
-    struct row row = row_of(json_row(page, &group->worst, flips ? "flips" : "steady",
-                                     flips ? GRADE_WARNING : GRADE_SILENT));
-    buffer_printf(&page->words, "%s %s",
-                  plangate_operand_adds_up(workload->census->by) ? "Total" : "Worst",
-                  plangate_operand_describe(workload->census->by)->name);
-    add_estimate_to(row, buffer_string(&page->words), group->figures->totals[workload->census->by]);
-    if (plangate_operand_adds_up(workload->census->by))
-        add_estimate_to(row, "Worst", group->figures->largest[workload->census->by]);
-    add_figure(row, "Plans", (double)group->figures->executions);
-    add_figure(row, "Ran for ms", group->figures->totals[PLANGATE_ACTUAL_TIME].value);
-    add_row(page, row);
-    add_plan_detail(page, &group->worst);
+    const plangate_group *figures = group->figures;
+    const plangate_plan *plan = group->worst.plan;
+    plangate_operand by = workload->census->by;
+    bool adds_up = plangate_operand_adds_up(by);
+    add_finding_ids(&page->words, plan, ", ");
+    json_t *row = figures->shapes > 1 ? json_row(page, &group->worst, "flips", "warning")
+                                      : json_row(page, &group->worst, "steady", "pass");
+    json_t *cells = json_array();
+    buffer_printf(&page->words, "%s %s", adds_up ? "Total" : "Worst",
+                  plangate_operand_describe(by)->name);
+    json_push(cells,
+              json_estimate_cell(buffer_string(&page->words), plan, by, figures->totals[by]));
+    page->words.size = 0;
+    if (adds_up)
+        json_push(cells, json_estimate_cell("Worst", plan, by, figures->largest[by]));
+    json_push(cells, json_cell("Plans", (double)figures->executions));
+    if (by != PLANGATE_ACTUAL_TIME)
+        json_push(cells, json_cell("Ran for ms", figures->totals[PLANGATE_ACTUAL_TIME].value));
+    add_to_page_list(page, PAGE_ROWS, JSON_ADD(row, {"cells", cells}));
+    add_to_page_list(page, PAGE_DETAILS, json_plan_detail(page, &group->worst));
+}
+
+/* The limit of its service that stopped the query, or else its substate. */
+static void add_why_stopped(struct buffer *out, const plangate_record *record)
+{
+    plangate_threshold limit = PLANGATE_MAX_ROWS_FETCHED;
+    if (record->substate == PLANGATE_WMS_WAIT_TIMEOUT) {
+        limit = PLANGATE_WAIT_TIMEOUT;
+    } else if (record->substate == PLANGATE_WMS_HOLD_TIMEOUT) {
+        limit = PLANGATE_HOLD_TIMEOUT;
+    } else if (record->substate == PLANGATE_WMS_EXEC_TIMEOUT) {
+        limit = PLANGATE_EXEC_TIMEOUT;
+    } else if (!record->rows_limited) {
+        buffer_add(out, plangate_substate_name(record->substate));
+        return;
+    }
+    buffer_printf(out, "reached %s of ", plangate_threshold_name(limit));
+    add_count(out, record->route.service->thresholds[limit],
+              limit == PLANGATE_MAX_ROWS_FETCHED ? "row" : "minute");
+}
+
+/* The word under which the totals count it. */
+static const char *tally_of(const plangate_record *record)
+{
+    return record->rows_limited ? "cancelled" : outcome_word(record);
 }
 
 static void query(struct page *page, const struct outcome *outcome)
 {
     const plangate_record *record = outcome->record;
     if (was_stopped(record))
-        buffer_add(&page->words, plangate_substate_name(record->substate));
+        add_why_stopped(&page->words, record);
     for (uint32_t i = 0; i < record->ruling_count; i++)
         if (is_telling(record, &record->rulings[i])) {
             buffer_add(&page->words, page->words.size ? "; " : "");
@@ -246,27 +269,31 @@ static void query(struct page *page, const struct outcome *outcome)
     json_t *note = json_words(page);
     add_place(&page->words, outcome->file, outcome->line);
     json_t *place = json_words(page);
-    buffer_add_text(&page->words, outcome->id);
-    buffer_add(&page->words, outcome->statement.size ? ": " : "");
-    add_sql(page, &page->words, NULL, outcome->statement, SAMPLE_BYTES);
+    add_named_sql(page, &page->words, NULL, outcome->id, outcome->statement, SUBJECT_BYTES);
+    json_t *subject = json_words(page);
+    add_sql(page, &page->words, NULL, outcome->statement, SIZE_MAX);
     bool is_late = record->was_held && record->state == PLANGATE_COMPLETED && !was_stopped(record);
     enum grade passing = record->warning || record->undecided ? GRADE_WARNING : GRADE_SILENT;
-    struct row row = row_of(JSON_OBJECT(
-        {"status", json_cstring(is_late ? "held, then completed" : outcome_word(record))},
-        {"grade", json_cstring(grade_names[outcome->fails ? GRADE_FAILURE : passing])},
-        {"place", place}, {"subject", json_words(page)}, {"note", note},
-        {"id", json_any_text(outcome->id)}, {"service", json_cstring(record->route.service->name)},
-        {"phases", json_phases(outcome)}));
-    add_figure(row, "Held, s", (double)record->held / PLANGATE_SECOND);
-    add_figure(row, "Waited, s", (double)record->waited / PLANGATE_SECOND);
-    add_figure(row, "Executed, s", (double)record->executed / PLANGATE_SECOND);
-    add_figure(row, "Executions", (double)record->executions);
-    add_row(page, row);
+    json_t *cells = json_array();
+    json_push(cells, json_cell("Held, s", (double)record->held / PLANGATE_SECOND));
+    json_push(cells, json_cell("Waited, s", (double)record->waited / PLANGATE_SECOND));
+    json_push(cells, json_cell("Executed, s", (double)record->executed / PLANGATE_SECOND));
+    json_push(cells, json_cell("Executions", (double)record->executions));
+    add_to_page_list(
+        page, PAGE_ROWS,
+        JSON_OBJECT(
+            {"status", json_cstring(is_late ? "held, then completed" : tally_of(record))},
+            {"tally", json_cstring(tally_of(record))},
+            {"grade", json_cstring(grade_name(outcome->fails ? GRADE_FAILURE : passing, false))},
+            {"place", place}, {"subject", subject}, {"note", note}, {"words", json_words(page)},
+            {"cells", cells}, {"id", json_any_text(outcome->id)},
+            {"service", json_cstring(record->route.service->name)},
+            {"phases", json_phases(outcome)}));
 }
 
 static void error(struct page *page, const char *file, const plangate_error *fault)
 {
-    add_block(page, "fault", json_fault(file, fault));
+    add_to_page_list(page, PAGE_FAULTS, json_fault(file, fault));
 }
 
 static void begin(struct page *page)
@@ -290,7 +317,8 @@ static void end(struct page *page, const struct totals *totals)
 {
     add_totals(page, &page->words, totals);
     json_t *words = json_words(page);
-    add_block(page, "summary", JSON_ADD(json_totals(page, totals), {"words", words}));
+    json_write(&page->words, JSON_ADD(json_totals(page, totals), {"words", words}));
+    add_plain_block(&page->out, "summary", 1, buffer_text(&page->words));
     buffer_add(&page->out, "<script>\n");
     buffer_add_text(&page->out, (plangate_text){page_script, sizeof page_script});
     buffer_add(&page->out, "</script>\n</html>\n");
@@ -298,7 +326,8 @@ static void end(struct page *page, const struct totals *totals)
 
 const struct format html_format = {
     .name = "html",
-    .commands = ~FOR(RULES),
+    .commands = FOR(CHECK) | FOR(SHOW) | FOR(DIFF) | FOR(TOP) | FOR(REPLAY),
+    .collector = &block_collector,
     .begin = begin,
     .plan = plan,
     .pair = pair,

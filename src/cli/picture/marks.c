@@ -1,8 +1,10 @@
 #include "cli/picture/marks.h"
 
+#include "cli/report/diff_status.h"
 #include "cli/report/phrases.h"
 #include "cli/report/reasons.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -43,16 +45,46 @@ static void mark_heat(struct marks *marks, const plangate_plan *plan)
     }
 }
 
-static void mark_rule(struct marks *marks, const struct entry *entry, const plangate_rule *rule)
+static size_t blame(const struct entry *entry, const plangate_condition *condition,
+                    uint32_t positions[MAX_BLAMED])
 {
+    const plangate_diff *diff = entry->subject->diff;
+    if (plangate_condition_test(condition, entry->subject) != PLANGATE_RESULT_TRUE)
+        return 0;
+    if (!tests_diff(condition) || !diff)
+        return plangate_condition_blame(condition, entry->plan, positions, MAX_BLAMED);
+    positions[0] = changed_most(diff, entry->plan, SIDE_NEW);
+    return positions[0] != PLANGATE_NONE;
+}
+
+/* Returns the first operator that it marks, or PLANGATE_NONE. */
+static uint32_t mark_rule(struct marks *marks, const struct entry *entry, const plangate_rule *rule)
+{
+    uint32_t first = PLANGATE_NONE;
     for (uint32_t i = 0; i < rule->condition_count; i++) {
         uint32_t positions[MAX_BLAMED];
-        if (plangate_condition_test(&rule->conditions[i], entry->subject) != PLANGATE_RESULT_TRUE)
-            continue;
-        size_t count =
-            plangate_condition_blame(&rule->conditions[i], entry->plan, positions, MAX_BLAMED);
+        size_t count = blame(entry, &rule->conditions[i], positions);
         for (size_t j = 0; j < count && j < MAX_BLAMED; j++)
             marks->items[positions[j]].breaks_rule = true;
+        first = count && first == PLANGATE_NONE ? positions[0] : first;
+    }
+    return first;
+}
+
+static void mark_rules(struct marks *marks, const struct entry *entry)
+{
+    const plangate_verdict *verdict = entry->verdict;
+    int gravest = -1;
+    for (uint32_t i = 0; i < verdict->route.service->compilation.count; i++) {
+        const plangate_rule *rule = verdict->route.service->compilation.items[i];
+        if (verdict->results[i] != PLANGATE_RESULT_TRUE)
+            continue;
+        uint32_t first = mark_rule(marks, entry, rule);
+        int gravity = rule == verdict->stopped_by ? INT_MAX : (int)rule->level;
+        if (first != PLANGATE_NONE && gravity > gravest) {
+            gravest = gravity;
+            marks->cause = first;
+        }
     }
 }
 
@@ -60,16 +92,14 @@ bool mark_operators(struct marks *marks, const struct entry *entry)
 {
     *marks = (struct marks){
         calloc(plangate_plan_summary(entry->plan)->operator_count, sizeof(struct mark)), NULL,
-        PLANGATE_NONE};
+        PLANGATE_NONE, PLANGATE_NONE};
     if (!marks->items)
         return false;
     mark_heat(marks, entry->plan);
     for (plangate_finding finding = {0}; plangate_plan_next_finding(entry->plan, &finding);)
         marks->items[finding.position].findings++;
-    const plangate_verdict *verdict = entry->verdict;
-    for (uint32_t i = 0; verdict && i < verdict->route.service->compilation.count; i++)
-        if (verdict->results[i] == PLANGATE_RESULT_TRUE)
-            mark_rule(marks, entry, verdict->route.service->compilation.items[i]);
+    if (entry->verdict)
+        mark_rules(marks, entry);
     return true;
 }
 

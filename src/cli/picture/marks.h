@@ -14,6 +14,7 @@ struct marks {
     struct mark *items;  /* For each position. The caller frees it. */
     const char *measure; /* What the heat is a share of; NULL if the plan has no figures. */
     uint32_t worst;      /* PLANGATE_NONE then. */
+    uint32_t cause;      /* Most to blame for the gravest true rule, or PLANGATE_NONE. */
 };
 
 enum {

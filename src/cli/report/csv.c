@@ -1,6 +1,7 @@
 /* The csv format: RFC 4180, with a heading, and no cell that a spreadsheet would run. */
 #include "base/calendar.h"
 #include "cli/report/diff_status.h"
+#include "cli/report/notice.h"
 #include "cli/report/outcome.h"
 #include "cli/report/phrases.h"
 #include "cli/report/terminal.h"
@@ -117,7 +118,8 @@ static void put_verdict(struct row *row, const plangate_verdict *verdict)
     put_string(row, plangate_outcome_name(verdict->outcome));
     put_string(row, plangate_outcome_name(verdict->worst));
     put_string(row, plangate_level_name(verdict->warning));
-    put_string(row, verdict->fails ? "true" : "false");
+    put_string(row,
+               grade_of_verdict(row->page->style, verdict) == GRADE_FAILURE ? "true" : "false");
     put_string(row, verdict->route.service->name);
     for (uint32_t i = 0; i < rules->count; i++)
         if (verdict->results[i] != PLANGATE_RESULT_FALSE &&
@@ -161,7 +163,7 @@ static void pair(struct page *page, const struct pair *pair)
                 sides[j]
                     ? plangate_plan_summary(sides[j])->estimates[plangate_watched_operand(i)].value
                     : NAN);
-    put_string(&row, pair->fails ? "true" : "false");
+    put_string(&row, grade_of_pair(page->style, pair) == GRADE_FAILURE ? "true" : "false");
     end_row(&row);
 }
 
@@ -231,8 +233,9 @@ static void begin(struct page *page)
     };
     enum command command = page->style->command;
     bool has_estimates = command != COMMAND_DIFF && command != COMMAND_REPLAY;
+    bool has_verdicts = command == COMMAND_SHOW && page->style->script;
     struct buffer *out = &page->out;
-    buffer_add(out, headings[command]);
+    buffer_add(out, headings[has_verdicts ? COMMAND_CHECK : command]);
     for (size_t i = 0; command == COMMAND_DIFF && i < PLANGATE_WATCHED_COUNT; i++) {
         const char *name = plangate_operand_describe(plangate_watched_operand(i))->name;
         buffer_printf(out, ",old_%s,new_%s", name, name);

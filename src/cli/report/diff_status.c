@@ -22,18 +22,13 @@ static struct cause *cause_named(struct causes *causes, const char *words)
     return cause->hh.tbl ? cause : NULL;
 }
 
-static bool is_figure(const plangate_change *change)
-{
-    return change->kind == PLANGATE_CHANGE_WORSE || change->kind == PLANGATE_CHANGE_BETTER;
-}
-
 bool causes_count(struct causes *causes, const plangate_diff *diff)
 {
     causes->pairs++;
     for (uint32_t i = 0; i < diff->change_count; i++) {
         const plangate_change *change = &diff->changes[i];
         /* A rise is a cause only where the shape is the same: the data or the statistics moved. */
-        if (is_figure(change) && !is_figure(&diff->changes[0]))
+        if (is_figure_change(change) && !is_figure_change(&diff->changes[0]))
             break;
         struct cause *cause = cause_named(causes, change->cause);
         if (!cause)
@@ -74,12 +69,28 @@ void add_cause(struct buffer *out, const struct cause *cause)
         buffer_printf(out, " (%llu regressed)", (unsigned long long)cause->regressed);
 }
 
-static void add_change(struct buffer *out, const struct pair *pair, const plangate_change *change)
+uint32_t changed_most(const plangate_diff *diff, const plangate_plan *plan, enum side side)
 {
-    const plangate_operator *op = plangate_plan_operator(pair->after.plan, change->after);
+    for (uint32_t i = 0; i < diff->change_count; i++) {
+        uint32_t position = side == SIDE_OLD ? diff->changes[i].before : diff->changes[i].after;
+        if (position != PLANGATE_NONE)
+            return position;
+    }
+    const bool *differs = differs_in(diff, side);
+    for (uint32_t i = 0; differs && i < plangate_plan_summary(plan)->operator_count; i++)
+        if (differs[i])
+            return i;
+    return PLANGATE_NONE;
+}
+
+static void add_change(struct buffer *out, const plangate_plan *plan, const plangate_change *change)
+{
+    const plangate_operator *op = plangate_plan_operator(plan, change->after);
     add_plain(out, text_of_string(change->message));
-    if (op)
-        buffer_printf(out, " (line %llu)", (unsigned long long)op->line);
+    if (op && has_own_lines(plan))
+        buffer_printf(out, " (#%u, line %llu)", op->id, (unsigned long long)op->line);
+    else if (op)
+        buffer_printf(out, " (#%u)", op->id);
     buffer_add_char(out, '\n');
 }
 
@@ -131,6 +142,25 @@ void add_failure(struct buffer *out, const struct style *style, const plangate_d
     }
 }
 
+void add_change_list(struct buffer *out, const plangate_diff *diff, const plangate_plan *plan,
+                     const char *indent)
+{
+    for (uint32_t i = 0, first = 0; i < diff->change_count; i++) {
+        first = diff->changes[i].kind == diff->changes[first].kind ? first : i;
+        bool is_last =
+            i + 1 == diff->change_count || diff->changes[i + 1].kind != diff->changes[i].kind;
+        if (diff->summary && strstr(diff->summary, diff->changes[i].message))
+            continue;
+        if (i - first < MAX_OF_A_KIND) {
+            buffer_add(out, indent);
+            add_change(out, plan, &diff->changes[i]);
+        } else if (is_last) {
+            buffer_printf(out, "%sand %u more of that kind\n", indent,
+                          i + 1 - first - MAX_OF_A_KIND);
+        }
+    }
+}
+
 void add_changes(struct page *page, const struct pair *pair, const char *indent)
 {
     struct buffer *out = &page->words;
@@ -149,20 +179,7 @@ void add_changes(struct page *page, const struct pair *pair, const char *indent)
             add_plain(out, text_of_string(diff->sql_change));
         buffer_add_char(out, '\n');
     }
-    for (uint32_t i = 0, first = 0; i < diff->change_count; i++) {
-        first = diff->changes[i].kind == diff->changes[first].kind ? first : i;
-        bool is_last =
-            i + 1 == diff->change_count || diff->changes[i + 1].kind != diff->changes[i].kind;
-        if (diff->summary && strstr(diff->summary, diff->changes[i].message))
-            continue;
-        if (i - first < MAX_OF_A_KIND) {
-            buffer_add(out, indent);
-            add_change(out, pair, &diff->changes[i]);
-        } else if (is_last) {
-            buffer_printf(out, "%sand %u more of that kind\n", indent,
-                          i + 1 - first - MAX_OF_A_KIND);
-        }
-    }
+    add_change_list(out, diff, pair->after.plan, indent);
     if (diff->drift == PLANGATE_DRIFT_MISSING) {
         buffer_printf(out, "%sthe new dumps have no plan for this statement\n", indent);
     } else if (diff->drift == PLANGATE_DRIFT_CHANGED) {

@@ -45,6 +45,24 @@ static inline const struct entry *pair_subject(const struct pair *pair)
     return pair->after.plan ? &pair->after : &pair->before;
 }
 
+enum side {
+    SIDE_OLD,
+    SIDE_NEW,
+};
+
+static inline const bool *differs_in(const plangate_diff *diff, enum side side)
+{
+    return side == SIDE_OLD ? diff->differs_before : diff->differs_after;
+}
+
+static inline bool is_figure_change(const plangate_change *change)
+{
+    return change->kind == PLANGATE_CHANGE_WORSE || change->kind == PLANGATE_CHANGE_BETTER;
+}
+
+/* The operator of the most telling change in that side's plan, or PLANGATE_NONE. */
+uint32_t changed_most(const plangate_diff *diff, const plangate_plan *plan, enum side side);
+
 /* "41 plans lost index OX2 (40 regressed)". */
 void add_cause(struct buffer *out, const struct cause *cause);
 
@@ -56,7 +74,11 @@ void add_failure(struct buffer *out, const struct style *style, const plangate_d
 bool find_fix(const struct style *style, const plangate_diff *diff, const plangate_plan *plan,
               char fix[PLANGATE_FIX_SIZE]);
 
-/* Adds a line for each change to `page->words`, after `indent`. */
+/* A line for each change that the diff's summary does not tell. `plan` is the new one. */
+void add_change_list(struct buffer *out, const plangate_diff *diff, const plangate_plan *plan,
+                     const char *indent);
+
+/* Adds all that there is to say of a pair to `page->words`, after `indent`. */
 void add_changes(struct page *page, const struct pair *pair, const char *indent);
 
 #endif

@@ -14,6 +14,12 @@ struct buffer *grid_cell(struct grid *grid)
     return &grid->cells;
 }
 
+struct buffer *grid_footnote(struct grid *grid)
+{
+    buffer_add_char(&grid->cells, '\n');
+    return &grid->cells;
+}
+
 void grid_text(struct grid *grid, const char *text)
 {
     add_plain(grid_cell(grid), text_of_string(text));
@@ -30,7 +36,8 @@ static size_t measure(const struct grid *grid, size_t widths[MAX_COLUMNS])
     memset(widths, 0, MAX_COLUMNS * sizeof *widths);
     plangate_text rest = text_after(buffer_text(&grid->cells), 1);
     for (size_t column = 0; rest.size; column = (column + 1) % grid->count) {
-        size_t width = display_width(text_take_until(&rest, '\0'));
+        plangate_text cell = text_take_until(&rest, '\0');
+        size_t width = display_width(text_take_until(&cell, '\n'));
         widths[column] = width > widths[column] ? width : widths[column];
     }
     size_t total = 0;
@@ -48,6 +55,14 @@ size_t grid_overflow(const struct page *page, const struct grid *grid)
     size_t widths[MAX_COLUMNS];
     size_t total = page->style->width ? measure(grid, widths) : 0;
     return total > page->style->width ? total - page->style->width : 0;
+}
+
+size_t grid_room_in_last(const struct page *page, const struct grid *grid)
+{
+    size_t widths[MAX_COLUMNS];
+    size_t others = measure(grid, widths) - widths[grid->count - 1];
+    return others + NARROWEST_ELASTIC < page->style->width ? page->style->width - others
+                                                           : NARROWEST_ELASTIC;
 }
 
 static void add_cell(struct buffer *out, plangate_text cell, size_t width, enum alignment alignment)
@@ -96,14 +111,18 @@ void grid_print(struct page *page, struct grid *grid)
     if (grid->columns[0].heading && grid->cells.size)
         add_headings(page, grid, widths);
     for (plangate_text rest = buffer_text(&grid->cells); rest.size;) {
+        plangate_text cell = NO_TEXT;
         for (size_t column = 0; column < grid->count; column++) {
             rest = text_after(rest, 1);
-            plangate_text cell = text_head(rest, text_span(rest, '\0'));
-            add_cell(&page->out, cell, widths[column], grid->columns[column].alignment);
+            cell = text_head(rest, text_span(rest, '\0'));
             rest = text_after(rest, cell.size);
+            add_cell(&page->out, text_take_until(&cell, '\n'), widths[column],
+                     grid->columns[column].alignment);
         }
         end_row(&page->out);
         buffer_add_char(&page->out, '\n');
+        if (cell.size)
+            buffer_printf(&page->out, "%*s%.*s\n", 2 * GAP, "", TEXT_ARGS(cell));
     }
     page->out.failed |= grid->cells.failed;
     buffer_free(&grid->cells);

@@ -25,6 +25,9 @@ struct grid {
 /* Starts the next cell, in reading order, and returns where to write it. */
 struct buffer *grid_cell(struct grid *grid);
 
+/* Starts a line of its own below the row, after the row's last cell. */
+struct buffer *grid_footnote(struct grid *grid);
+
 void grid_text(struct grid *grid, const char *text);
 
 /* An empty cell for NAN. */
@@ -32,6 +35,9 @@ void grid_number(struct grid *grid, double value);
 
 /* How many columns too wide the grid is for the page. */
 size_t grid_overflow(const struct page *page, const struct grid *grid);
+
+/* How wide the last column can be beside the others. */
+size_t grid_room_in_last(const struct page *page, const struct grid *grid);
 
 /* Adds it to the page, and frees it. */
 void grid_print(struct page *page, struct grid *grid);

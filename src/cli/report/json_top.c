@@ -31,7 +31,8 @@ json_t *json_workload(json_t *summary, const struct workload *workload)
         json_push(
             tables,
             JSON_OBJECT({"table", json_cstring(table->name)}, {"scans", json_count(table->scans)},
-                        {"full_scans", json_count(table->full_scans)},
+                        {"full_scans", json_figure(full_scans_of(table))},
+                        {"unknown_scans", json_count(table->unknown_scans)},
                         {"rows", json_measure(NULL, PLANGATE_EST_ACCESSED_ROWS, table->rows)}));
     }
     return JSON_ADD(summary,

@@ -1,7 +1,10 @@
 #include "cli/report/phrases.h"
 
 #include "base/number.h"
+#include "cli/picture/abridge.h"
 #include "cli/report/terminal.h"
+
+#include <math.h>
 
 void add_count(struct buffer *out, uint64_t count, const char *noun)
 {
@@ -120,12 +123,51 @@ void add_operator(struct buffer *out, const plangate_operator *op)
     }
 }
 
-void add_subject(struct page *page, struct buffer *out, const plangate_plan *plan)
+void add_named_sql(struct page *page, struct buffer *out, const plangate_plan *plan,
+                   plangate_text name, plangate_text sql, size_t most)
+{
+    const size_t searched_bytes = 16 << 10; /* For the FROM after a long list of columns. */
+    add_plain(out, name);
+    buffer_add(out, name.size && sql.size ? ": " : "");
+    size_t start = out->size;
+    add_sql(page, out, plan, sql, searched_bytes);
+    abridge_sql(out, start, most);
+}
+
+void add_subject_within(struct page *page, struct buffer *out, const plangate_plan *plan,
+                        size_t most)
 {
     const plangate_summary *summary = plangate_plan_summary(plan);
-    add_plain(out, summary->name);
-    buffer_add(out, summary->name.size && summary->statement.size ? ": " : "");
-    add_sql(page, out, plan, summary->statement, SAMPLE_BYTES);
+    add_named_sql(page, out, plan, summary->name, summary->statement, most);
+}
+
+void add_subject(struct page *page, struct buffer *out, const plangate_plan *plan)
+{
+    const size_t least = 40;
+    size_t width = page->style->format == &text_format ? page->style->width : 0;
+    size_t taken = strlen("    : …") + plangate_plan_summary(plan)->name.size;
+    size_t room = width > taken + least ? width - taken : least;
+    add_subject_within(page, out, plan, width && room < SAMPLE_BYTES ? room : SAMPLE_BYTES);
+}
+
+bool is_predicate(const plangate_token *token)
+{
+    static const char *const globs[] = {
+        "* cond",     "*condition",    "*conditions",     "key",        "ref",      "*filter",
+        "*predicate", "*predicates",   "predicate used*", "begin_key*", "end_key*", "start key",
+        "stop key",   "mdam_disjunct", "key_columns",     "access"};
+    bool is_count = token->type == PLANGATE_TOKEN_NUMBER || text_starts_nocase(token->key, "#") ||
+                    text_starts_nocase(token->key, "rows ");
+    for (size_t i = 0; i < COUNT_OF(globs) && token->value.size && !is_count; i++)
+        if (text_matches(token->key, globs[i], true))
+            return true;
+    return false;
+}
+
+bool prints_predicates(const plangate_plan *plan)
+{
+    const char *layout = plangate_plan_summary(plan)->layout;
+    return strcmp(layout, "f") != 0 && strcmp(layout, "expln") != 0 && strcmp(layout, "table") != 0;
 }
 
 void add_finding(struct buffer *out, const plangate_plan *plan, const plangate_finding *finding)
@@ -161,6 +203,17 @@ const char *unit_of(const plangate_plan *plan, plangate_operand operand)
                                         : plangate_operand_describe(operand)->unit;
 }
 
+double whole_rows(double rows)
+{
+    return rows > 0 ? fmax(1, round(rows)) : rows;
+}
+
+double round_rows(plangate_operand operand, double value)
+{
+    return strcmp(plangate_operand_describe(operand)->unit, "rows") == 0 ? whole_rows(value)
+                                                                         : value;
+}
+
 void add_estimate(struct buffer *out, const plangate_plan *plan, plangate_operand operand,
                   plangate_estimate estimate)
 {
@@ -172,10 +225,12 @@ void add_estimate(struct buffer *out, const plangate_plan *plan, plangate_operan
         buffer_add(out, estimate.value > 0 ? "true" : "false");
     } else {
         plangate_text unit = text_of_string(unit_of(plan, operand));
-        if (estimate.value == 1)
+        double value = round_rows(operand, estimate.value);
+        if (value == 1)
             text_take_end_nocase(&unit, "s");
-        buffer_add(out, hedges[estimate.quality]);
-        buffer_add(out, number_format(estimate.value).text);
+        if (value != 0 || estimate.quality != PLANGATE_APPROXIMATE)
+            buffer_add(out, hedges[estimate.quality]);
+        buffer_add(out, number_format(value).text);
         if (!text_is_nocase(unit, "count")) {
             buffer_add_char(out, ' ');
             buffer_add_text(out, unit);

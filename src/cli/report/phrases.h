@@ -56,8 +56,28 @@ void add_object(struct buffer *out, const plangate_operator *op, bool qualified)
 /* "file_scan #4 on ORDERS". */
 void add_operator(struct buffer *out, const plangate_operator *op);
 
-/* "Q21: select ...", with the start of the statement. */
+/* "Q21: select … from t where ...", with about `most` bytes of the statement. */
+void add_named_sql(struct page *page, struct buffer *out, const plangate_plan *plan,
+                   plangate_text name, plangate_text sql, size_t most);
+
+/* The same for a plan's own name and statement. */
+void add_subject_within(struct page *page, struct buffer *out, const plangate_plan *plan,
+                        size_t most);
+
+/* The same, short enough for a line of its own. */
 void add_subject(struct page *page, struct buffer *out, const plangate_plan *plan);
+
+/* All the operators of a captured dump have the line of its statement, which tells none apart. */
+static inline bool has_own_lines(const plangate_plan *plan)
+{
+    return !plangate_plan_summary(plan)->source_file;
+}
+
+/* Whether the token is a join's predicate, a scan's keys or a filter. */
+bool is_predicate(const plangate_token *token);
+
+/* False for a layout that leaves out the text of predicates. */
+bool prints_predicates(const plangate_plan *plan);
 
 /* "file_scan #4 on ORDERS: a full scan reads 5,000,000 rows". */
 void add_finding(struct buffer *out, const plangate_plan *plan, const plangate_finding *finding);
@@ -69,6 +89,12 @@ void add_finding_ids(struct buffer *out, const plangate_plan *plan, const char *
 void add_fragment(struct buffer *out, const plangate_fragment *fragment);
 
 const char *unit_of(const plangate_plan *plan, plangate_operand operand);
+
+/* Rows are told in whole numbers, and a fraction of one as one. */
+double whole_rows(double rows);
+
+/* That, if the operand counts rows. */
+double round_rows(plangate_operand operand, double value);
 
 /* "at least 33,500 rows", "probably true", "unknown". */
 void add_estimate(struct buffer *out, const plangate_plan *plan, plangate_operand operand,

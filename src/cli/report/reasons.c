@@ -49,8 +49,8 @@ static bool tests_estimate(const plangate_condition *condition)
     return condition->test == PLANGATE_TEST_ESTIMATE || condition->test == PLANGATE_TEST_FLAG;
 }
 
-void add_comparison(struct buffer *out, const struct entry *entry,
-                    const plangate_condition *condition)
+static void add_value(struct buffer *out, const struct entry *entry,
+                      const plangate_condition *condition)
 {
     if (!tests_estimate(condition)) {
         add_plain(out, text_of_string(condition->text));
@@ -62,6 +62,12 @@ void add_comparison(struct buffer *out, const struct entry *entry,
     buffer_add(out, " is ");
     add_estimate(out, entry->plan, condition->operand,
                  plangate_plan_summary(entry->plan)->estimates[condition->operand]);
+}
+
+void add_comparison(struct buffer *out, const struct entry *entry,
+                    const plangate_condition *condition)
+{
+    add_value(out, entry, condition);
     if (condition->test == PLANGATE_TEST_ESTIMATE) {
         plangate_text words = text_of_string(condition->text);
         text_take_word(&words);
@@ -75,7 +81,7 @@ void add_comparison(struct buffer *out, const struct entry *entry,
 
 struct reasons {
     struct buffer *out;
-    const struct style *style;
+    struct page *page;
     const struct entry *entry;
     const char *indent;
     uint64_t unknown_operands; /* A bit for each that has been named. */
@@ -88,6 +94,25 @@ static struct buffer *start_line(const struct reasons *reasons, size_t depth)
     buffer_add(reasons->out, reasons->indent);
     buffer_repeat(reasons->out, ' ', 2 * depth);
     return reasons->out;
+}
+
+/* Where the plan prints a smaller figure than the total that was just quoted, says what it is. */
+static void add_printed_rows(struct buffer *out, const plangate_plan *plan,
+                             const plangate_operator *op)
+{
+    const double rounding = 1.05;
+    if (!(op->total_rows.value > rounding * op->rows) || !(op->rows > 0))
+        return;
+    const plangate_fragment *fragment = plangate_plan_fragment(plan, op->fragment);
+    bool repeats = op->requests > rounding;
+    bool is_shared = op->total_rows.value > rounding * op->rows * (repeats ? op->requests : 1);
+    bool has_segments =
+        text_contains_nocase(plangate_plan_operator(plan, fragment->top)->name, "motion");
+    buffer_printf(out, " (the plan prints %s per %s%s%s)", number_format(op->rows).text,
+                  repeats ? "request" : "", repeats && is_shared ? " and " : "",
+                  !is_shared     ? ""
+                  : has_segments ? "segment"
+                                 : "process");
 }
 
 static void add_share(struct buffer *out, const plangate_plan *plan, plangate_operand operand,
@@ -106,6 +131,8 @@ static void add_share(struct buffer *out, const plangate_plan *plan, plangate_op
         return;
     buffer_add(out, ": ");
     add_estimate(out, plan, operand, part);
+    if (strcmp(unit_of(plan, operand), "rows") == 0 && part.value == op->total_rows.value)
+        add_printed_rows(out, plan, op);
 }
 
 static void add_evidence(const struct reasons *reasons, const plangate_check *check,
@@ -116,10 +143,47 @@ static void add_evidence(const struct reasons *reasons, const plangate_check *ch
         if (finding.check == check && finding.position == position) {
             char fix[PLANGATE_FIX_SIZE];
             buffer_printf(reasons->out, ": %s", finding.message);
-            if (plangate_finding_fix(plan, &finding, reasons->style->mask_literals, fix))
+            if (plangate_finding_fix(plan, &finding, reasons->page->style->mask_literals, fix))
                 buffer_add(reasons->out, "; fix: ");
             add_plain(reasons->out, text_of_string(fix));
         }
+}
+
+static void add_placed_operator(const struct reasons *reasons, const plangate_operator *op)
+{
+    struct buffer *out = start_line(reasons, 2);
+    if (has_own_lines(reasons->entry->plan)) {
+        buffer_add(out, "line ");
+        buffer_add_integer(out, op->line);
+        buffer_add(out, ": ");
+    }
+    add_operator(out, op);
+}
+
+/* Names the tables without statistics: by the compiler's warnings, or else by their scans. */
+static void add_missing_statistics(const struct reasons *reasons)
+{
+    const plangate_plan *plan = reasons->entry->plan;
+    const plangate_summary *summary = plangate_plan_summary(plan);
+    const size_t longest = 200;
+    size_t count = 0;
+    for (uint32_t i = 0; i < summary->warning_count; i++)
+        if (summary->warnings[i].missing_statistics && count++ < MAX_BLAMED) {
+            plangate_text message = shown_message(reasons->page, summary->warnings[i].message);
+            plangate_text sentence = text_head(message, text_find_nocase(message, ". "));
+            add_sql(reasons->page, start_line(reasons, 2), plan, sentence, longest);
+            buffer_add_char(reasons->out, '\n');
+        }
+    plangate_estimate part;
+    for (uint32_t i = 0, warned = count > 0; i < summary->operator_count && !warned; i++)
+        if (has_object(plangate_plan_operator(plan, i)) &&
+            plangate_plan_source(plan, PLANGATE_UPDATE_STATS_WARNING, i, &part) &&
+            count++ < MAX_BLAMED) {
+            add_placed_operator(reasons, plangate_plan_operator(plan, i));
+            buffer_add_char(reasons->out, '\n');
+        }
+    if (count > MAX_BLAMED)
+        buffer_printf(start_line(reasons, 2), "and %zu more\n", count - MAX_BLAMED);
 }
 
 static void add_blame(const struct reasons *reasons, const plangate_condition *condition)
@@ -128,12 +192,8 @@ static void add_blame(const struct reasons *reasons, const plangate_condition *c
     uint32_t positions[MAX_BLAMED];
     size_t count = plangate_condition_blame(condition, plan, positions, MAX_BLAMED);
     for (size_t i = 0; i < count && i < MAX_BLAMED; i++) {
-        const plangate_operator *op = plangate_plan_operator(plan, positions[i]);
-        struct buffer *out = start_line(reasons, 2);
-        buffer_add(out, "line ");
-        buffer_add_integer(out, op->line);
-        buffer_add(out, ": ");
-        add_operator(out, op);
+        struct buffer *out = reasons->out;
+        add_placed_operator(reasons, plangate_plan_operator(plan, positions[i]));
         if (tests_estimate(condition))
             add_share(out, plan, condition->operand, positions[i]);
         if (condition->check)
@@ -171,13 +231,13 @@ static bool is_told_by_diff(const plangate_rule *rule, const plangate_condition 
 {
     if (condition->test == PLANGATE_TEST_NEW_STATEMENT)
         return rule->condition_count > 1 && !rule->any && !condition->negated;
-    return condition->test >= PLANGATE_TEST_REGRESSED && !condition->negated && diff;
+    return tests_diff(condition) && diff;
 }
 
 static void add_diff(const struct reasons *reasons)
 {
     const struct entry *entry = reasons->entry;
-    add_failure(start_line(reasons, 1), reasons->style, entry->subject->diff, entry->plan);
+    add_failure(start_line(reasons, 1), reasons->page->style, entry->subject->diff, entry->plan);
     buffer_add_char(reasons->out, '\n');
 }
 
@@ -218,6 +278,9 @@ static void add_true_rule(const struct reasons *reasons, const plangate_rule *ru
         buffer_add_char(out, '\n');
         if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
             add_cancel_reasons(reasons, 2);
+        else if (condition->test == PLANGATE_TEST_FLAG &&
+                 condition->operand == PLANGATE_UPDATE_STATS_WARNING)
+            add_missing_statistics(reasons);
         else
             add_blame(reasons, condition);
     }
@@ -229,6 +292,21 @@ static void note_remedy(struct reasons *reasons, const char *remedy)
         if (reasons->remedies[i] == remedy)
             return;
     reasons->remedies[reasons->remedy_count++] = remedy;
+}
+
+static const char *remedy_for(const struct entry *entry, const plangate_condition *condition)
+{
+    const plangate_diff *diff = entry->subject->diff;
+    if (condition->test == PLANGATE_TEST_REGRESSED && diff && diff->summary)
+        return diff->summary;
+    if (condition->test == PLANGATE_TEST_REGRESSED)
+        return "the plan and its baseline have no estimate in common: dump both in one layout, "
+               "with their estimates";
+    if (condition->check)
+        return "the plan lacks this finding's figures: it may need a run's actual rows, a fuller "
+               "layout, or --table-sizes";
+    return plangate_plan_remedy(entry->plan, tests_estimate(condition) ? condition->operand
+                                                                       : PLANGATE_EST_CARDINALITY);
 }
 
 /* A plan without row estimates leaves many rules unknown, so each estimate is named only once. */
@@ -251,19 +329,28 @@ static void add_unknown_rule(struct reasons *reasons, const plangate_rule *rule)
         buffer_add_char(out, '\n');
         if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
             add_cancel_reasons(reasons, 1);
-        else if (condition->test == PLANGATE_TEST_REGRESSED && entry->subject->diff &&
-                 entry->subject->diff->summary)
-            note_remedy(reasons, entry->subject->diff->summary);
-        else if (condition->test == PLANGATE_TEST_REGRESSED)
-            note_remedy(reasons, "the plan and its baseline have no estimate in common: dump both "
-                                 "in one layout, with their estimates");
-        else if (condition->check)
-            note_remedy(reasons, "the plan lacks this finding's figures: it may need a run's "
-                                 "actual rows, a fuller layout, or --table-sizes");
         else
-            note_remedy(reasons, plangate_plan_remedy(entry->plan, bit ? condition->operand
-                                                                       : PLANGATE_EST_CARDINALITY));
+            note_remedy(reasons, remedy_for(entry, condition));
     }
+}
+
+void add_why_undecided(struct buffer *out, const struct entry *entry)
+{
+    const plangate_rule_list *rules = &entry->verdict->route.service->compilation;
+    for (uint32_t i = 0; i < rules->count; i++) {
+        bool is_open =
+            entry->verdict->results[i] == PLANGATE_RESULT_UNKNOWN && rule_matters(entry, i);
+        for (uint32_t j = 0; is_open && j < rules->items[i]->condition_count; j++) {
+            const plangate_condition *condition = &rules->items[i]->conditions[j];
+            if (plangate_condition_test(condition, entry->subject) != PLANGATE_RESULT_UNKNOWN)
+                continue;
+            add_value(out, entry, condition);
+            if (condition->test != PLANGATE_TEST_NOT_CANCELLABLE)
+                buffer_printf(out, ": %s", remedy_for(entry, condition));
+            return;
+        }
+    }
+    buffer_add(out, "no connection rule leads to a service with rules");
 }
 
 static void add_route(const struct reasons *reasons)
@@ -300,14 +387,14 @@ static void add_remedies(const struct reasons *reasons)
 
 void add_reasons_of_rule(struct page *page, const struct entry *entry, uint32_t position)
 {
-    struct reasons reasons = {&page->words, page->style, entry, .indent = ""};
+    struct reasons reasons = {&page->words, page, entry, .indent = ""};
     add_rule(&reasons, position);
     add_remedies(&reasons);
 }
 
 void add_reasons(struct page *page, const struct entry *entry, const char *indent)
 {
-    struct reasons reasons = {&page->words, page->style, entry, .indent = indent};
+    struct reasons reasons = {&page->words, page, entry, .indent = indent};
     const plangate_route *route = &entry->verdict->route;
     add_route(&reasons);
     if (route->fell_through && !route->service->compilation.count)

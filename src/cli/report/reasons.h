@@ -17,6 +17,17 @@ bool warning_fails(const struct entry *entry, const plangate_rule *rule);
 /* Whether a rule explains the verdict: it is true, or it is unknown and could make things worse. */
 bool rule_matters(const struct entry *entry, uint32_t position);
 
+/* Whether the condition asks how the plan compares with its baseline. */
+static inline bool tests_diff(const plangate_condition *condition)
+{
+    return (condition->test == PLANGATE_TEST_REGRESSED ||
+            condition->test == PLANGATE_TEST_WASTEFUL) &&
+           !condition->negated;
+}
+
+/* The first thing that an undecided plan lacks, and its remedy, on one line. */
+void add_why_undecided(struct buffer *out, const struct entry *entry);
+
 /* "hold, at worst reject, warning medium". */
 void add_verdict(struct buffer *out, const plangate_verdict *verdict);
 

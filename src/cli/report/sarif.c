@@ -1,13 +1,13 @@
-/* The sarif format, version 2.1.0. Results come before the tool, so that they can stream. */
+/* The sarif format, version 2.1.0. It keeps to what GitHub's code scanning accepts. */
+#include "base/arena.h"
 #include "base/keyed.h"
+#include "cli/picture/sarif_results.h"
 #include "cli/report/diff_status.h"
 #include "cli/report/json_values.h"
 #include "cli/report/markup.h"
 #include "cli/report/notice.h"
 #include "cli/report/phrases.h"
 #include "cli/report/reasons.h"
-
-#define SEPARATOR ","
 
 static const char *const levels[] = {"note", "note", "warning", "error", "error"};
 
@@ -69,7 +69,6 @@ struct result {
     const char *file;
     uint64_t line;
     uint64_t identity; /* Within the rule and the file. No line or figure goes into it. */
-    const char *suppression;
 };
 
 /* The message is in `page->words`, where braces would mark placeholders, and brackets links. */
@@ -85,20 +84,12 @@ static void add_result(struct page *page, struct result result)
     json_t *place = JSON_OBJECT(
         {"artifactLocation", JSON_OBJECT({"uri", json_uri(result.file)})},
         {"region", JSON_OBJECT({"startLine", json_count(result.line ? result.line : 1)})});
-    json_t *suppressions =
-        result.suppression
-            ? json_one(JSON_OBJECT({"kind", json_cstring("external")},
-                                   {"justification", json_cstring(result.suppression)}))
-            : NULL;
-    buffer_add(&page->out, SEPARATOR "\n");
-    json_write(
-        &page->out,
+    add_sarif_result(
+        page, result.grade, fingerprint,
         JSON_OBJECT({"ruleId", json_cstring(result.rule)},
                     {"level", json_cstring(levels[result.grade])},
                     {"message", JSON_OBJECT({"text", json_take(&text)})},
-                    {"locations", json_one(JSON_OBJECT({"physicalLocation", place}))},
-                    {"partialFingerprints", JSON_OBJECT({"plangate/v1", json_key(fingerprint)})},
-                    {"suppressions", suppressions}));
+                    {"locations", json_one(JSON_OBJECT({"physicalLocation", place}))}));
 }
 
 static void start_message(struct page *page, const struct entry *entry, const char *headline)
@@ -119,13 +110,10 @@ static void add_rule_result(struct page *page, const struct entry *entry, struct
     const plangate_rule *rule = verdict->route.service->compilation.items[position];
     plangate_result truth = verdict->results[position];
     result.rule = rule->name;
-    if (truth > PLANGATE_RESULT_SKIPPED) {
-        result.grade = GRADE_NOTE;
-        result.suppression = truth == PLANGATE_RESULT_WAIVED
-                                 ? plangate_rule_waiver(rule, entry->subject)->comment
-                                 : "the baseline has the same violation";
-    } else if ((rule->action < PLANGATE_ACTION_HOLD && !warning_fails(entry, rule)) ||
-               (truth == PLANGATE_RESULT_UNKNOWN && verdict->fails)) {
+    if (truth > PLANGATE_RESULT_SKIPPED)
+        return; /* GitHub ignores `suppressions`, and would open an alert. */
+    if ((rule->action < PLANGATE_ACTION_HOLD && !warning_fails(entry, rule)) ||
+        (truth == PLANGATE_RESULT_UNKNOWN && verdict->fails)) {
         result.grade = GRADE_WARNING;
     }
     start_message(page, entry, plangate_outcome_name(verdict->outcome));
@@ -152,6 +140,45 @@ static void add_verdict_results(struct page *page, const struct entry *entry, st
     }
 }
 
+static uint64_t finding_key(const plangate_plan *plan, const plangate_finding *finding)
+{
+    return key_with_text(key_with_text(0, text_of_string(finding->check->id)),
+                         plangate_plan_operator(plan, finding->position)->table);
+}
+
+/* The findings of a passing plan that have been accepted, and must not come back as alerts. */
+struct accepted {
+    bool are_all;
+    LIST_OF(struct keyed) keys;
+    struct arena arena;
+};
+
+static bool list_accepted(struct accepted *accepted, const struct entry *entry)
+{
+    const plangate_verdict *verdict = entry->verdict;
+    if (!verdict || verdict->fails)
+        return true;
+    accepted->are_all =
+        memchr(verdict->results, PLANGATE_RESULT_WAIVED, verdict->route.service->compilation.count);
+    const plangate_plan *baseline = entry->subject->baseline;
+    for (plangate_finding old = {0}; baseline && plangate_plan_next_finding(baseline, &old);) {
+        struct keyed *key = LIST_ADD(&accepted->arena, accepted->keys);
+        if (!key)
+            return false;
+        *key = (struct keyed){finding_key(baseline, &old), 0};
+    }
+    if (accepted->keys.count)
+        keyed_sort(accepted->keys.items, accepted->keys.count);
+    return true;
+}
+
+static bool is_accepted(const struct accepted *accepted, uint64_t key)
+{
+    size_t position = keyed_find(accepted->keys.items, accepted->keys.count, key);
+    return accepted->are_all ||
+           (position < accepted->keys.count && accepted->keys.items[position].key == key);
+}
+
 static void plan(struct page *page, const struct entry *entry)
 {
     uint64_t key = plangate_plan_key(entry->plan);
@@ -159,8 +186,12 @@ static void plan(struct page *page, const struct entry *entry)
         .file = entry->file, .line = plangate_plan_summary(entry->plan)->line, .identity = key};
     if (entry->verdict)
         add_verdict_results(page, entry, result);
+    struct accepted accepted = {0};
+    page->out.failed |= !list_accepted(&accepted, entry);
     for (plangate_finding finding = {0}; plangate_plan_next_finding(entry->plan, &finding);) {
         const plangate_operator *op = plangate_plan_operator(entry->plan, finding.position);
+        if (is_accepted(&accepted, finding_key(entry->plan, &finding)))
+            continue;
         result.rule = finding.check->id;
         /* In `check`, only rules decide what is worth a warning. */
         result.grade = finding.check->severity && !entry->verdict ? GRADE_WARNING : GRADE_NOTE;
@@ -168,8 +199,13 @@ static void plan(struct page *page, const struct entry *entry)
         result.identity =
             key_with_text(key_with_text(key_with_text(key, op->name), op->table), op->alias);
         add_finding(&page->words, entry->plan, &finding);
+        buffer_printf(&page->words, "\nhelp: %s", plangate_finding_advice(entry->plan, &finding));
+        char fix[PLANGATE_FIX_SIZE];
+        if (plangate_finding_fix(entry->plan, &finding, page->style->mask_literals, fix))
+            buffer_printf(&page->words, "\nfix: %s", fix);
         add_result(page, result);
     }
+    arena_free(&accepted.arena);
 }
 
 static void pair(struct page *page, const struct pair *pair)
@@ -182,7 +218,7 @@ static void pair(struct page *page, const struct pair *pair)
     add_changes(page, pair, "");
     add_result(page, (struct result){own_rules[FIRST_STATUS + status].id,
                                      grade_of_pair(page->style, pair), entry->file,
-                                     plangate_plan_summary(entry->plan)->line, pair->key, NULL});
+                                     plangate_plan_summary(entry->plan)->line, pair->key});
 }
 
 /* Only errors and warnings come this way. Their details are the last thing in `page->words`. */
@@ -193,7 +229,7 @@ static void notice(struct page *page, const struct notice *notice)
     page->words.size = notice->details.size;
     add_result(page,
                (struct result){own_rules[notice->grade == GRADE_ERROR ? UNREADABLE : WAIVER].id,
-                               notice->grade, notice->file, notice->line, identity, NULL});
+                               notice->grade, notice->file, notice->line, identity});
 }
 
 static void add_descriptor(json_t *rules, const char *id, const char *title, const char *help)
@@ -226,13 +262,13 @@ static void begin(struct page *page)
 {
     buffer_add(&page->out,
                "{\"$schema\":\"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
-               "sarif-schema-2.1.0.json\",\"version\":\"2.1.0\",\"runs\":[{\"results\":[");
+               "sarif-schema-2.1.0.json\",\"version\":\"2.1.0\",\"runs\":[{");
 }
 
 static void end(struct page *page, const struct totals *totals)
 {
-    buffer_printf(&page->out, "\n],\"invocations\":[{\"executionSuccessful\":%s}],\"tool\":",
-                  totals->errors ? "false" : "true");
+    (void)totals;
+    buffer_add(&page->out, ",\"tool\":");
     json_write(&page->out,
                JSON_OBJECT({"driver", JSON_OBJECT({"name", json_cstring("plangate")},
                                                   {"version", json_cstring(plangate_version())},
@@ -243,7 +279,7 @@ static void end(struct page *page, const struct totals *totals)
 const struct format sarif_format = {
     .name = "sarif",
     .commands = FOR(CHECK) | FOR(SHOW) | FOR(DIFF),
-    .separator = SEPARATOR,
+    .collector = &sarif_collector,
     .indent = "",
     .begin = begin,
     .plan = plan,

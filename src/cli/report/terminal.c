@@ -124,23 +124,84 @@ void add_fitted(struct buffer *out, plangate_text text, size_t width)
     buffer_add(out, text_has(head, ESCAPE) ? "…" RESET : "…");
 }
 
+static void add_line(struct buffer *out, plangate_text line, size_t indent)
+{
+    buffer_repeat(out, ' ', indent);
+    /* A CI runner takes a line that starts with "::" for a command. */
+    buffer_add(out, text_starts_nocase(line, "::") ? "\u200B" : "");
+    buffer_add_text(out, text_trim_end(line));
+    buffer_add_char(out, '\n');
+}
+
+static size_t room_after(size_t indent, size_t width)
+{
+    return width > indent + NARROWEST ? width - indent : NARROWEST;
+}
+
 void add_wrapped(const struct page *page, struct buffer *out, plangate_text text, size_t indent)
 {
     size_t width = page->style->width ? page->style->width : PROSE_WIDTH;
     for (text = text_trim(text); text.size; text = text_trim_start(text)) {
-        size_t room = width > indent + NARROWEST ? width - indent : NARROWEST;
+        size_t room = room_after(indent, width);
         plangate_text line = take_columns(&text, &room);
         const char *blank = text.size && text.data[0] != ' ' ? text_last(line, " ") : NULL;
         if (blank) {
             text = text_between(blank, text_end(text));
             line = text_between(line.data, blank);
         }
-        buffer_repeat(out, ' ', indent);
-        /* A CI runner takes a line that starts with "::" for a command. */
-        buffer_add(out, text_starts_nocase(line, "::") ? "\u200B" : "");
-        buffer_add_text(out, text_trim_end(line));
-        buffer_add_char(out, '\n');
+        add_line(out, line, indent);
     }
+}
+
+/* Takes the words that fit, or else one. In SQL that is to be copied, quoted text is one word. */
+static plangate_text take_words(plangate_text *text, size_t room, bool is_sql)
+{
+    plangate_text rest = *text;
+    size_t fitting = take_columns(&rest, &room).size;
+    size_t size = rest.size ? 0 : fitting;
+    for (size_t i = 0; rest.size && i < text->size && (i <= fitting || !size); i++) {
+        char c = text->data[i];
+        if (is_sql && (c == '\'' || c == '"'))
+            i += text_span(text_after(*text, i + 1), c) + 1;
+        size = c == ' ' ? i : size;
+    }
+    plangate_text words = text_head(*text, size ? size : text->size);
+    *text = text_trim_start(text_after(*text, words.size));
+    return words;
+}
+
+/* A fix gets lines of its own. */
+static void add_broken(struct buffer *out, plangate_text line, size_t width)
+{
+    const size_t hanging = 4;
+    plangate_text rest = text_trim_start(line);
+    size_t indent = line.size - rest.size;
+    size_t next_indent = indent + hanging;
+    plangate_text prose = text_head(rest, text_find_nocase(rest, "fix: "));
+    plangate_text fix = text_after(rest, prose.size);
+    for (; prose.size; indent = next_indent)
+        add_line(out, take_words(&prose, room_after(indent, width), false), indent);
+    for (; fix.size; indent = next_indent)
+        add_line(out, take_words(&fix, room_after(indent, width), true), indent);
+}
+
+void fit_lines(struct buffer *out, size_t start, size_t width)
+{
+    if (!width)
+        return;
+    struct buffer fitted = {0};
+    for (plangate_text rest = text_after(buffer_text(out), start); rest.size;) {
+        plangate_text line = text_head(rest, text_span(rest, '\n') + 1);
+        rest = text_after(rest, line.size);
+        if (display_width(text_trim_end(line)) > width)
+            add_broken(&fitted, text_trim_end(line), width);
+        else
+            buffer_add_text(&fitted, line);
+    }
+    out->size = start;
+    buffer_add_text(out, buffer_text(&fitted));
+    out->failed |= fitted.failed;
+    buffer_free(&fitted);
 }
 
 void print_wrapped(struct page *page, struct buffer *line, size_t indent)

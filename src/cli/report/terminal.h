@@ -41,7 +41,11 @@ void add_fitted(struct buffer *out, plangate_text text, size_t width);
 /* Breaks such text at blanks into indented lines that fit the page. */
 void add_wrapped(const struct page *page, struct buffer *out, plangate_text text, size_t indent);
 
-/* The same, from a line that is then emptied, to the page itself. */
+/* Breaks the lines from `start` on that are wider than `width`, unless that is 0. A word that is
+ * wider stays whole, so that a path can be copied. */
+void fit_lines(struct buffer *out, size_t start, size_t width);
+
+/* The same as add_wrapped, from a line that is then emptied, to the page itself. */
 void print_wrapped(struct page *page, struct buffer *line, size_t indent);
 
 #endif

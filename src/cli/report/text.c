@@ -15,13 +15,19 @@ static void notice(struct page *page, const struct notice *notice)
     static const enum color colors[] = {
         [GRADE_NOTE] = COLOR_CYAN, [GRADE_WARNING] = COLOR_YELLOW, [GRADE_FAILURE] = COLOR_RED};
     struct buffer *out = &page->out;
+    size_t start = out->size;
     add_color(page, out, COLOR_BOLD);
     add_place(out, notice->file, notice->line);
     buffer_add(out, ": ");
     add_color(page, out, notice->is_undecided ? COLOR_MAGENTA : colors[notice->grade]);
     buffer_add_text(out, notice->headline);
     add_color(page, out, COLOR_NONE);
-    buffer_add(out, notice->subject.size ? ": " : "");
+    size_t width = page->style->width;
+    bool fits = !width || display_width(text_after(buffer_text(out), start)) + strlen(": ") +
+                                  display_width(notice->subject) <=
+                              width;
+    if (notice->subject.size)
+        buffer_add(out, fits ? ": " : ":\n    ");
     buffer_add_text(out, notice->subject);
     buffer_add_char(out, '\n');
     buffer_add_text(out, notice->details);
@@ -29,7 +35,7 @@ static void notice(struct page *page, const struct notice *notice)
 
 static void plan(struct page *page, const struct entry *entry)
 {
-    (entry->verdict ? notice_plan : text_show)(page, entry);
+    (page->style->command == COMMAND_SHOW ? text_show : notice_plan)(page, entry);
 }
 
 void add_title(struct page *page, const char *title)

@@ -1,7 +1,10 @@
 /* `show` as text: the operator tree, the fragment hierarchy and the estimates. */
 #include "base/number.h"
+#include "cli/picture/marks.h"
+#include "cli/report/diff_status.h"
 #include "cli/report/grid.h"
 #include "cli/report/phrases.h"
+#include "cli/report/reasons.h"
 #include "cli/report/text.h"
 
 #include <stdlib.h>
@@ -11,6 +14,8 @@ enum {
     LONGEST_STATEMENT = 4000,
     MAX_SOURCES = 6,
 };
+
+#define BLAME_MARK "►"
 
 /* Draws the lines of a tree whose nodes come in preorder. */
 struct branches {
@@ -65,8 +70,9 @@ static void add_remarks(struct buffer *out, const plangate_operator *op)
 /* How the tree is made to fit, in the order in which these are tried. */
 enum squeeze {
     SQUEEZE_NOTHING,
-    SQUEEZE_NAMES,  /* Tables lose their schemas. */
-    SQUEEZE_CHAINS, /* An only child stands straight below its parent. */
+    SQUEEZE_NAMES,   /* Tables lose their schemas. */
+    SQUEEZE_CHAINS,  /* An only child stands straight below its parent. */
+    SQUEEZE_FIGURES, /* They keep three digits. */
 };
 
 struct tree {
@@ -75,6 +81,7 @@ struct tree {
     enum squeeze squeeze;
     struct branches branches;
     uint32_t *depths;
+    struct marks marks;
     struct grid grid;
 };
 
@@ -109,13 +116,24 @@ static void add_label(struct tree *tree, uint32_t position)
         buffer_printf(out, " (reads #%u)", plangate_plan_operator(tree->plan, op->refs[i])->id);
 }
 
+static void add_figure(struct tree *tree, double value)
+{
+    if (tree->squeeze < SQUEEZE_FIGURES || !(value >= 1000))
+        grid_number(&tree->grid, value);
+    else
+        add_short_figure(grid_cell(&tree->grid), value);
+}
+
 static void add_operator_row(struct tree *tree, uint32_t position)
 {
     struct grid *grid = &tree->grid;
     const plangate_operator *op = plangate_plan_operator(tree->plan, position);
     const plangate_fragment *fragment = plangate_plan_fragment(tree->plan, op->fragment);
-    buffer_add_integer(grid_cell(grid), op->id);
     struct buffer *cell = grid_cell(grid);
+    if (tree->marks.items[position].breaks_rule)
+        add_colored(tree->page, cell, COLOR_RED, BLAME_MARK " ");
+    buffer_add_integer(cell, op->id);
+    cell = grid_cell(grid);
     if (plangate_plan_summary(tree->plan)->fragment_count > 1) {
         add_color(tree->page, cell, fragment_color(op->fragment));
         const plangate_operator *parent = plangate_plan_operator(tree->plan, op->parent);
@@ -127,15 +145,16 @@ static void add_operator_row(struct tree *tree, uint32_t position)
         add_color(tree->page, cell, COLOR_NONE);
     }
     add_label(tree, position);
-    grid_number(grid, op->rows);
-    grid_number(grid, op->requests == 1 ? NAN : op->requests);
-    grid_number(grid, op->actual_rows);
-    grid_number(grid, op->cost);
-    grid_number(grid, op->own_ms);
+    add_figure(tree, op->rows);
+    add_figure(tree, op->requests == 1 ? NAN : op->requests);
+    add_figure(tree, op->actual_rows);
+    add_figure(tree, op->cost);
+    add_figure(tree, op->own_ms);
 }
 
-static void add_tree(struct page *page, const plangate_plan *plan)
+static void add_tree(struct page *page, const struct entry *entry)
 {
+    const plangate_plan *plan = entry->plan;
     static const struct grid_column columns[] = {
         {"#", ALIGN_RIGHT},    {"fragment", ALIGN_LEFT},  {"operator", ALIGN_ELASTIC},
         {"rows", ALIGN_RIGHT}, {"requests", ALIGN_RIGHT}, {"actual rows", ALIGN_RIGHT},
@@ -146,16 +165,82 @@ static void add_tree(struct page *page, const plangate_plan *plan)
                         .plan = plan,
                         .depths = calloc(count, sizeof *tree.depths),
                         .grid = {columns, COUNT_OF(columns), {0}}};
-    page->out.failed |= !tree.depths;
-    for (; tree.depths; tree.squeeze++) {
+    bool is_ready = tree.depths && mark_operators(&tree.marks, entry);
+    page->out.failed |= !is_ready;
+    for (; is_ready; tree.squeeze++) {
         tree.grid.cells.size = 0;
         for (uint32_t position = 0; position < count; position++)
             add_operator_row(&tree, position);
-        if (tree.squeeze == SQUEEZE_CHAINS || !grid_overflow(page, &tree.grid))
+        if (tree.squeeze == SQUEEZE_FIGURES || !grid_overflow(page, &tree.grid))
             break;
     }
     grid_print(page, &tree.grid);
+    if (is_ready && tree.marks.cause != PLANGATE_NONE)
+        buffer_add(&page->out, "  " BLAME_MARK " is to blame for a rule that is true.\n");
+    free(tree.marks.items);
     free(tree.depths);
+}
+
+static bool has_predicates(const plangate_operator *op)
+{
+    bool has_any = op->parallel_join_type;
+    for (uint32_t i = 0; i < op->token_count && !has_any; i++)
+        has_any = is_predicate(&op->tokens[i]);
+    return has_any;
+}
+
+static void add_predicates_of(struct page *page, const plangate_plan *plan,
+                              const plangate_operator *op)
+{
+    static const char *const join_types[] = {"matching partitions", "one side is replicated"};
+    struct buffer *line = &page->words;
+    add_operator(line, op);
+    print_wrapped(page, line, 2);
+    if (op->parallel_join_type)
+        buffer_printf(line, "parallel_join_type: %u (%s)", op->parallel_join_type,
+                      join_types[op->parallel_join_type > 1]);
+    print_wrapped(page, line, 4);
+    bool in_literal = false;
+    for (uint32_t i = 0; i < op->token_count; i++) {
+        plangate_token token = shown_token(page, plan, &op->tokens[i], &in_literal);
+        if (!is_predicate(&op->tokens[i]))
+            continue;
+        add_plain(line, token.key);
+        buffer_add(line, ": ");
+        add_plain(line, text_head_whole(token.value, LONGEST_STATEMENT));
+        buffer_add(line, token.value.size > LONGEST_STATEMENT ? "…" : "");
+        print_wrapped(page, line, 4);
+    }
+}
+
+static void add_predicates(struct page *page, const plangate_plan *plan)
+{
+    const plangate_operator *op;
+    size_t listed = 0;
+    FOR_EACH_OPERATOR (op, position, plan) {
+        if (!has_predicates(op))
+            continue;
+        if (!listed++)
+            add_title(page, "Keys and predicates");
+        add_predicates_of(page, plan, op);
+    }
+}
+
+static void add_why(struct page *page, const struct entry *entry)
+{
+    struct buffer *words = &page->words;
+    const plangate_diff *diff = entry->subject->diff;
+    buffer_add(words, "Verdict: ");
+    add_verdict(words, entry->verdict);
+    add_title(page, buffer_string(words));
+    words->size = 0;
+    add_reasons(page, entry, "  ");
+    if (diff)
+        buffer_printf(words, "  against the baseline: %s\n", plangate_drift_name(diff->drift));
+    if (diff && entry->subject->baseline)
+        add_change_list(words, diff, entry->plan, "    ");
+    buffer_add_text(&page->out, buffer_text(words));
+    words->size = 0;
 }
 
 static void add_members(struct buffer *out, const plangate_plan *plan, uint32_t fragment_position)
@@ -297,8 +382,10 @@ static void add_findings(struct page *page, const plangate_plan *plan)
         const plangate_check *check = finding.check;
         add_colored(page, line, check->severity ? COLOR_YELLOW : COLOR_CYAN,
                     plangate_severity_name(check->severity));
-        buffer_printf(line, ": line %llu: ",
-                      (unsigned long long)plangate_plan_operator(plan, finding.position)->line);
+        buffer_add(line, ": ");
+        if (has_own_lines(plan))
+            buffer_printf(line, "line %llu: ",
+                          (unsigned long long)plangate_plan_operator(plan, finding.position)->line);
         add_finding(line, plan, &finding);
         buffer_printf(line, " [%s]", check->id);
         print_wrapped(page, line, 2);
@@ -321,10 +408,7 @@ static void add_heading(struct page *page, const struct entry *entry)
     add_plain(&line, summary->name);
     add_color(page, &line, COLOR_NONE);
     buffer_printf(&line, " (%s, layout %s)", summary->dialect, summary->layout);
-    if (page->style->width)
-        add_wrapped(page, &page->out, buffer_text(&line), 0);
-    else
-        buffer_printf(&page->out, "%s\n", buffer_string(&line));
+    buffer_printf(&page->out, "%s\n", buffer_string(&line));
     line.size = 0;
     add_sql(page, &line, entry->plan, summary->statement, LONGEST_STATEMENT);
     print_wrapped(page, &line, 2);
@@ -347,10 +431,13 @@ static void add_heading(struct page *page, const struct entry *entry)
 void text_show(struct page *page, const struct entry *entry)
 {
     add_heading(page, entry);
-    add_tree(page, entry->plan);
+    add_tree(page, entry);
+    add_predicates(page, entry->plan);
     add_fragments(page, entry->plan);
     add_remote_work(page, entry->plan);
     add_estimates(page, entry->plan);
     add_findings(page, entry->plan);
+    if (entry->verdict)
+        add_why(page, entry);
     buffer_add_char(&page->out, '\n');
 }

@@ -1,5 +1,5 @@
 // Builds elements. Strings become text nodes, so nothing from a plan is ever parsed as markup.
-/* exported byId, make, button, figure, cells, section, estimateWords */
+/* exported byId, make, button, figure, cells, section, estimateWords, statusBadge, sortHeadings, markSorted, wholeRows */
 
 /** @param {string} id */
 function byId(id) {
@@ -38,12 +38,58 @@ function figure(value) {
   return numberFormat.format(value >= 1000 ? Math.round(value) : value);
 }
 
+/**
+ * Rows are told in whole numbers, and a fraction of one as one.
+ * @param {unknown} rows
+ */
+function wholeRows(rows) {
+  return typeof rows === "number" && rows > 0 ? Math.max(1, Math.round(rows)) : rows;
+}
+
 /** @param {Estimate} estimate */
 function estimateWords({ value, quality, unit }) {
   if (value === null) return "unknown";
   if (unit === "flag") return `${quality === "exact" ? "" : "probably "}${value}`;
-  const hedge = quality === "at_least" ? "at least " : quality === "approximate" ? "about " : "";
-  return hedge + figure(value) + (unit === "count" ? "" : ` ${value === 1 ? unit.replace(/s$/, "") : unit}`);
+  const shown = unit === "rows" ? wholeRows(value) : value;
+  const hedge = quality === "at_least" ? "at least " : quality === "approximate" && shown ? "about " : "";
+  return hedge + figure(shown) + (unit === "count" ? "" : ` ${shown === 1 ? unit.replace(/s$/, "") : unit}`);
+}
+
+/** @param {Row} row */
+function statusBadge(row) {
+  return make("span", { class: `status ${row.grade}` }, row.status);
+}
+
+/**
+ * @param {Element} headings
+ * @param {string} sorted The heading to mark.
+ * @param {boolean} descends
+ */
+function markSorted(headings, sorted, descends) {
+  for (const heading of headings.children)
+    if (heading.textContent === sorted) heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
+    else heading.removeAttribute("aria-sort");
+}
+
+/**
+ * A row of headings that sort. Figures start with the largest.
+ * @param {{heading: string, isFigure: boolean}[]} columns
+ * @param {(heading: string, descends: boolean) => void} sort
+ */
+function sortHeadings(columns, sort) {
+  const headings = make("tr", {});
+  for (const { heading, isFigure } of columns) {
+    const cell = make("th", { class: isFigure ? "figure" : "" });
+    const turn = () => {
+      const was = cell.getAttribute("aria-sort");
+      const descends = was ? was === "ascending" : isFigure;
+      markSorted(headings, heading, descends);
+      sort(heading, descends);
+    };
+    cell.append(button(heading, turn));
+    headings.append(cell);
+  }
+  return headings;
 }
 
 /**

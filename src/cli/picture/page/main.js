@@ -1,76 +1,166 @@
-// Ties the views to the address: #3 is the third item, and #3/1/18 operator 18 of its first tree.
-/* global readBlocks, readDetail, byId, make, Viewer, describe, Overview */
+// Ties the views to the address: #3 is the third item, #3/1/18 operator 18 of its first tree, and
+// what follows a "?" says how the table is filtered and sorted.
+/* global readList, readDetail, byId, make, statusBadge, Viewer, explain, describe, Overview */
 
-/** @type {Row[]} */
-const allRows = readBlocks("row");
-/** @type {Fault[]} */
-const allFaults = readBlocks("fault");
-/** @type {Summary} */
-const runSummary = readBlocks("summary")[0];
-const isSingle = allRows.length === 1 && !allFaults.length && !allRows[0].phases;
+class Report {
+  /**
+   * @param {Row[]} rows
+   * @param {Summary} summary
+   * @param {Fault[]} faults
+   */
+  constructor(rows, summary, faults) {
+    this.rows = rows;
+    this.isSingle = rows.length === 1 && !faults.length && !rows[0].phases;
+    this.overview = new Overview(rows, summary, faults, () => this.setAddress(""));
+    /** @type {{number: number, detail: Detail, viewers: Viewer[]} | null} */
+    this.opened = null;
+    /** @type {[Viewer, number][]} */
+    this.found = [];
+    /** Where the table was left, which lasts through a reload. */
+    this.left = history.state || { scroll: 0, number: 0 };
 
-/** @type {{number: number, detail: Detail, viewers: Viewer[]} | null} */
-let opened = null;
-/** @type {[Viewer, number][]} */
-let found = [];
+    byId("totals").textContent = summary.words;
+    byId("back").hidden = this.isSingle;
+    byId("search").addEventListener("input", () => this.findOperators());
+    byId("search").addEventListener("keydown", (event) => event.key === "Enter" && this.goToNextFound());
+    byId("overview").addEventListener("scroll", () => this.noteScroll());
+    addEventListener("hashchange", () => this.followAddress());
+  }
 
-/**
- * @param {number} number
- * @param {number} tree
- */
-function linker(number, tree) {
-  return (/** @type {number} */ id) => `#${number}/${tree + 1}/${id}`;
-}
+  noteScroll() {
+    const pause = 100; // Browsers limit how often the history may be written.
+    if (byId("overview").hidden) return;
+    this.left.scroll = byId("overview").scrollTop;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => history.replaceState(this.left, ""), pause);
+  }
 
-/** @param {number} number */
-function openItem(number) {
-  const detail = readDetail(number - 1);
-  if (!detail) return null;
-  const row = allRows[number - 1];
-  const viewers = detail.trees.map(
-    (tree, i) => new Viewer(tree, (position) => location.replace(linker(number, i)(tree.plan.operators[position].id)))
-  );
-  const status = make("span", { class: `status ${row.grade}` }, row.status);
-  byId("title").replaceChildren(status, " ", make("b", {}, row.place), ` ${row.subject}`);
-  byId("trees").replaceChildren(...viewers.map((viewer) => viewer.element));
-  byId("search").value = byId("matches").textContent = "";
-  found = [];
-  for (const viewer of viewers) viewer.start();
-  viewers[viewers.length - 1].svg.focus();
-  return { number, detail, viewers };
-}
+  /** @param {string} path */
+  address(path) {
+    const query = `${this.overview.query}`;
+    return `#${path}${query && `?${query}`}`;
+  }
 
-function followAddress() {
-  const [given, tree, id] = location.hash.slice(1).split("/").map(Number);
-  const number = isSingle ? 1 : given;
-  const isItem = Boolean(allRows[number - 1]) && !allRows[number - 1].phases;
-  byId("item").hidden = !isItem;
-  byId("overview").hidden = isItem;
-  if (!opened || opened.number !== number) opened = isItem ? openItem(number) : null;
-  if (!opened) return;
-  const { detail, viewers } = opened;
-  const side = viewers[tree - 1] ? tree - 1 : viewers.length - 1;
-  const viewer = viewers[side];
-  const linked = viewer.positions.get(id);
-  const position = linked === undefined ? viewer.tree.worst : linked;
-  for (const other of viewers) other.choose(other === viewer ? position : -1);
-  byId("panel").replaceChildren(...describe(detail, viewer.tree, viewer.tree.plan.operators[position], linker(number, side)));
-}
+  /** @param {string} path */
+  setAddress(path) {
+    history.replaceState(this.left, "", this.address(path));
+    document.body.setAttribute("data-address", location.hash);
+  }
 
-function findOperators() {
-  const words = byId("search").value.trim().toLowerCase();
-  found = (opened ? opened.viewers : []).flatMap((viewer) =>
-    viewer.search(words).map((position) => /** @type {[Viewer, number]} */ ([viewer, position]))
-  );
-  byId("matches").textContent = words && `${found.length} found; Enter goes to the next`;
-}
+  /**
+   * @param {number} side
+   * @param {number} id
+   */
+  pathTo(side, id) {
+    return `${this.opened?.number}/${side + 1}/${id}`;
+  }
 
-/** @param {KeyboardEvent} event */
-function goToNextFound(event) {
-  const next = event.key === "Enter" && found.shift();
-  if (!next) return;
-  found.push(next);
-  next[0].onChoose(next[1]);
+  /**
+   * @param {number} side
+   * @returns {Linker}
+   */
+  linker(side) {
+    return (id, words, attributes) => {
+      const link = make("a", { href: this.address(this.pathTo(side, id)), ...attributes }, words);
+      link.addEventListener("click", (event) => {
+        if (event.ctrlKey || event.metaKey || event.shiftKey || !this.opened) return;
+        event.preventDefault();
+        const viewer = this.opened.viewers[side];
+        viewer.goTo(viewer.positions.get(id) || 0);
+        viewer.svg.focus();
+      });
+      return link;
+    };
+  }
+
+  /**
+   * @param {number} side
+   * @param {number} position
+   */
+  choose(side, position) {
+    if (!this.opened) return;
+    const { detail, viewers } = this.opened;
+    viewers.forEach((viewer, i) => viewer.choose(i === side ? position : -1));
+    byId("panel").replaceChildren(...describe(detail, detail.trees[side], position, this.linker(side)));
+    byId("panel").scrollTop = 0;
+  }
+
+  /**
+   * @param {number} number
+   * @param {Detail} detail
+   */
+  openItem(number, detail) {
+    const row = this.rows[number - 1];
+    const viewers = detail.trees.map(
+      (tree, side) =>
+        new Viewer(tree, (position) => {
+          this.setAddress(this.pathTo(side, tree.plan.operators[position].id));
+          this.choose(side, position);
+        })
+    );
+    const last = viewers.length - 1;
+    this.opened = { number, detail, viewers };
+    this.found = [];
+    this.left.number = number;
+    const place = make("small", { class: "place" }, make("bdi", {}, row.place));
+    byId("title").replaceChildren(statusBadge(row), " ", make("b", {}, row.subject), place);
+    byId("why").replaceChildren(...explain(detail, this.linker(last)));
+    byId("trees").replaceChildren(...viewers.map((viewer) => viewer.element));
+    byId("search").value = byId("matches").textContent = "";
+    byId("item").scrollTop = 0;
+    for (const viewer of viewers) viewer.start();
+    viewers[last].svg.focus({ preventScroll: true });
+  }
+
+  showOverview() {
+    const wasHidden = byId("overview").hidden;
+    this.opened = null;
+    byId("item").hidden = true;
+    byId("overview").hidden = false;
+    if (!wasHidden) return;
+    byId("overview").scrollTop = this.left.scroll;
+    this.overview.focusOn(this.left.number);
+  }
+
+  async followAddress() {
+    const address = location.hash;
+    const [, path, query] = /^#?([^?]*)\??(.*)/.exec(address) || [];
+    const [given, tree, id] = path.split("/").map(Number);
+    const number = this.isSingle ? 1 : given;
+    const isOpen = this.opened?.number === number;
+    const detail = isOpen ? this.opened?.detail : this.rows[number - 1] && (await readDetail(number - 1));
+    if (address !== location.hash) return; // A later call has taken over.
+    this.overview.follow(new URLSearchParams(query));
+    byId("back").setAttribute("href", this.address(""));
+    if (detail) {
+      byId("overview").hidden = true;
+      byId("item").hidden = false;
+      if (!isOpen) this.openItem(number, detail);
+      const side = detail.trees[tree - 1] ? tree - 1 : detail.trees.length - 1;
+      const viewer = this.opened?.viewers[side];
+      this.choose(side, viewer?.positions.get(id) ?? viewer?.first ?? 0);
+    } else {
+      this.showOverview();
+    }
+    history.replaceState(this.left, "");
+    document.body.setAttribute("data-address", address);
+  }
+
+  findOperators() {
+    const words = byId("search").value.trim().toLowerCase();
+    this.found = (this.opened?.viewers || []).flatMap((viewer) =>
+      viewer.search(words).map((position) => /** @type {[Viewer, number]} */ ([viewer, position]))
+    );
+    byId("matches").textContent = words && `${this.found.length} found${this.found.length > 1 ? "; Enter for the next" : ""}`;
+    this.goToNextFound();
+  }
+
+  goToNextFound() {
+    const next = this.found.shift();
+    if (!next) return;
+    this.found.push(next);
+    next[0].goTo(next[1]);
+  }
 }
 
 /** The dark theme is the one media rule on colours, so forcing a theme is rewriting its condition. */
@@ -85,11 +175,7 @@ function themeSwitch() {
 }
 
 byId("home").textContent = document.title;
-byId("totals").textContent = runSummary.words;
-byId("back").hidden = isSingle;
 byId("theme").addEventListener("click", themeSwitch());
-byId("search").addEventListener("input", findOperators);
-byId("search").addEventListener("keydown", goToNextFound);
-addEventListener("hashchange", followAddress);
-new Overview(allRows, runSummary, allFaults);
-followAddress();
+Promise.all(["rows", "summary", "faults"].map(readList)).then(([rows, [summary], faults]) =>
+  new Report(rows, summary, faults).followAddress()
+);

@@ -1,135 +1,189 @@
 // The first view: counts, and a table of every item that can be sorted and filtered.
 /* exported Overview */
-/* global byId, make, button, figure, cells, section, estimateWords, drawTimeline */
+/* global byId, make, button, figure, cells, sortHeadings, markSorted, statusBadge, drawExtras, drawTimeline */
 
 const PAGE_ROWS = 200;
-const GRADES = ["failure", "warning", "note", "pass"];
+const GRADES = ["failure", "undecided", "warning", "note", "pass"];
+const collator = new Intl.Collator("en", { numeric: true });
 
-/** @typedef {{heading: string, isFigure: boolean, value: (row: Row) => string | number}} Column */
+/** @typedef {{heading: string, isFigure: boolean, order: (a: Row, b: Row, direction: number) => number}} Column */
+
+/** @param {Row} row */
+function tallyOf(row) {
+  return row.tally || row.status;
+}
+
+/**
+ * @param {string} heading
+ * @param {(row: Row) => string} words
+ * @returns {Column}
+ */
+function textColumn(heading, words) {
+  return { heading, isFigure: false, order: (a, b, direction) => direction * collator.compare(words(a), words(b)) };
+}
+
+/**
+ * In either direction, unknown figures come last, and each unit stays together.
+ * @param {string} heading
+ * @param {number} position
+ * @returns {Column}
+ */
+function figureColumn(heading, position) {
+  const order = (/** @type {Row} */ first, /** @type {Row} */ second, /** @type {number} */ direction) => {
+    const [a, b] = [first.cells[position], second.cells[position]];
+    if (a.value === null || b.value === null) return Number(a.value === null) - Number(b.value === null);
+    return collator.compare(a.unit || "", b.unit || "") || direction * (a.value - b.value);
+  };
+  return { heading, isFigure: true, order };
+}
+
+/**
+ * @param {Cell} cell
+ * @param {boolean} showsUnit
+ */
+function figureCell({ heading, value, isBound, unit, factorOf }, showsUnit) {
+  if (value === null) return make("td", { class: "figure" });
+  const words = !factorOf ? figure(value) : value > 0 && value < 1 ? `÷${figure(1 / value)}` : `×${figure(value)}`;
+  const label = factorOf || (showsUnit && unit);
+  return make("td", { class: "figure", "data-heading": heading }, isBound ? "≥" : "", words, label ? make("small", {}, label) : "");
+}
 
 class Overview {
   /**
    * @param {Row[]} rows
    * @param {Summary} summary
    * @param {Fault[]} faults
+   * @param {() => void} onChange Called when the user has changed `query`.
    */
-  constructor(rows, summary, faults) {
+  constructor(rows, summary, faults, onChange) {
+    this.onChange = onChange;
+    /** What is listed, and how: filter, status, cause, sort, order and shown. */
+    this.query = new URLSearchParams();
+    this.isDrawn = false;
     this.items = rows.map((row, position) => ({
       row,
-      position,
-      text: [row.place, row.subject, row.note, row.service].join("\n").toLowerCase(),
+      number: position + 1,
+      text: [row.status, row.place, row.subject, row.note, row.words, row.service].join("\n").toLowerCase(),
     }));
-    this.headings = Object.keys(rows.length ? rows[0].figures : {}).filter((heading) =>
-      rows.some((row) => row.figures[heading] !== null)
-    );
-    this.status = "";
-    this.shown = PAGE_ROWS;
     // Failures come first, except in a workload, which is already ranked.
     if (!summary.tables) this.items.sort((a, b) => GRADES.indexOf(a.row.grade) - GRADES.indexOf(b.row.grade));
-
+    this.figures = Array.from(rows[0]?.cells.keys() || []).filter((i) => rows.some((row) => row.cells[i].value !== null));
+    this.showsUnits = new Set(rows.flatMap((row) => row.cells.flatMap((cell) => (cell.value !== null && cell.unit) || []))).size > 1;
+    this.columns = [
+      textColumn("Result", (row) => GRADES.indexOf(row.grade) + row.status),
+      textColumn("Statement", (row) => row.subject || row.place),
+      textColumn("Notes", (row) => row.note),
+      ...this.figures.map((position) => figureColumn(rows[0].cells[position].heading, position)),
+    ];
+    this.headings = sortHeadings(this.columns, (sort, descends) => this.change({ sort, order: descends ? "descending" : "" }));
+    byId("items").children[0].append(this.headings);
     this.addStatuses();
-    this.addHeadings();
-    this.addExtras(summary, faults);
-    byId("filter").addEventListener("input", () => this.draw());
-    byId("more").addEventListener("click", () => this.draw(2 * this.shown));
-    this.draw();
+    this.causeChoice = button("", () => this.filterBy({ cause: "" }), { "aria-pressed": "true" });
+    byId("statuses").append(this.causeChoice);
+    const byCause = (/** @type {string} */ cause) => this.filterBy({ cause, status: "", filter: "" });
+    const byTable = (/** @type {string} */ table) => this.filterBy({ filter: table, status: "" });
+    byId("extras").append(...drawExtras(summary, faults, { byCause, byTable }));
+    byId("filter").addEventListener("input", () => this.change({ filter: byId("filter").value }));
+    byId("more").addEventListener("click", () => this.showMore());
   }
 
   addStatuses() {
     /** @type {Map<string, number>} */
     const counts = new Map();
-    for (const { row } of this.items) counts.set(row.status, (counts.get(row.status) || 0) + 1);
-    const choices = Array.from(counts, ([status, count]) => {
-      const choice = button(`${count} ${status}`, () => {
-        this.status = this.status === status ? "" : status;
-        for (const other of choices) other.setAttribute("aria-pressed", String(other === choice && this.status !== ""));
-        this.draw();
-      });
-      return choice;
-    });
-    byId("statuses").append(...choices);
+    for (const { row } of this.items) counts.set(tallyOf(row), (counts.get(tallyOf(row)) || 0) + 1);
+    for (const [status, count] of counts) {
+      const toggle = () => this.change({ status: this.get("status") === status ? "" : status });
+      byId("statuses").append(button(`${count} ${status}`, toggle, { "data-status": status }));
+    }
   }
 
-  addHeadings() {
-    /** @type {Column[]} */
-    const columns = [
-      { heading: "Result", isFigure: false, value: (row) => GRADES.indexOf(row.grade) + row.status },
-      { heading: "Place", isFigure: false, value: (row) => row.place },
-      { heading: "Statement", isFigure: false, value: (row) => row.subject },
-      { heading: "Notes", isFigure: false, value: (row) => row.note },
-      ...this.headings.map((heading) => ({
-        heading,
-        isFigure: true,
-        value: (/** @type {Row} */ row) => (row.figures[heading] === null ? -1 : Number(row.figures[heading])),
-      })),
-    ];
-    const headings = columns.map((column) => {
-      const heading = make("th", { class: column.isFigure ? "figure" : "" });
-      const sort = () => {
-        const was = heading.getAttribute("aria-sort");
-        const descends = was ? was === "ascending" : column.isFigure;
-        for (const other of headings) other.removeAttribute("aria-sort");
-        heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
-        this.sortBy(column, descends ? -1 : 1);
-      };
-      heading.append(button(column.heading, sort));
-      return heading;
-    });
-    byId("items").children[0].append(make("tr", {}, ...headings));
+  /** @param {string} name */
+  get(name) {
+    return this.query.get(name) || "";
   }
 
-  /**
-   * @param {Summary} summary
-   * @param {Fault[]} faults
-   */
-  addExtras(summary, faults) {
-    const causes = (summary.causes || []).map(({ cause, plans, regressed }) =>
-      make("li", {}, `${plans} ${plans === 1 ? "plan" : "plans"} ${cause}${regressed ? ` (${regressed} regressed)` : ""}`)
-    );
-    const tables = (summary.tables || []).map(({ table, scans, full_scans, rows }) =>
-      make("li", {}, make("b", {}, table), `: ${estimateWords(rows)} in ${scans} scans, ${full_scans} of them full`)
-    );
-    const problems = faults.map(({ file, line, message }) => make("li", {}, `${file}${line ? `:${line}` : ""}: ${message}`));
-    byId("extras").append(
-      section(`Errors and warnings (${faults.length})`, "ul", problems, faults.length <= 10),
-      section(`By cause (${causes.length})`, "ul", causes, causes.length <= 15),
-      section("Tables scanned most", "ul", tables, false),
-      summary.note ? make("p", { class: "faint" }, summary.note) : ""
-    );
+  get shown() {
+    return Number(this.get("shown")) || PAGE_ROWS;
   }
 
-  /**
-   * @param {Column} column
-   * @param {number} direction
-   */
-  sortBy(column, direction) {
-    const collator = new Intl.Collator("en", { numeric: true });
-    this.items.sort((a, b) => {
-      const [first, second] = [column.value(a.row), column.value(b.row)];
-      return direction * (column.isFigure ? Number(first) - Number(second) : collator.compare(`${first}`, `${second}`));
-    });
+  /** @param {Record<string, string>} values An empty one is removed. */
+  change(values) {
+    for (const [name, value] of Object.entries({ shown: "", ...values }))
+      if (value) this.query.set(name, value);
+      else this.query.delete(name);
+    this.draw();
+    this.onChange();
+  }
+
+  /** @param {Record<string, string>} values */
+  filterBy(values) {
+    this.change(values);
+    byId("filter").focus();
+  }
+
+  showMore() {
+    const first = this.shown;
+    this.change({ shown: String(2 * first) });
+    /** @type {HTMLElement} */ (byId("items").children[1].children[first]).focus();
+  }
+
+  /** @param {URLSearchParams} query */
+  follow(query) {
+    if (this.isDrawn && `${query}` === `${this.query}`) return;
+    this.query = query;
     this.draw();
   }
 
-  draw(shown = PAGE_ROWS) {
-    const words = byId("filter").value.toLowerCase().split(/\s+/);
-    const matching = this.items.filter(
-      ({ row, text }) => (!this.status || row.status === this.status) && words.every((word) => text.includes(word))
+  /** @param {number} number */
+  focusOn(number) {
+    const line = byId(`row${number}`);
+    (line?.querySelector("a") || line)?.focus();
+  }
+
+  matching() {
+    const words = this.get("filter").toLowerCase().split(/\s+/);
+    const [status, cause] = [this.get("status"), this.get("cause")];
+    const items = this.items.filter(
+      ({ row, text }) =>
+        (!status || tallyOf(row) === status) && (!cause || row.causes?.includes(cause)) && words.every((word) => text.includes(word))
     );
-    const listed = matching.slice(0, shown);
-    this.shown = shown;
+    const column = this.columns.find(({ heading }) => heading === this.get("sort"));
+    const direction = this.get("order") ? -1 : 1;
+    return column ? items.sort((a, b) => column.order(a.row, b.row, direction)) : items;
+  }
+
+  /** @param {Item} item */
+  line({ row, number }) {
+    const title = row.subject || row.place.replace(/.*\//, "");
+    const query = `${this.query}`;
+    const link = row.phases ? title : make("a", { href: `#${number}${query && `?${query}`}` }, title);
+    const place = make("small", { class: "place", title: row.place }, make("bdi", {}, row.place));
+    const line = cells(statusBadge(row), make("div", {}, link, place), row.note);
+    line.id = `row${number}`;
+    line.tabIndex = -1;
+    for (const position of this.figures) line.append(figureCell(row.cells[position], this.showsUnits));
+    return line;
+  }
+
+  drawControls() {
+    if (byId("filter").value !== this.get("filter")) byId("filter").value = this.get("filter");
+    for (const choice of byId("statuses").querySelectorAll("[data-status]"))
+      choice.setAttribute("aria-pressed", String(choice.getAttribute("data-status") === this.get("status")));
+    this.causeChoice.textContent = `${this.get("cause")} ✕`;
+    this.causeChoice.hidden = !this.get("cause");
+    markSorted(this.headings, this.get("sort"), Boolean(this.get("order")));
+  }
+
+  draw() {
+    const matching = this.matching();
+    const listed = matching.slice(0, this.shown);
     const body = make("tbody", {});
-    for (const { row, position } of listed) {
-      const status = make("span", { class: `status ${row.grade}` }, row.status);
-      const place = row.phases ? row.place : make("a", { href: `#${position + 1}` }, row.place);
-      const line = cells(status, place, row.subject, row.note);
-      for (const heading of this.headings)
-        line.append(make("td", { class: "figure" }, row.bounds.includes(heading) ? "≥" : "", figure(row.figures[heading])));
-      body.append(line);
-    }
+    for (const item of listed) body.append(this.line(item));
+    this.drawControls();
     byId("items").children[1].replaceWith(body);
-    byId("timeline").replaceChildren(...drawTimeline(listed.map(({ row }) => row)));
+    byId("timeline").replaceChildren(...drawTimeline(listed, (number) => this.focusOn(number)));
     byId("shown").textContent = `Showing ${listed.length} of ${matching.length}.`;
     byId("more").hidden = listed.length === matching.length;
+    this.isDrawn = true;
   }
 }

@@ -1,9 +1,18 @@
 // A replay's time line: a lane for each query, under its service.
 /* exported drawTimeline */
-/* global make */
+/* global make, button, statusBadge */
 
 const PHASE_NAMES = ["waiting", "holding", "executing", "suspended", "cancelling"];
-const STOPPED = /^(rejected|cancelled|stopped)/;
+const STOPPED = /^(rejected|cancelled)/;
+const DAY = 864e5;
+
+/**
+ * A trace that gives seconds and no dates counts from 1970.
+ * @param {number} time
+ */
+function dayOf(time) {
+  return time < 365 * DAY ? `day ${Math.floor(time / DAY) + 1}` : new Date(time).toISOString().slice(0, 10);
+}
 
 /**
  * Times have no zone, so they are read and written as UTC.
@@ -18,15 +27,15 @@ function timeOf(phase) {
  * @param {number} span
  */
 function axis(start, span) {
-  const seconds = [0.001, 0.01, 0.1, 1, 5, 15, 60, 300, 600, 1800, 3600, 21600, 86400].find((step) => span / step <= 9000);
-  const step = seconds ? seconds * 1000 : Math.ceil(span / 8 / 864e5) * 864e5;
-  const [from, to] = step >= 864e5 ? [0, 10] : step >= 1000 ? [11, 19] : [14, 23];
+  const seconds = [0.001, 0.01, 0.1, 1, 5, 15, 60, 300, 600, 1800, 3600, 21600, 86400].find((step) => span / step <= 8000);
+  const step = seconds ? seconds * 1000 : Math.ceil(span / 8 / DAY) * DAY;
+  const [from, to] = step >= 6e4 ? [11, 16] : step >= 1000 ? [11, 19] : [14, 23];
   const ticks = [];
   for (let time = Math.ceil(start / step) * step; time < start + span; time += step) {
     const style = `left: ${(100 * (time - start)) / span}%`;
-    ticks.push(make("span", { class: "tick", style }, new Date(time).toISOString().slice(from, to)));
+    ticks.push(make("span", { class: "tick", style }, step >= DAY ? dayOf(time) : new Date(time).toISOString().slice(from, to)));
   }
-  const day = make("span", { class: "faint" }, new Date(start).toISOString().slice(0, 10));
+  const day = make("span", { class: "faint" }, dayOf(start));
   return make("div", { class: "lane" }, day, make("div", { class: "track faint" }, ...ticks));
 }
 
@@ -34,25 +43,32 @@ function axis(start, span) {
  * @param {Row} row
  * @param {number} start
  * @param {number} span
+ * @param {() => void} goToRow
  */
-function lane(row, start, span) {
+function lane(row, start, span, goToRow) {
   const phases = row.phases || [];
   const bars = phases.map((phase, i) => {
     const isEnd = !PHASE_NAMES.includes(phase.state);
     const end = i + 1 < phases.length ? timeOf(phases[i + 1]) : isEnd ? timeOf(phase) : start + span;
     const width = (100 * (end - timeOf(phase))) / span;
     const style = `left: ${(100 * (timeOf(phase) - start)) / span}%; width: ${width}%`;
-    const title = `${phase.state} from ${phase.time}`;
+    const title = `${phase.state} from ${dayOf(timeOf(phase))}, ${phase.time.slice(11)}`;
     if (isEnd && !STOPPED.test(row.status)) return "";
-    return make("span", { class: `phase ${isEnd ? "cancelling" : phase.state}`, style, title }, width > 6 ? phase.state : "");
+    return make("span", { class: `phase ${isEnd ? "cancelling" : phase.state}`, style, title }, width > 14 ? phase.state : "");
   });
-  const status = make("span", {}, make("span", { class: `status ${row.grade}` }, row.status));
-  return make("div", { class: "lane" }, make("span", { title: row.subject }, row.id || ""), make("div", { class: "track" }, ...bars), status);
+  const name = button(row.id || "", goToRow, { class: "link", title: row.subject });
+  const track = make("div", { class: "track", title: row.note }, ...bars);
+  track.addEventListener("click", goToRow);
+  return make("div", { class: "lane" }, name, track, make("span", {}, statusBadge(row)));
 }
 
-/** @param {Row[]} rows */
-function drawTimeline(rows) {
-  const timed = rows.filter((row) => row.phases && row.phases.length);
+/**
+ * @param {Item[]} items
+ * @param {(number: number) => void} goToRow
+ */
+function drawTimeline(items, goToRow) {
+  const numbers = new Map(items.map(({ row, number }) => [row, number]));
+  const timed = items.map(({ row }) => row).filter((row) => row.phases && row.phases.length);
   if (!timed.length) return [];
   const times = timed.flatMap((row) => (row.phases || []).map(timeOf));
   const start = times.reduce((a, b) => Math.min(a, b));
@@ -62,7 +78,7 @@ function drawTimeline(rows) {
   const legend = make("div", { class: "bar" }, ...PHASE_NAMES.map((name) => make("span", { class: `phase ${name}` }, name)));
   const services = Array.from(new Set(timed.map((row) => row.service || "")), (service) => [
     make("h3", {}, service),
-    ...timed.filter((row) => row.service === service).map((row) => lane(row, start, span)),
+    ...timed.filter((row) => row.service === service).map((row) => lane(row, start, span, () => goToRow(numbers.get(row) || 0))),
   ]);
   return [legend, axis(start, span), ...services.flat()];
 }

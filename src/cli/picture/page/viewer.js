@@ -1,8 +1,10 @@
 // One plan's picture, with pan, zoom, folding, search and the keyboard.
 /* exported Viewer */
-/* global make, button */
+/* global make, button, closeUp */
 
-const SMALLEST_READABLE = 0.56;
+const SMALLEST_READABLE = 0.85;
+const LARGEST_SCALE = 4;
+const MARGIN = 16;
 
 class Viewer {
   /**
@@ -13,6 +15,8 @@ class Viewer {
     this.tree = tree;
     this.onChoose = onChoose;
     this.chosen = -1;
+    /** The operator to open on. */
+    this.first = tree.cause ?? tree.worst;
     this.view = { x: 0, y: 0, scale: 1 };
     /** @type {Set<number>} */
     this.folded = new Set();
@@ -35,19 +39,24 @@ class Viewer {
     this.listen();
   }
 
+  get current() {
+    return this.chosen < 0 ? this.first : this.chosen;
+  }
+
   makeBar() {
-    const { label, measure, worst } = this.tree;
+    const { label, measure, worst, cause } = this.tree;
     const legend = `${measure ? `Heat and %: share of ${measure}. ` : ""}Edge width: rows. !: a finding.`;
     return make(
       "div",
       { class: "bar" },
       make("b", {}, label),
-      button("+", () => this.zoom(1.25), { "aria-label": "Zoom in" }),
-      button("−", () => this.zoom(0.8), { "aria-label": "Zoom out" }),
-      button("Fit", () => this.fit(0)),
-      button("Fold", () => this.fold(this.chosen), { title: "Fold or unfold below the chosen operator" }),
-      measure ? button("Worst", () => this.onChoose(worst)) : "",
-      make("span", { class: "faint" }, legend)
+      button("+", () => this.zoomAtChosen(1.25), { "aria-label": "Zoom in" }),
+      button("−", () => this.zoomAtChosen(0.8), { "aria-label": "Zoom out" }),
+      button("Fit", () => this.fit()),
+      button("Fold", () => this.fold(this.current), { title: "Fold or unfold below the chosen operator" }),
+      cause === null ? "" : button("Cause", () => this.goTo(cause)),
+      measure ? button("Worst", () => this.goTo(worst)) : "",
+      make("span", { class: "faint legend" }, legend)
     );
   }
 
@@ -71,12 +80,15 @@ class Viewer {
       if (!event.ctrlKey && !event.metaKey) this.pan(-event.deltaX, -event.deltaY);
       else this.zoom(event.deltaY < 0 ? 1.1 : 0.9, event.clientX - frame.left, event.clientY - frame.top);
     });
-    this.svg.addEventListener("keydown", (event) => this.press(event));
+    // The keys also work while one of the buttons has the focus, which keeps Enter for itself.
+    this.element.addEventListener("keydown", (event) => {
+      if (event.target === this.svg || event.key !== "Enter") this.press(event);
+    });
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const at = Math.max(0, this.chosen);
+    const at = this.current;
     const siblings = this.children[this.parents[at]] || [];
     const go = (/** @type {number | undefined} */ position) => () => {
       if (position !== undefined && position >= 0) this.onChoose(position);
@@ -89,9 +101,9 @@ class Viewer {
       ArrowRight: go(siblings[siblings.indexOf(at) + 1]),
       Home: go(0),
       Enter: () => this.fold(at),
-      "+": () => this.zoom(1.25),
-      "-": () => this.zoom(0.8),
-      0: () => this.fit(0),
+      "+": () => this.zoomAtChosen(1.25),
+      "-": () => this.zoomAtChosen(0.8),
+      0: () => this.fit(),
     };
     if (!actions[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
@@ -112,41 +124,90 @@ class Viewer {
   /**
    * Keeps the point (x, y) of the frame in its place.
    * @param {number} factor
+   * @param {number} x
+   * @param {number} y
    */
-  zoom(factor, x = this.svg.clientWidth / 2, y = this.svg.clientHeight / 2) {
-    this.view.scale *= factor;
-    this.pan((this.view.x - x) * (factor - 1), (this.view.y - y) * (factor - 1));
+  zoom(factor, x, y) {
+    const view = this.view;
+    const smallest = Math.min(view.scale, this.wholeScale() / 2);
+    const change = Math.max(smallest, Math.min(LARGEST_SCALE, view.scale * factor)) / view.scale;
+    view.scale *= change;
+    this.pan((view.x - x) * (change - 1), (view.y - y) * (change - 1));
   }
 
-  /** @param {number} smallest The scale below which it shows only a part. */
-  fit(smallest) {
-    const margin = 16;
-    const { clientWidth, clientHeight } = this.svg;
-    const { x, y, width, height } = this.scene.getBBox();
-    const whole = Math.min(1.15, clientWidth / (width + 2 * margin), clientHeight / (height + 2 * margin));
-    const scale = Math.max(smallest, whole) || 1;
-    this.view = { x: clientWidth / 2 - (x + width / 2) * scale, y: (margin - y) * scale, scale };
+  /**
+   * The middle of a wide plan is often empty, and the chosen operator never is.
+   * @param {number} factor
+   */
+  zoomAtChosen(factor) {
+    const { x, y } = this.middleOf(this.current);
+    this.zoom(factor, x, y);
+    this.reveal(this.current);
+  }
+
+  /**
+   * In the frame.
+   * @param {number} position
+   */
+  middleOf(position) {
+    const frame = this.svg.getBoundingClientRect();
+    const box = this.boxes[position].getBoundingClientRect();
+    return { x: box.left + box.width / 2 - frame.left, y: box.top + box.height / 2 - frame.top, box, frame };
+  }
+
+  wholeScale() {
+    const frame = this.svg.getBoundingClientRect();
+    const { width, height } = this.scene.getBBox();
+    return Math.min(1.15, frame.width / (width + 2 * MARGIN), frame.height / (height + 2 * MARGIN)) || 1;
+  }
+
+  fit() {
+    const { x, y, width } = this.scene.getBBox();
+    const scale = this.wholeScale();
+    this.view = { x: this.svg.getBoundingClientRect().width / 2 - (x + width / 2) * scale, y: (MARGIN - y) * scale, scale };
     this.pan(0, 0);
   }
 
   start() {
-    this.fit(SMALLEST_READABLE);
-    const changed = this.boxes.findIndex((box) => box.classList.contains("differs"));
-    this.reveal(changed < 0 ? this.tree.worst : changed);
+    this.fit();
+    this.reveal(this.first, true);
+  }
+
+  /** @param {number} position */
+  goTo(position) {
+    this.onChoose(position);
+    this.reveal(position, true);
   }
 
   /**
-   * Unfolds what hides the operator, and pans no further than it takes to bring it into view.
+   * Puts the operator in the middle, but leaves no margin empty that the plan could fill.
    * @param {number} position
    */
-  reveal(position) {
+  centre(position) {
+    const { x, y, frame } = this.middleOf(position);
+    const scene = this.scene.getBoundingClientRect();
+    /** @type {(wanted: number, before: number, after: number) => number} */
+    const within = (wanted, before, after) =>
+      before + after > 0 ? (after - before) / 2 : Math.max(after - MARGIN, Math.min(MARGIN - before, wanted));
+    this.pan(
+      within(frame.width / 2 - x, scene.left - frame.left, frame.right - scene.right),
+      within(frame.height / 2 - y, scene.top - frame.top, frame.bottom - scene.bottom)
+    );
+  }
+
+  /**
+   * Unfolds what hides the operator, and brings it into view if it is not.
+   * @param {number} position
+   * @param {boolean} [mustBeReadable]
+   */
+  reveal(position, mustBeReadable) {
     for (let above = this.parents[position]; above >= 0; above = this.parents[above])
       if (this.folded.has(above)) this.fold(above);
-    const frame = this.svg.getBoundingClientRect();
-    const box = this.boxes[position].getBoundingClientRect();
-    const shift = (/** @type {number} */ before, /** @type {number} */ after) =>
-      before < 0 ? 60 - before : after < 0 ? after - 60 : 0;
-    this.pan(shift(box.left - frame.left, frame.right - box.right), shift(box.top - frame.top, frame.bottom - box.bottom));
+    const isSmall = mustBeReadable && this.view.scale < SMALLEST_READABLE;
+    if (isSmall) this.zoom(SMALLEST_READABLE / this.view.scale, 0, 0);
+    const { box, frame } = this.middleOf(position);
+    if (isSmall || box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom)
+      this.centre(position);
   }
 
   /** @param {number} position -1 for none. */
@@ -167,6 +228,9 @@ class Viewer {
     const hidden = [];
     for (const parent of this.parents) hidden.push(parent >= 0 && (hidden[parent] || this.folded.has(parent)));
     for (const part of this.scene.children) part.classList.toggle("hidden", hidden[Number(part.getAttribute("data-at"))]);
+    const shown = this.children.map((children, parent) => (this.folded.has(parent) ? [] : children));
+    closeUp(this.scene, this.boxes, this.parents, shown, position);
+    if (hidden[this.chosen]) this.onChoose(position);
   }
 
   /**
@@ -175,9 +239,13 @@ class Viewer {
    */
   search(words) {
     this.svg.classList.toggle("searching", words !== "");
+    const loose = (/** @type {string} */ text) => text.replace(/[\s_]+/g, " ");
+    const id = /#(\d+)$/.exec(words);
+    const wanted = loose(words.slice(0, id?.index)).trim();
     return this.tree.plan.operators.flatMap((op, position) => {
-      const text = [op.name, op.table, op.alias, op.index, ...op.tokens.flat()].join("\n").toLowerCase();
-      return this.boxes[position].classList.toggle("match", words !== "" && text.includes(words)) ? [position] : [];
+      const text = [op.name, op.table, op.alias, op.index, ...op.tokens.flat()].join("|").toLowerCase();
+      const matches = words !== "" && (!id || op.id === Number(id[1])) && loose(text).includes(wanted);
+      return this.boxes[position].classList.toggle("match", matches) ? [position] : [];
     });
   }
 }
