@@ -180,9 +180,20 @@ static void restore_frame(plangate_finder *finder)
     unwrap_restore_frame(&finder->unwrap);
 }
 
+/* As where a tool has numbered the lines of a transcript. */
+static bool is_clients_only_unframed(const plangate_finder *finder)
+{
+    const struct line *framed = &finder->unwrap.framed;
+    struct client_line said = {.role = LINE_OTHER};
+    if (framed->raw.size && !finder->unwrap.is_joined && !line_is_conflict(framed))
+        read_client_line(&finder->entries.form_index, framed->text, &said);
+    return framed->raw.size && !said.role;
+}
+
 static void take_client_line(plangate_finder *finder, const struct client_line *said)
 {
-    if ((said->role == LINE_PROMPT || said->role >= LINE_WARNING) && !finder->unwrap.frame.quote) {
+    if ((said->role == LINE_PROMPT || said->role >= LINE_WARNING) && !finder->unwrap.frame.quote &&
+        !is_clients_only_unframed(finder)) {
         restore_frame(finder);
         said = finder_client_line(finder);
     }
