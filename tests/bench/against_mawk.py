@@ -11,7 +11,7 @@ from timing import PLANGATE, best_times
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "postgresql"))
 from queries import STATEMENTS, is_query  # noqa: E402
-from server import Server  # noqa: E402
+from server import Server, wait_until  # noqa: E402
 
 MAWK = [
     "mawk",
@@ -23,6 +23,13 @@ LIVE_OPTIONS = {
     "live ANALYZE": "ANALYZE, BUFFERS",
     "live JSON": "FORMAT JSON",
 }
+SAMPLES = {
+    "MySQL tree": "mysql/tree.txt",
+    "MySQL table": "mysql/classic.txt",
+    "MySQL JSON": "mysql/version1.txt",
+    "Oracle": "oracle/explained.txt",
+    "Impala": "impala/level2.txt",
+}
 
 
 def explain_all(options: str) -> str:
@@ -32,14 +39,31 @@ def explain_all(options: str) -> str:
     )
 
 
+def logged(server: Server) -> str:
+    """What auto_explain logs of the same queries."""
+    start = server.log("log").stat().st_size
+    script = "".join(
+        f"BEGIN; {sql}; ROLLBACK;\n" if is_query(sql) else f"{sql};\n" for sql in STATEMENTS
+    )
+    server.psql(
+        "LOAD 'auto_explain'; SET auto_explain.log_min_duration = 0;"
+        f"{script} DO $$ BEGIN RAISE LOG 'the end'; END $$;"
+    )
+    wait_until(lambda: "LOG:  the end" in server.log("log").read_text())
+    return str(server.log("log").read_bytes()[start:].decode())
+
+
 def blocks() -> Iterator[tuple[str, str]]:
-    """Random plans in each layout, and then what a real server says of the tests' queries."""
+    """Random plans, what a real server says of the tests' queries, and samples of the rest."""
     for name, writer in WRITERS.items():
         yield name, "".join(plans(writer, 2000))
     with Server() as server:
         server.load_shop()
         live = {name: server.psql(explain_all(options)) for name, options in LIVE_OPTIONS.items()}
+        live["live auto_explain"] = logged(server)
     yield from live.items()
+    for name, path in SAMPLES.items():
+        yield name, (Path(__file__).parents[2] / "testdata" / path).read_text()
 
 
 def main() -> None:
