@@ -319,6 +319,18 @@ static bool is_clients(plangate_finder *finder, const struct client_line *said)
     return said->role && !(said->role == LINE_PROMPT && is_plan_text(text_trim(said->rest)));
 }
 
+/* The line that has ended an entry keeps its class, unless more wrappings now come off it. */
+static bool next_entry(plangate_finder *finder)
+{
+    const struct unwrap *unwrap = &finder->unwrap;
+    struct line old = unwrap->line;
+    bool may_keep = unwrap->again && !unwrap->framed.raw.size;
+    bool has_next = unwrap_next_entry(&finder->unwrap);
+    finder->entries.is_classified &=
+        may_keep && unwrap->line.number == old.number && unwrap->line.text.data == old.text.data;
+    return has_next;
+}
+
 bool entries_take_next(plangate_finder *finder)
 {
     struct entries *entries = &finder->entries;
@@ -330,8 +342,7 @@ bool entries_take_next(plangate_finder *finder)
         unwrap_next(&finder->unwrap);
         return true;
     }
-    entries->is_classified = false;
-    if (!unwrap_next_entry(&finder->unwrap))
+    if (!next_entry(finder))
         return false;
     if (finder->unwrap.is_border && entries->has_heading)
         return true;

@@ -51,11 +51,19 @@ struct waiting_line {
     char text[];
 };
 
+/* "2027-01-02 ", as a server's own log has it, and no collector. */
+static bool starts_with_date(plangate_text text)
+{
+    return text.size > strlen("2027-01-02") && is_digit(text.data[0]) && text.data[4] == '-' &&
+           text.data[7] == '-' && text.data[10] == ' ';
+}
+
 static const struct prefix *take_prefix(const struct prefixes *prefixes, plangate_text *text)
 {
     /* Every prefix has one of these signs early on, and few other lines do. */
     plangate_text start = text_head(*text, BLOCK_SIZE);
-    if (text_span_far(start, ">:|[#") == start.size || is_conflict_marker(*text))
+    if (text_span_far(start, ">:|[#") == start.size || starts_with_date(start) ||
+        is_conflict_marker(*text))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(prefix_rows); i++) {
         plangate_text rest = *text;

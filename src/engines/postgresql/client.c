@@ -164,7 +164,8 @@ static bool read_line(plangate_text line, struct client_line *said)
     if (text_span_far(line, ":#>") == line.size)
         return false;
     said->rest = line;
-    if (pattern_take(&said->rest, "%s=%{*!}%[#>]%b"))
+    bool may_be_prompt = text_span_any(line, "= ") < text_span_any(line, " ");
+    if (may_be_prompt && pattern_take(&said->rest, "%s=%{*!}%[#>]%b"))
         return read_after_prompt(said);
     /* A statement may have the words of a message in a literal. */
     return postgresql_read_message(line, said) && !(said->prefix.size && starts_statement(line));

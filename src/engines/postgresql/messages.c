@@ -81,7 +81,10 @@ static size_t label_end(plangate_text line)
 static bool take_duration(plangate_text *text)
 {
     plangate_text rest = *text;
-    if (!pattern_take(&rest, "duration: ") || !pattern_matches(rest, "%d%{.,0123456789} ms%bplan:"))
+    if (!text_take_nocase(&rest, "duration: ") || !rest.size || !is_digit(rest.data[0]))
+        return false;
+    plangate_text unit = text_drop(rest, text_span_any(rest, " "));
+    if (!text_take_nocase(&unit, " ms") || !text_starts_nocase(unit, "plan:"))
         return false;
     *text = rest;
     return true;
@@ -125,17 +128,19 @@ bool postgresql_read_message(plangate_text line, struct client_line *message)
     plangate_text word = take_last_word(&prefix);
     message->prefix = prefix;
     message->rest = text_trim_start(text_after(line, head.size + 1));
-    message->role =
-        head.size < line.size && line.data[head.size] == ':' ? role_of(word) : LINE_OTHER;
     if (text_has(prefix, '"') && !message->is_from_client) /* It is inside a string or a field. */
         return false;
     if (message->is_from_client && prefix.size)
         return read_client_failure(line, message);
     pattern_take(&message->rest, "00000: "); /* A verbose log's SQLSTATE. */
-    if (message->role == LINE_LOG)
-        message->role = role_of_entry(&message->rest);
     if (word.size && take_duration(&message->rest)) {
         message->role = LINE_LOGGED_PLAN;
+        return true;
+    }
+    message->role =
+        head.size < line.size && line.data[head.size] == ':' ? role_of(word) : LINE_OTHER;
+    if (message->role == LINE_LOG) {
+        message->role = role_of_entry(&message->rest);
     } else if (!message->role && word.size && message->is_from_client) {
         message->role = LINE_ERROR; /* In a language that is not known, it may be one. */
     } else if (!message->role && word.size && pattern_matches(line, "%9%9%9%9-%9%9-%9%9 %d:")) {
