@@ -83,7 +83,13 @@ SQL_VERB    "SELECT"|"INSERT"|"UPDATE"|"DELETE FROM"|"ALTER TABLE"|"CREATE"|"DRO
 "MODE"{BLANK}+("NS"|"SQL")  yyextra->in_sql_mode = to_lower(yytext[yyleng - 1]) == 'l';
 "WMSOPEN"|"WMSCLOSE"|"EXIT"|"QUIT"|("?SECTION"|"SPOOL"|"LOG"){BLANK}.* /* nothing */
 
-("INFO"|"STATUS"|{QUERY_VERB}{SPACE}+("QUERY"|"QUERIES"))/[^a-z0-9_] SKIP_COMMAND();
+{QUERY_VERB}{SPACE}+("QUERY"|"QUERIES")/[^a-z0-9_] SKIP_COMMAND();
+
+("INFO"|"STATUS")/[^a-z0-9_] {
+    SKIP_COMMAND();
+    if (!inquiry_add(yyextra, text_between(yytext, scan_end(&yyextra->scan))))
+        return WMS_error;
+}
 
 {SQL_VERB}/[^a-z0-9_] {
     if (!yyextra->in_sql_mode) {
@@ -176,5 +182,10 @@ SQL_VERB    "SELECT"|"INSERT"|"UPDATE"|"DELETE FROM"|"ALTER TABLE"|"CREATE"|"DRO
 }
 
 %%
+
+/* Every scanner allocates the same three things. */
+_Static_assert(sizeof(struct yyguts_t) + sizeof(struct yy_buffer_state) + sizeof(YY_BUFFER_STATE) <=
+                   sizeof((struct scan *)0)->memory,
+               "flex's state has outgrown a scan's room");
 
 DEFINE_SCANNER(wms_run, wms_parse)

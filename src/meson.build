@@ -13,6 +13,7 @@ subdir('cli')
 subdir('cli/report')
 subdir('cli/picture')
 subdir('cli/replay')
+subdir('cli/tune')
 
 library_dependencies = [libm, utf8proc, jansson]
 hidden = {
@@ -37,7 +38,8 @@ generated = static_library('generated', scanner_sources, parser_sources, parser_
 )
 
 core = static_library('core', library_sources, parser_headers, embed.process('rules/policy.wms'),
-  c_args: strict_warnings,
+  # utlist's macros call assert, and the library never aborts.
+  c_args: [strict_warnings, '-DNDEBUG'],
   kwargs: hidden,
 )
 
@@ -56,7 +58,10 @@ sealed = custom_target(
 
 libplangate = shared_library('plangate', sealed,
   dependencies: library_dependencies,
-  version: meson.project_version(),
+  # The soname changes only when programs that were built before would no longer run.
+  version: '1.0.0',
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libplangate.map',
+  link_depends: 'libplangate.map',
   link_language: 'c',
   install: true,
 )

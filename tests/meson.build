@@ -44,6 +44,7 @@ endforeach
 
 subdir('catch')
 subdir('cli')
+subdir('manager')
 subdir('postgresql')
 subdir('reading')
 subdir('capture')

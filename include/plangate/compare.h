@@ -10,6 +10,7 @@ typedef struct plangate_tolerance {
     double ratio;
     double floors[PLANGATE_MAX_OPERANDS]; /* NAN for EST_COST means one that suits the engine. */
     double growth_ratio; /* Where only the data has grown, if this is above `ratio`. */
+    PLANGATE_RESERVED(8);
 } plangate_tolerance;
 
 PLANGATE_API plangate_tolerance plangate_default_tolerance(void);
@@ -66,6 +67,7 @@ typedef struct plangate_change {
     plangate_operand operand; /* For a change in an estimate. */
     const char *cause;        /* Completes "41 plans ...", and is alike for like changes. */
     const char *message;      /* With this pair's details. Names, but never a literal. */
+    PLANGATE_RESERVED(2);
 } plangate_change;
 
 typedef struct plangate_diff {

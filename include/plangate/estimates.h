@@ -50,6 +50,20 @@ enum {
     PLANGATE_MAX_OPERANDS = 64
 };
 
+/* A host's own estimates. One that it has not set is unknown, so start from zeros, and use
+ * plangate_estimates_set. */
+typedef struct plangate_estimates {
+    uint64_t are_set; /* A bit for each operand. */
+    plangate_estimate values[PLANGATE_MAX_OPERANDS];
+} plangate_estimates;
+
+PLANGATE_API void plangate_estimates_set(plangate_estimates *estimates, plangate_operand operand,
+                                         double value, plangate_quality quality);
+
+/* Ends each structure that callers allocate or index. Later releases take new fields from this
+ * room, with 0 as their default, so leave it zero. */
+#define PLANGATE_RESERVED(words) uint64_t reserved[words]
+
 typedef struct plangate_operand_info {
     const char *name; /* As rules spell it. */
     const char *unit; /* "cost" stands for the plan's `cost_unit`. */

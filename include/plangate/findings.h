@@ -22,6 +22,7 @@ typedef struct plangate_finding {
     /* The evidence, on one line. It may name tables, columns and functions, but holds no literal
      * and no control character. */
     char message[200];
+    PLANGATE_RESERVED(2);
 } plangate_finding;
 
 /* NULL past the last. */

@@ -4,11 +4,20 @@
  * when something happens, and calls plangate_governor_tick when it asks for that. A governor and
  * its connections and queries belong to one thread at a time.
  *
- * A call that the query's state does not allow returns PLANGATE_REFUSED and changes nothing. Only
- * the three calls that make an object allocate. */
+ * A call that the query's state does not allow returns PLANGATE_REFUSED and changes nothing.
+ *
+ * Only the host ends an object's life, and no callback, time-out, cancellation or force does:
+ *
+ *   a governor                   lives until plangate_governor_free;
+ *   a connection                 until that, or until plangate_disconnect returns PLANGATE_OK;
+ *   a query, with its record     until either, or until plangate_query_close returns PLANGATE_OK.
+ *
+ * Work that still runs is never forgotten, so those two calls cancel it first. They are refused,
+ * and free nothing, until it has stopped. */
 #ifndef PLANGATE_GOVERNOR_H
 #define PLANGATE_GOVERNOR_H
 
+#include "catalog.h"
 #include "verdict.h"
 
 /* Microseconds on a clock whose days start at local midnight, as ACTIVE windows do. */
@@ -58,8 +67,9 @@ typedef enum plangate_substate {
 
 /* An execution's figures so far. What is not known is NAN. */
 typedef struct plangate_counters {
-    double values[PLANGATE_COUNTER_COUNT]; /* The governor sets PLANGATE_ELAPSED_TIME. */
-    unsigned lower_bounds;                 /* A bit for each value that is only a lower bound. */
+    /* The governor sets PLANGATE_ELAPSED_TIME, and PLANGATE_ROWS_RETURNED from the fetches. */
+    double values[PLANGATE_MAX_COUNTERS];
+    unsigned lower_bounds; /* A bit for each value that is only a lower bound. */
 } plangate_counters;
 
 /* What one rule has said of a query. */
@@ -70,6 +80,7 @@ typedef struct plangate_ruling {
     const char *reason; /* If true or too early: the expression, or "ALL EXPRESSIONS = TRUE". */
     plangate_time time; /* When that was. */
     plangate_counters counters; /* What an execution rule saw then. */
+    PLANGATE_RESERVED(1);
 } plangate_ruling;
 
 /* A query as WMS shows it: one execution or, under aggregation, one cycle of them. */
@@ -83,7 +94,7 @@ typedef struct plangate_record {
     bool managed; /* False if it bypasses WMS, as unique queries do without aggregation. */
     bool aggregated;
     bool was_held;
-    bool cancel_failed;
+    bool cancel_failed;  /* A cancellation was refused, or did not take effect in time. */
     bool remote_pending; /* Db2's "federated request pending". */
     bool forced;         /* Its connection was closed with it. */
     bool undecided;      /* A rule that would have stopped it could not be decided. */
@@ -103,10 +114,16 @@ typedef struct plangate_record {
     plangate_time suspended;
     plangate_counters counters; /* Summed over its executions. */
     uint64_t rows_fetched;
-    plangate_estimate estimates[PLANGATE_COUNTER_COUNT]; /* What each counter is compared with. */
+    plangate_estimate estimates[PLANGATE_MAX_COUNTERS]; /* What each counter is compared with. */
 
     uint32_t ruling_count;
     const plangate_ruling *rulings; /* The service's compilation rules, then its execution rules. */
+
+    bool passthru; /* It was prepared in a pass-through session. */
+    /* It was cancelled while it waited for a remote source, of which it is not known whether a
+     * cancellation reaches it. */
+    bool cancel_uncertain;
+    uint32_t cancel_attempts;
 } plangate_record;
 
 typedef struct plangate_governor plangate_governor;
@@ -119,6 +136,7 @@ typedef struct plangate_load {
     double memory_used;
 } plangate_load;
 
+/* After either of the last two, the host is asked again at each `cancel_interval`. */
 typedef enum plangate_cancel_reply {
     PLANGATE_CANCEL_DONE,
     PLANGATE_CANCEL_STARTED, /* Once the query has stopped, call plangate_query_complete. */
@@ -138,7 +156,8 @@ typedef struct plangate_host {
     void *context;
     plangate_time (*now)(void *context); /* If it runs backwards, time stands still. */
     plangate_cancel_reply (*cancel)(void *context, const plangate_cancellation *request);
-    /* Asked before each launch. NULL stands for an idle machine. */
+    /* Asked before each launch. NULL stands for an idle machine. A reading may lag, so waiting
+     * queries are launched only as fast as the room below the limit allows in a STATS_INTERVAL. */
     plangate_load (*load)(void *context);
     /* The state has changed: start, suspend or resume the work, or keep a record that is final. */
     void (*changed)(void *context, const plangate_record *query);
@@ -154,14 +173,30 @@ typedef struct plangate_host {
     /* If not 0, execution rules are checked this often from a query's start, whatever the script's
      * intervals, which are a minute at least. */
     plangate_time check_interval;
+    /* How long a cancellation may take before it counts as failed, and how soon one that has failed
+     * is tried again; 0 means 10 seconds. */
+    plangate_time cancel_interval;
+    /* Gives an open cycle's running totals, at each WMS_INTERVAL. */
+    void (*totals)(void *context, const plangate_record *query);
+    PLANGATE_RESERVED(8);
 } plangate_host;
 
-/* Borrows `rules` while it lives, and copies `host`. NULL when memory runs out. */
+/* Borrows `rules` until it is freed or given others, and copies `host`. NULL when memory runs out.
+ */
 PLANGATE_API plangate_governor *plangate_governor_new(const plangate_rules *rules,
                                                       const plangate_host *host);
 
 /* Frees its connections and queries too, without a callback. */
 PLANGATE_API void plangate_governor_free(plangate_governor *governor);
+
+/* Changes the script. On PLANGATE_OK the old one may be freed, and otherwise nothing has changed.
+ *
+ * A query in progress keeps its state and its service, if the new script has one of that name, and
+ * is under that service's new limits and execution rules at once. Its next execution is routed and
+ * judged anew. Cycles end with PLANGATE_NDCS_CONN_RULE_CHANGED. A service keeps its state, unless
+ * the two scripts differ on it. */
+PLANGATE_API plangate_status plangate_governor_set_rules(plangate_governor *governor,
+                                                         const plangate_rules *rules);
 
 /* Does what has fallen due, and launches waiting queries. Returns when to call it next at the
  * latest. Call it also after any other call, and whenever the load has changed. */
@@ -183,8 +218,9 @@ PLANGATE_API plangate_service_state plangate_governor_state(const plangate_gover
 PLANGATE_API double plangate_governor_share(const plangate_governor *governor,
                                             const plangate_service *service);
 
-/* Chooses the service as plangate_rules_route does. The host should then run the `sql_defaults` of
- * the route's service, and the `sql` of its rule. */
+/* Chooses the service as plangate_rules_route does, but takes the default service where that would
+ * be ambiguous. The host should then run the `sql_defaults` of the route's service, and the `sql`
+ * of its rule. `client` may be NULL, and is copied. */
 PLANGATE_API plangate_status plangate_connect(plangate_governor *governor,
                                               const plangate_client *client,
                                               plangate_connection **connection,
@@ -192,22 +228,60 @@ PLANGATE_API plangate_status plangate_connect(plangate_governor *governor,
 PLANGATE_API const plangate_route *plangate_connection_route(const plangate_connection *connection);
 
 /* Closes its queries and frees it. `why` is as for plangate_query_close; the usual one is
- * PLANGATE_NDCS_DIALOGUE_TERMINATED. */
-PLANGATE_API void plangate_disconnect(plangate_connection *connection, plangate_substate why);
+ * PLANGATE_NDCS_DIALOGUE_TERMINATED. PLANGATE_REFUSED says that a query has not stopped yet: the
+ * connection takes no more work, and the host calls again once that query's record is final. */
+PLANGATE_API plangate_status plangate_disconnect(plangate_connection *connection,
+                                                 plangate_substate why);
+
+/* As in LIST APPLICATIONS, from the least busy to the most. */
+typedef enum plangate_activity {
+    PLANGATE_ACTIVITY_IDLE,
+    PLANGATE_ACTIVITY_QUEUED, /* A query waits, is held or is suspended. */
+    PLANGATE_ACTIVITY_EXECUTING,
+    PLANGATE_ACTIVITY_REMOTE, /* "federated request pending" */
+    PLANGATE_ACTIVITY_CLOSING,
+} plangate_activity;
+
+/* These two list a governor's connections, and a connection's queries, oldest first. Give NULL for
+ * the first; they return NULL after the last. */
+PLANGATE_API plangate_connection *plangate_governor_next_connection(plangate_governor *governor,
+                                                                    plangate_connection *previous);
+PLANGATE_API plangate_query *plangate_connection_next_query(plangate_connection *connection,
+                                                            plangate_query *previous);
+
+PLANGATE_API const plangate_client *
+plangate_connection_client(const plangate_connection *connection);
+PLANGATE_API plangate_activity plangate_connection_activity(const plangate_connection *connection);
+
+/* SET PASSTHRU or, with NULL, SET PASSTHRU RESET. A statement that is prepared in the session goes
+ * straight to `server`: it has that one remote segment, and waits for it whenever it executes.
+ * `cancelling` says whether it can be cancelled there. */
+PLANGATE_API plangate_status plangate_connection_set_passthru(plangate_connection *connection,
+                                                              const char *server,
+                                                              plangate_cancelling cancelling);
+
+/* The server of its pass-through session, or NULL. */
+PLANGATE_API const char *plangate_connection_passthru(const plangate_connection *connection);
+
+/* Whether Db2 can cancel a statement at a federated server, from release 9.7 on. Without a `type`,
+ * the catalog's counts. `catalog` may be NULL. */
+PLANGATE_API plangate_cancelling plangate_server_cancelling(const plangate_catalog *catalog,
+                                                            plangate_text server,
+                                                            plangate_text type);
 
 typedef struct plangate_statement {
     void *user;
     plangate_query_type type;
-    bool unique;                        /* It accesses exactly one row. */
-    const plangate_plan *plan;          /* Borrowed while the query lives. May be NULL. */
-    const plangate_estimate *estimates; /* As in plangate_case. May be NULL, and is not kept. */
+    bool unique;                     /* It accesses exactly one row. */
+    const plangate_plan *plan;       /* Borrowed while the query lives. May be NULL. */
+    const plangate_estimates *given; /* As in plangate_case. May be NULL, and is copied. */
+    PLANGATE_RESERVED(4);
 } plangate_statement;
 
 /* Returns NULL when memory runs out. The query can then execute any number of times. */
 PLANGATE_API plangate_query *plangate_prepare(plangate_connection *connection,
                                               const plangate_statement *statement);
 
-/* Holds until the query is closed. */
 PLANGATE_API const plangate_record *plangate_query_record(const plangate_query *query);
 
 /* Asks to execute. The host may start the work once the state is PLANGATE_EXECUTING. */
@@ -218,7 +292,7 @@ PLANGATE_API plangate_status plangate_query_update(plangate_query *query,
                                                    const plangate_counters *counters);
 
 /* Returns how many of `rows` may be delivered. Asking for more once MAX_ROWS_FETCHED have been
- * delivered ends the execution. */
+ * delivered ends the execution. Rules on ROWS_RETURNED are checked here. */
 PLANGATE_API uint64_t plangate_query_fetch(plangate_query *query, uint64_t rows);
 
 /* The execution has ended by itself, or a cancellation has taken effect. `counters` may be NULL. */
@@ -238,8 +312,9 @@ PLANGATE_API plangate_status plangate_query_set_remote_pending(plangate_query *q
 PLANGATE_API plangate_status plangate_query_interrupt(plangate_query *query, plangate_error *error);
 
 /* FORCE APPLICATION. It cancels the connection's statements and has the host close their inbound
- * and outbound connections. On PLANGATE_OK the connection is freed, as by plangate_disconnect;
- * otherwise a statement could not be cancelled, and both go on. */
+ * and outbound connections. On PLANGATE_OK each has stopped or is stopping, and the connection
+ * takes no more work; the host still disconnects it. Otherwise the connection stays open, as a
+ * statement could not be cancelled yet. */
 PLANGATE_API plangate_status plangate_force(plangate_connection *connection, plangate_error *error);
 
 /* Ends a cycle of aggregation between two executions, for a reason that only the host knows, such
@@ -247,14 +322,16 @@ PLANGATE_API plangate_status plangate_force(plangate_connection *connection, pla
 PLANGATE_API plangate_status plangate_query_end_cycle(plangate_query *query, plangate_substate why);
 
 /* Frees it. An open cycle ends with `why`, usually PLANGATE_NDCS_CONNECTION_CLOSED or
- * PLANGATE_NDCS_QUERY_PREPARE. An execution in progress ends with PLANGATE_WMS_CLIENT_DISAPPEARED.
- */
-PLANGATE_API void plangate_query_close(plangate_query *query, plangate_substate why);
+ * PLANGATE_NDCS_QUERY_PREPARE. An execution in progress is cancelled, and ends with
+ * PLANGATE_WMS_CLIENT_DISAPPEARED. PLANGATE_REFUSED says that it has not stopped yet: call again
+ * once its record is final. */
+PLANGATE_API plangate_status plangate_query_close(plangate_query *query, plangate_substate why);
 
 PLANGATE_API plangate_counters plangate_unknown_counters(void);
 
 /* NULL for PLANGATE_PREPARED and for PLANGATE_NO_SUBSTATE. */
 PLANGATE_API const char *plangate_state_name(plangate_state state);
 PLANGATE_API const char *plangate_substate_name(plangate_substate substate);
+PLANGATE_API const char *plangate_activity_name(plangate_activity activity);
 
 #endif

@@ -10,6 +10,10 @@ enum {
     PLANGATE_MAX_CONDITIONS = 15,
     PLANGATE_MAX_SCRIPT_BYTES = 16 << 20, /* With all that it obeys. */
     PLANGATE_MAX_OBEY_DEPTH = 32,
+    /* No release will have more, so arrays of these sizes keep their layout. */
+    PLANGATE_MAX_ATTRIBUTES = 12,
+    PLANGATE_MAX_COUNTERS = 8,
+    PLANGATE_MAX_THRESHOLDS = 16,
 };
 
 typedef enum plangate_rule_type {
@@ -50,6 +54,7 @@ typedef enum plangate_counter {
     PLANGATE_TOTAL_MEM_ALLOC, /* KB */
     PLANGATE_CPU_TIME,        /* seconds */
     PLANGATE_ELAPSED_TIME,    /* minutes */
+    PLANGATE_ROWS_RETURNED,
     PLANGATE_COUNTER_COUNT,
 } plangate_counter;
 
@@ -69,6 +74,7 @@ typedef enum plangate_test {
     PLANGATE_TEST_REGRESSED,
     PLANGATE_TEST_NEW_STATEMENT,
     PLANGATE_TEST_WASTEFUL,
+    PLANGATE_TEST_WORK_CLASS, /* value, work_class */
 } plangate_test;
 
 /* A comparison is the set of orders that satisfy it. */
@@ -94,6 +100,8 @@ typedef struct plangate_condition {
     const plangate_check *check;
     double threshold; /* `number` with its fraction. */
     bool certain;     /* CERTAIN: an unknown flag counts as false. */
+    const struct plangate_work_class *work_class;
+    PLANGATE_RESERVED(2);
 } plangate_condition;
 
 typedef enum plangate_query_type {
@@ -126,6 +134,7 @@ typedef struct plangate_rule {
     plangate_aggregation aggregation;
     const char *file;
     uint64_t line;
+    unsigned check_seconds; /* How often a Db2 threshold is checked; 0 for a rule of WMS. */
 } plangate_rule;
 
 /* WAIVE: lets the plans that match past one compilation rule, for a time. */
@@ -173,7 +182,7 @@ typedef struct plangate_service {
     uint32_t position; /* Among the script's services. */
     bool predefined;
     unsigned priority; /* Its weight: from 1 for LOW to 6 for URGENT. */
-    uint64_t thresholds[PLANGATE_THRESHOLD_COUNT];
+    uint64_t thresholds[PLANGATE_MAX_THRESHOLDS];
     unsigned active_from; /* Minutes of the day; both ends are included. */
     unsigned active_to;
     bool keeps_plan;
@@ -190,6 +199,23 @@ typedef struct plangate_association {
     const plangate_service *service;
 } plangate_association;
 
+/* The answer to INFO RULE or STATUS RULE with a name, as things stood at that command. */
+typedef struct plangate_inquiry {
+    const char *name;
+    const plangate_rule *rule; /* NULL if the script had added no such rule. */
+    uint32_t service_count;
+    const char *const *services; /* Those that used it. */
+    const char *file;
+    uint64_t line;
+} plangate_inquiry;
+
+/* A part of Db2's workload definitions that has no counterpart here, and so is not applied. */
+typedef struct plangate_omission {
+    const char *message;
+    const char *file;
+    uint64_t line;
+} plangate_omission;
+
 typedef struct plangate_script {
     plangate_rule_list rules; /* In the order in which they were added. */
     uint32_t service_count;
@@ -199,13 +225,17 @@ typedef struct plangate_script {
     bool in_file_order; /* The script associates nothing, so every service has all its rules. */
 
     plangate_service_state state;
-    uint64_t thresholds[PLANGATE_THRESHOLD_COUNT];
+    uint64_t thresholds[PLANGATE_MAX_THRESHOLDS];
     unsigned statistics_seconds; /* STATS_INTERVAL */
     unsigned rule_seconds;       /* RULE_INTERVAL */
     unsigned rule_delay_minutes; /* RULE_INTERVAL_QUERY_EXEC_TIME */
 
     uint32_t waiver_count;
     const plangate_waiver *const *waivers;
+    uint32_t inquiry_count;
+    const plangate_inquiry *const *inquiries;
+    uint32_t omission_count;
+    const plangate_omission *const *omissions;
 } plangate_script;
 
 /* Never changes once parsed, so threads may share it. It owns everything that it hands out. */
@@ -215,6 +245,7 @@ typedef struct plangate_rules_options {
     const char *path; /* Names the script in errors; OBEY looks beside it. */
     bool allow_obey;  /* Lets the script read any file that the process can. */
     bool strict;      /* Refuses whatever a real WMS would. */
+    PLANGATE_RESERVED(4);
 } plangate_rules_options;
 
 /* Runs the script in `size` bytes of UTF-8 `text`, which is not kept. `options` may be NULL.
@@ -230,6 +261,14 @@ PLANGATE_API const plangate_script *plangate_rules_script(const plangate_rules *
 /* A service by its exact name or, failing that, in any letter case; NULL if there is none. */
 PLANGATE_API const plangate_service *plangate_rules_service(const plangate_rules *rules,
                                                             const char *name);
+
+/* A rule by its name in any letter case; NULL if there is none. */
+PLANGATE_API const plangate_rule *plangate_rules_rule(const plangate_rules *rules,
+                                                      const char *name);
+
+/* Whether one of the service's lists has the rule, or the rule leads clients to the service. */
+PLANGATE_API bool plangate_service_uses(const plangate_rules *rules,
+                                        const plangate_service *service, const plangate_rule *rule);
 
 /* Calls `report` for each rule that is never associated, can never be true, or is hidden by an
  * earlier one. The warning holds during the call. */

@@ -8,7 +8,9 @@
 /* Who sends the query. Attributes that are NULL match no connection rule. */
 typedef struct plangate_client {
     const char *service; /* Names the service outright, so that no connection rule runs. */
-    const char *attributes[PLANGATE_ATTRIBUTE_COUNT];
+    const char *attributes[PLANGATE_MAX_ATTRIBUTES];
+    void *user; /* The host's own, which a governor's listing gives back. */
+    PLANGATE_RESERVED(4);
 } plangate_client;
 
 typedef struct plangate_route {
@@ -16,6 +18,7 @@ typedef struct plangate_route {
     const plangate_rule *rule; /* The connection rule that matched, or NULL. */
     bool fell_through;         /* There are connection rules, and none matched. */
     plangate_level warning;
+    PLANGATE_RESERVED(1);
 } plangate_route;
 
 /* Chooses the service whose rules of type `wanted` apply: the client's own choice; else the one
@@ -52,11 +55,10 @@ typedef enum plangate_fail_on {
     PLANGATE_FAIL_ON_REJECT,
 } plangate_fail_on;
 
-/* What is judged, and how. Zero is the default for every field; set `plan` or `estimates`. */
+/* What is judged, and how. Zero is the default for every field; set `plan` or `given`. */
 typedef struct plangate_case {
     const plangate_plan *plan;
-    /* A host's own, one for each operand, in place of the plan's. */
-    const plangate_estimate *estimates;
+    const plangate_estimates *given; /* A host's own, in place of all the plan's. */
     plangate_fail_on fail_on;
     bool trust_bounds;             /* Compare a lower bound as if it were the value. */
     const char *file;              /* Where the plan came from, for waivers. */
@@ -66,6 +68,8 @@ typedef struct plangate_case {
     /* The plan against its baseline or, for a new statement, against none. NEW_STATEMENT and
      * WASTEFUL are false without it, and REGRESSED then sees only the two plans' figures. */
     const plangate_diff *diff;
+    const plangate_query_type *type; /* For work classes, where there is no plan to show it. */
+    PLANGATE_RESERVED(4);
 } plangate_case;
 
 typedef struct plangate_verdict {
@@ -79,6 +83,7 @@ typedef struct plangate_verdict {
     bool may_outlive_cancel;
     const plangate_rule *stopped_by; /* The true rule whose action ended the walk, or NULL. */
     plangate_route route;
+    PLANGATE_RESERVED(2);
     /* A plangate_result for each of route.service->compilation. */
     uint8_t results[PLANGATE_MAX_RULES];
 } plangate_verdict;

@@ -11,7 +11,7 @@ struct scan {
     uint32_t token_line; /* The line that it starts in, from 0. */
     uint32_t lines_done; /* How many lines the scanner has left behind. */
 
-    /* flex's own state is small and of a fixed size, so setting it up cannot fail. */
+    /* flex's own state is small and of a fixed size, which wms.l checks against this room. */
     size_t memory_used;
     _Alignas(void *) char memory[512];
 };
@@ -25,8 +25,11 @@ static inline void scan_start(struct scan *scan, char *text, size_t size)
     scan->memory_used = 0;
 }
 
+/* NULL if there is no room. */
 static inline void *scan_alloc(struct scan *scan, size_t size)
 {
+    if (size > sizeof scan->memory - scan->memory_used)
+        return NULL;
     void *memory = scan->memory + scan->memory_used;
     scan->memory_used += (size + sizeof(void *) - 1) & ~(sizeof(void *) - 1);
     return memory;

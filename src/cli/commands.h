@@ -9,6 +9,7 @@ enum exit_status run_diff(const struct options *options);
 enum exit_status run_top(const struct options *options);
 enum exit_status run_replay(const struct options *options);
 enum exit_status run_rules(const struct options *options);
+enum exit_status run_tune(const struct options *options);
 
 /* Parses the script at `path`, or the bundled policy if that is NULL. Complains and returns NULL on
  * failure. */

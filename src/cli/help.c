@@ -87,7 +87,7 @@ void print_help(enum command command)
                info->operands, to_upper(info->summary[0]), info->summary + 1);
         print_options(1U << command);
     }
-    if (command < COMMAND_COUNT && command != COMMAND_CAPTURE) {
+    if (command < COMMAND_COUNT && command != COMMAND_CAPTURE && command != COMMAND_TUNE) {
         printf("\nFormats: ");
         print_formats(1U << command, ", ");
         printf("\n");

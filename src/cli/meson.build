@@ -19,6 +19,7 @@ command_sources += files(
   'rules.c',
   'show.c',
   'top.c',
+  'tune.c',
   'walk.c',
   'worker_pool.c',
 )

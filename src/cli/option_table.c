@@ -23,6 +23,8 @@ const struct command_info commands[COMMAND_COUNT] = {
     [COMMAND_RULES] = {"rules", "[FILE]",
                        "check and list a rule script, or print the bundled policy", 0, 1,
                        run_rules},
+    [COMMAND_TUNE] = {"tune", "PATH...", "print a rule script whose thresholds fit a workload", 1,
+                      SIZE_MAX, run_tune},
     [COMMAND_CAPTURE] =
         {"capture", "[PATH...]",
          "ask a server for the plans of SQL files or of a log, and write a dump for each", 0,
@@ -60,6 +62,8 @@ ASSIGNMENT(set_undecided, options->undecided_passes = choice == 1)
 ASSIGNMENT(set_trust_bounds, options->gate.trust_bounds = true)
 ASSIGNMENT(set_allow_missing, options->allow_missing = true)
 ASSIGNMENT(set_plan, options->chosen_plan = value)
+ASSIGNMENT(set_rule, options->chosen_rule = value)
+ASSIGNMENT(set_summary, options->summarizes = true)
 
 SETTER(set_timeout)
 {
@@ -174,6 +178,42 @@ SETTER(set_check_interval)
     return true;
 }
 
+SETTER(set_listing_time)
+{
+    (void)choice;
+    const double latest_second = 1e10;
+    plangate_text time = text_of_string(value);
+    double seconds = number_parse(time);
+    if (seconds >= 0 && seconds <= latest_second) {
+        options->listing_time = llround(seconds * PLANGATE_SECOND);
+        return true;
+    }
+    return (timestamp_take(&time, &options->listing_time) &&
+            (!time.size || text_is_nocase(time, "Z"))) ||
+           complain("--at takes seconds, or a time such as 2027-03-01T09:30:00, not '%s'", value);
+}
+
+static bool read_percent(const char *name, const char *value, double *percent)
+{
+    plangate_text figure = text_of_string(value);
+    text_take_end_nocase(&figure, "%");
+    *percent = number_parse(figure);
+    return (*percent >= 0 && *percent <= 100) ||
+           complain("--%s takes a percentage from 0 to 100, not '%s'", name, value);
+}
+
+SETTER(set_hold)
+{
+    (void)choice;
+    return read_percent("hold", value, &options->hold_percent);
+}
+
+SETTER(set_reject)
+{
+    (void)choice;
+    return read_percent("reject", value, &options->reject_percent);
+}
+
 SETTER(set_today)
 {
     (void)choice;
@@ -234,6 +274,13 @@ SETTER(set_rules)
     return options_note_input(options, value);
 }
 
+SETTER(set_against)
+{
+    (void)choice;
+    options->against = value;
+    return options_note_input(options, value);
+}
+
 SETTER(set_baseline)
 {
     (void)choice;
@@ -254,9 +301,9 @@ SETTER(add_exclude)
 }
 
 #define ALL (~0U)
-#define REPORTERS (~FOR(CAPTURE))
+#define REPORTERS (~(FOR(CAPTURE) | FOR(TUNE)))
 #define WALKERS (~FOR(RULES))
-#define READERS (WALKERS & REPORTERS)
+#define READERS (WALKERS & ~FOR(CAPTURE))
 #define JUDGES (FOR(CHECK) | FOR(REPLAY))
 #define COMPARERS (FOR(CHECK) | FOR(DIFF))
 
@@ -273,6 +320,12 @@ static const struct option_info options[] = {
     {"undecided", 0, "fail|warn", JUDGES | FOR(DIFF), "whether an undecided result exits with 3 or 0 (default: fail)", set_undecided},
     {"trust-bounds", 0, NULL, JUDGES | FOR(SHOW), "compare a lower bound as if it were the value", set_trust_bounds},
     {"check-every", 0, "SECONDS", FOR(REPLAY), "check execution rules this often, and not by WMS's whole minutes", set_check_interval},
+    {"at", 0, "TIME", FOR(REPLAY), "list the connections and queries as they stand at this time", set_listing_time},
+    {"summary", 0, NULL, FOR(CHECK), "print only the counts by service and rule", set_summary},
+    {"against", 0, "OLD.wms", FOR(CHECK), "print only the plans whose verdict differs under that script", set_against},
+    {"hold", 0, "PERCENT", FOR(TUNE), "the share of plans to hold, and of executions to warn of (default: 5)", set_hold},
+    {"reject", 0, "PERCENT", FOR(TUNE), "the share of plans to reject, and of executions to cancel (default: 1)", set_reject},
+    {"rule", 0, "NAME", FOR(RULES), "show only this rule, and the services that use it", set_rule},
     {"strict", 0, NULL, FOR(RULES), "refuse whatever a real WMS would", set_strict},
 
     {"baseline", 0, "PATH", FOR(CHECK) | FOR(SHOW), "accepted dumps: what regressed or is new and wasteful fails, and old violations pass", set_baseline},
@@ -303,7 +356,7 @@ static const struct option_info options[] = {
 
     {"format", 'f', "FORMAT", REPORTERS, "the format of the output (default: text)", set_format},
     {"output", 'o', "FILE", ALL, "write there, and replace the file only once it is complete; for capture, a folder", set_output},
-    {"report", 0, "FORMAT=FILE", READERS, "also write this report; may be repeated", add_report},
+    {"report", 0, "FORMAT=FILE", READERS & REPORTERS, "also write this report; may be repeated", add_report},
     {"literals", 0, "mask|keep", ALL, "what to do with SQL literals (default: keep for show and in SQL files, else mask)", set_literals},
     {"color", 0, "auto|always|never", ALL, "when to use colour; auto honours NO_COLOR (default: auto)", set_color},
     {"help", 'h', NULL, ALL, "print this help", NULL},

@@ -8,7 +8,7 @@
 #include <time.h>
 
 enum {
-    MAX_OPTIONS = 48,
+    MAX_OPTIONS = 64,
     FIRST_LONG_CODE = 256,
 };
 
@@ -119,6 +119,23 @@ static bool check_reports(const struct options *options)
     return true;
 }
 
+/* These options replace the usual report with one of their own. */
+static bool check_own_report(const struct options *options)
+{
+    bool lists = options->listing_time != PLANGATE_NEVER;
+    const char *name = options->against ? "against" : options->summarizes ? "summary" : "at";
+    const struct format *format = options->reports[0].format;
+    if (options->summarizes && options->against)
+        return complain("give either --summary or --against");
+    if (lists && options->report_count > 1)
+        return complain("--at writes one report\nchoose it with --format and --output");
+    if (!lists && !options->summarizes && !options->against)
+        return true;
+    return format == &text_format || format == &json_format ||
+           complain("--%s writes text or json, not %s\n%s", name, format->name,
+                    lists ? "" : "--report FORMAT=FILE writes the usual report beside it");
+}
+
 static bool print_requested(const struct options *options, char letter, enum exit_status *status)
 {
     if (letter == 'V')
@@ -140,6 +157,9 @@ bool options_parse(struct options *options, int count, char **arguments, bool is
                                 .tolerance = plangate_default_tolerance(),
                                 .by = PLANGATE_OPERAND_COUNT,
                                 .limit = SIZE_MAX,
+                                .listing_time = PLANGATE_NEVER,
+                                .hold_percent = 5,
+                                .reject_percent = 1,
                                 .capture.timeout_seconds = 60};
     struct getopt_tables tables;
     fill_tables(&tables);
@@ -177,7 +197,15 @@ bool options_parse(struct options *options, int count, char **arguments, bool is
     for (uint32_t i = 0; i < given.count; i++)
         if (!apply(options, given.items[i]))
             return false;
-    return check_paths(options) && check_reports(options);
+    return check_paths(options) && check_reports(options) && check_own_report(options);
+}
+
+struct options options_for_own_report(const struct options *options)
+{
+    static const struct format blank_format = {.name = "text"};
+    struct options copy = *options;
+    copy.reports[0].format = &blank_format;
+    return copy;
 }
 
 void options_free(struct options *options)

@@ -58,6 +58,12 @@ struct options {
     plangate_tolerance tolerance;
     bool allow_missing;
     plangate_time check_interval;
+    plangate_time listing_time; /* PLANGATE_NEVER without --at. */
+    bool summarizes;
+    const char *against;
+    const char *chosen_rule;
+    double hold_percent;
+    double reject_percent;
 
     const char *chosen_plan;
     plangate_operand by; /* PLANGATE_OPERAND_COUNT leaves the choice to `top`. */
@@ -105,6 +111,9 @@ bool options_parse(struct options *options, int count, char **arguments, bool is
                    enum exit_status *status);
 
 void options_free(struct options *options);
+
+/* A copy in which the first report's format adds nothing, for a command that writes it itself. */
+struct options options_for_own_report(const struct options *options);
 
 bool options_note_input(struct options *options, const char *path);
 

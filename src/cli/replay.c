@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/piece_reader.h"
 #include "cli/replay/histories.h"
+#include "cli/replay/listing.h"
 #include "cli/replay/trace.h"
 #include "cli/report/outcome.h"
 #include "cli/walk.h"
@@ -15,8 +16,10 @@ struct replay {
 static struct player new_player(const struct replay *replay)
 {
     const struct player *model = &replay->of_histories;
-    return (struct player){
-        .writer = model->writer, .batch = model->batch, .replayed = model->replayed};
+    return (struct player){.writer = model->writer,
+                           .batch = model->batch,
+                           .replayed = model->replayed,
+                           .listing = model->listing};
 }
 
 /* A logged plan is a whole history, so a log of any size is played as it is read. */
@@ -105,8 +108,13 @@ static bool check_script(const struct options *options, const plangate_rules *ru
     return false;
 }
 
-static enum exit_status replay_with(const struct options *options, const plangate_rules *rules)
+static enum exit_status replay_with(const struct options *asked, const plangate_rules *rules)
 {
+    bool lists = asked->listing_time != PLANGATE_NEVER;
+    const struct options used = lists ? options_for_own_report(asked) : *asked;
+    const struct options *options = &used;
+    struct listing listing;
+    listing_start(&listing);
     struct report_writer writer;
     if (!check_script(options, rules) ||
         !writer_open(&writer, options, plangate_rules_script(rules)))
@@ -118,7 +126,8 @@ static enum exit_status replay_with(const struct options *options, const plangat
     batch_start(&batch, &writer);
     struct replay replay = {
         .rules = rules,
-        .of_histories = {.writer = &writer, .batch = &batch, .replayed = &replayed}};
+        .of_histories = {
+            .writer = &writer, .batch = &batch, .replayed = &replayed, .listing = &listing}};
     if (player_start(&replay.of_histories, rules)) {
         struct walk walk = {
             .options = options, .paths = options->paths, .path_count = options->path_count};
@@ -127,6 +136,9 @@ static enum exit_status replay_with(const struct options *options, const plangat
         walk_end(&walk);
         histories_play(&replay.histories, &replay.of_histories);
     }
+    if (lists)
+        listing_print(&listing, &batch.pages[0], options->listing_time,
+                      asked->reports[0].format == &json_format);
     writer_take(&writer, &batch);
     batch_free(&batch);
     return writer_close(&writer);

@@ -7,8 +7,7 @@ enum {
     MAX_SEARCHED = 64,
 };
 
-#define CHANGE(kind, before, after) \
-    ((plangate_change){PLANGATE_CHANGE_##kind, before, after, PLANGATE_OPERAND_COUNT, NULL, NULL})
+#define CHANGE(kind, before, after) change_of(PLANGATE_CHANGE_##kind, before, after)
 
 struct buffer *change_details(struct diff *diff)
 {
@@ -262,6 +261,23 @@ static void list_other_operators(struct diff *diff)
         return;
     buffer_add(&diff->words, "changed the order of operators");
     change_add(diff, CHANGE(OPERATORS, PLANGATE_NONE, PLANGATE_NONE));
+}
+
+void list_parallel_join_changes(struct diff *diff)
+{
+    const struct alignment *alignment = &diff->alignment;
+    for (uint32_t i = 0; i < alignment->after.shape.count; i++) {
+        uint32_t now = side_operator(&alignment->after, i)->parallel_join_type;
+        uint32_t partner = alignment->is_same ? i : alignment->after.partners[i];
+        if (!now || partner >= alignment->before.shape.count)
+            continue;
+        /* A serial plan has no type, and some layouts print none. */
+        uint32_t was = side_operator(&alignment->before, partner)->parallel_join_type;
+        if (!was || was == now)
+            continue;
+        buffer_printf(&diff->words, "changed a Type %u parallel join to a Type %u join", was, now);
+        add_over(diff, CHANGE(PARALLELISM, partner, i));
+    }
 }
 
 void list_shape_changes(struct diff *diff)

@@ -20,6 +20,12 @@ struct diff {
     bool failed; /* Memory ran out. */
 };
 
+static inline plangate_change change_of(plangate_change_kind kind, uint32_t before, uint32_t after)
+{
+    return (plangate_change){
+        .kind = kind, .before = before, .after = after, .operand = PLANGATE_OPERAND_COUNT};
+}
+
 /* A change is worded in `words`: first its cause, then, after this call, any details. */
 struct buffer *change_details(struct diff *diff);
 
@@ -42,6 +48,9 @@ const char *list_figures(struct diff *diff, const plangate_plan *before, const p
 
 /* edit.c: sets `sql_change`, once the changes of shape are listed. */
 void describe_edit(struct diff *diff, const plangate_plan *before, const plangate_plan *after);
+
+/* For any two plans. Type 1 joins matching partitions, and Type 2 replicates one side. */
+void list_parallel_join_changes(struct diff *diff);
 
 /* For plans whose shapes differ. */
 void list_shape_changes(struct diff *diff);

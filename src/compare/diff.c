@@ -77,6 +77,7 @@ static void compare_plans(struct diff *diff, const plangate_plan *before,
         return;
     list_process_changes(diff);
     list_partition_changes(diff);
+    list_parallel_join_changes(diff);
     if (!alignment->is_same)
         list_shape_changes(diff);
     describe_edit(diff, before, after);

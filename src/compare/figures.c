@@ -4,7 +4,8 @@
 
 static plangate_change about(plangate_change_kind kind, plangate_operand operand)
 {
-    return (plangate_change){kind, PLANGATE_NONE, PLANGATE_NONE, operand, NULL, NULL};
+    return (plangate_change){
+        .kind = kind, .before = PLANGATE_NONE, .after = PLANGATE_NONE, .operand = operand};
 }
 
 /* After minus before; 0 unless both texts give the count. */

@@ -52,8 +52,7 @@ void list_partition_changes(struct diff *diff)
                       TEXT_ARGS(parent_table_of(after, &after->nodes[newer.position]->op)));
         buffer_printf(change_details(diff), ": %zu partition%s → %zu", was, was > 1 ? "s" : "",
                       now);
-        change_add(diff,
-                   (plangate_change){PLANGATE_CHANGE_PARTITIONS, (uint32_t)older.position,
-                                     (uint32_t)newer.position, PLANGATE_OPERAND_COUNT, NULL, NULL});
+        change_add(diff, change_of(PLANGATE_CHANGE_PARTITIONS, (uint32_t)older.position,
+                                   (uint32_t)newer.position));
     }
 }

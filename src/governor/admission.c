@@ -1,22 +1,38 @@
 /* From a request to execute, through the compilation rules and the queues, to a launch. */
 #include "governor/governor.h"
 #include "rules/judge.h"
-#include "rules/keywords.h"
 
-void admission_judge(plangate_query *query, const plangate_statement *statement)
+#include <math.h>
+
+static void follow_route(plangate_query *query)
+{
+    const plangate_route *route = &query->connection->route;
+    plangate_record *record = &query->record;
+    query->aggregation = route->rule ? route->rule->aggregation : (plangate_aggregation){0};
+    query->queue = &query->governor->queues[route->service->position];
+    query->is_stale = false;
+    query->next_check = 0;
+    unsigned types = query->aggregation.query_types;
+    record->route = *route;
+    record->managed = query->type != PLANGATE_OTHER_STATEMENT && (!query->unique || types);
+    record->aggregated =
+        (types & 1U << query->type) && (query->type != PLANGATE_SELECT || query->unique);
+}
+
+void admission_judge(plangate_query *query)
 {
     const plangate_connection *connection = query->connection;
-    plangate_case subject = {.plan = statement->plan,
-                             .estimates = statement->estimates,
-                             .trust_bounds = query->governor->host.trust_bounds};
-    for (plangate_counter counter = 0; counter < PLANGATE_COUNTER_COUNT; counter++)
-        query->estimates[counter] = case_estimate(&subject, counter_partner(counter));
+    const plangate_case *subject = &query->subject;
+    follow_route(query);
     const plangate_rule_list *rules = &connection->route.service->compilation;
-    bool skips = !query->record.managed || connection->aggregation.query_types;
+    bool skips = !query->record.managed || query->aggregation.query_types;
     plangate_verdict verdict;
+    query->outcome = PLANGATE_ADMIT;
+    query->compile_warning = PLANGATE_WARN_NONE;
+    query->compile_rule = NULL;
     /* The default service of a running system needs no rules: it is where the rest goes. */
     if (!skips && rules->count) {
-        plangate_judge(&connection->route, &subject, &verdict);
+        plangate_judge(&connection->route, subject, &verdict);
         query->outcome = verdict.outcome;
         query->compile_warning = verdict.warning;
         query->compile_rule = verdict.stopped_by;
@@ -28,7 +44,7 @@ void admission_judge(plangate_query *query, const plangate_statement *statement)
                                     .time = query->governor->now,
                                     .counters = plangate_unknown_counters()};
         if (ruling->result == PLANGATE_RESULT_TRUE)
-            ruling->reason = case_reason(ruling->rule, &subject);
+            ruling->reason = case_reason(ruling->rule, subject);
     }
 }
 
@@ -51,10 +67,17 @@ static plangate_substate reason_to_refuse(const plangate_query *query)
                                                               : PLANGATE_WMS_SERVICE_NOT_ACTIVE;
 }
 
-static plangate_load current_load(const plangate_governor *governor)
+static plangate_load read_load(const plangate_governor *governor)
 {
     return governor->host.load ? governor->host.load(governor->host.context)
                                : (plangate_load){0, 0};
+}
+
+static plangate_load expected_load(const plangate_governor *governor, plangate_load reading)
+{
+    plangate_load unseen = governor->waiting ? governor->unseen_load : (plangate_load){0, 0};
+    return (plangate_load){reading.cpu_busy + unseen.cpu_busy,
+                           reading.memory_used + unseen.memory_used};
 }
 
 static plangate_substate reason_to_wait(const plangate_service *service, plangate_load load)
@@ -83,7 +106,8 @@ static void apply_verdict(plangate_query *query)
     else if (query->outcome == PLANGATE_HOLD ||
              (record->undecided && !governor->host.admit_undecided))
         query_announce(query, PLANGATE_HOLDING, PLANGATE_WMS_COMP_RULE);
-    else if ((wait = reason_to_wait(query->queue->service, current_load(governor))))
+    else if ((wait = reason_to_wait(query->queue->service,
+                                    expected_load(governor, read_load(governor)))))
         query_announce(query, PLANGATE_WAITING, wait);
     else
         execution_start(query);
@@ -122,9 +146,8 @@ double plangate_governor_share(const plangate_governor *governor, const plangate
 }
 
 /* Among the services that are within their shares and their thresholds, the highest priority. */
-static struct service_queue *next_to_launch(plangate_governor *governor)
+static struct service_queue *next_to_launch(plangate_governor *governor, plangate_load load)
 {
-    plangate_load load = current_load(governor);
     uint64_t weight = total_weight(governor);
     struct service_queue *best = NULL;
     for (uint32_t i = 0; i < governor->script->service_count; i++) {
@@ -138,11 +161,39 @@ static struct service_queue *next_to_launch(plangate_governor *governor)
     return best;
 }
 
+/* A query is taken to need what those that execute need on average, and a percent at least. */
+static double need_of_one(const plangate_governor *governor, double percent)
+{
+    return fmax(1, percent / fmax(1, governor->executing));
+}
+
+static void launch(plangate_query *query, plangate_load reading)
+{
+    plangate_governor *governor = query->governor;
+    if (governor->host.load && !governor->unseen_until)
+        governor->unseen_until =
+            governor->now + governor->script->statistics_seconds * PLANGATE_SECOND;
+    if (governor->host.load) {
+        governor->unseen_load.cpu_busy += need_of_one(governor, reading.cpu_busy);
+        governor->unseen_load.memory_used += need_of_one(governor, reading.memory_used);
+    }
+    execution_start(query);
+}
+
 void admission_launch_waiting(plangate_governor *governor)
 {
-    for (struct service_queue *queue; governor->waiting && (queue = next_to_launch(governor));)
+    if (governor->unseen_until <= governor->now) {
+        governor->unseen_until = 0;
+        governor->unseen_load = (plangate_load){0, 0};
+    }
+    while (governor->waiting) {
+        plangate_load reading = read_load(governor);
+        struct service_queue *queue = next_to_launch(governor, expected_load(governor, reading));
+        if (!queue)
+            return;
         if (is_in_window(queue->service, governor->now))
-            execution_start(queue->waiting);
+            launch(queue->waiting, reading);
         else
             query_end(queue->waiting, PLANGATE_REJECTED, PLANGATE_WMS_SERVICE_NOT_ACTIVE);
+    }
 }

@@ -2,13 +2,47 @@
 #include "governor/governor.h"
 
 #include "base/error.h"
+#include "rules/judge.h"
+#include "rules/keywords.h"
 
 #include <stdlib.h>
 
-static uint32_t count_rules(const plangate_connection *connection)
+/* Keeps what judging the statement takes, as a change of script has it judged again. */
+static plangate_query *query_new(plangate_connection *connection,
+                                 const plangate_statement *statement)
 {
-    return connection->route.service->compilation.count +
-           connection->route.service->execution.count;
+    size_t given_size = statement->given ? sizeof *statement->given : 0;
+    plangate_text server = text_of_string(connection->passthru_server);
+    plangate_query *query = calloc(1, sizeof *query + given_size + server.size);
+    plangate_ruling *rulings = calloc(count_rules(connection->route.service) + 1, sizeof *rulings);
+    if (!query || !rulings) {
+        free(query);
+        free(rulings);
+        return NULL;
+    }
+    query->governor = connection->governor;
+    query->connection = connection;
+    query->rulings = rulings;
+    query->type = statement->type;
+    query->unique = statement->unique;
+    query->record.user = statement->user;
+    query->subject = (plangate_case){
+        .plan = statement->plan,
+        .given = given_size ? memcpy(query->copies, statement->given, given_size) : NULL,
+        .trust_bounds = connection->governor->host.trust_bounds,
+        .type = &query->type};
+    for (plangate_counter counter = 0; counter < PLANGATE_COUNTER_COUNT; counter++)
+        query->estimates[counter] = case_estimate(&query->subject, counter_partner(counter));
+    if (statement->plan)
+        query->cancelling = plangate_plan_summary(statement->plan)->cancelling;
+    if (connection->passthru_server) {
+        query->record.passthru = true;
+        query->cancelling = connection->passthru_cancelling;
+        query->passthru_segment = (plangate_fragment){
+            .type = PLANGATE_FRAGMENT_REMOTE,
+            .server = {memcpy(query->copies + given_size, server.data, server.size), server.size}};
+    }
+    return query;
 }
 
 plangate_query *plangate_prepare(plangate_connection *connection,
@@ -16,25 +50,12 @@ plangate_query *plangate_prepare(plangate_connection *connection,
 {
     plangate_governor *governor = connection->governor;
     governor_catch_up(governor);
-    if (!heap_reserve(&governor->timers, governor->query_count + 1))
-        return NULL;
-    plangate_query *query =
-        calloc(1, sizeof *query + count_rules(connection) * sizeof *query->rulings);
+    plangate_query *query = heap_reserve(&governor->timers, governor->query_count + 1)
+                                ? query_new(connection, statement)
+                                : NULL;
     if (!query)
         return NULL;
-    unsigned aggregated_types = connection->aggregation.query_types;
-    query->governor = governor;
-    query->connection = connection;
-    query->queue = &governor->queues[connection->route.service->position];
-    query->plan = statement->plan;
-    query->record = (plangate_record){
-        .user = statement->user,
-        .managed =
-            statement->type != PLANGATE_OTHER_STATEMENT && (!statement->unique || aggregated_types),
-        .aggregated = (aggregated_types & 1U << statement->type) &&
-                      (statement->type != PLANGATE_SELECT || statement->unique),
-    };
-    admission_judge(query, statement);
+    admission_judge(query);
     query_reset_record(query);
     query->record.ruling_count = 0; /* They say nothing until it asks to execute. */
     DL_APPEND(connection->queries, query);
@@ -51,7 +72,7 @@ plangate_status plangate_query_execute(plangate_query *query)
 {
     plangate_governor *governor = query->governor;
     governor_catch_up(governor);
-    if (query->record.in_progress)
+    if (query->record.in_progress || query->connection->is_closing)
         return PLANGATE_REFUSED;
     /* An execution at the very end of a cycle opens the next one. */
     while (query->timer.slot && query->timer.due <= governor->now)
@@ -59,22 +80,18 @@ plangate_status plangate_query_execute(plangate_query *query)
     if (query_in_cycle(query)) {
         execution_start(query);
     } else {
-        query->record.ruling_count = count_rules(query->connection);
+        if (query->is_stale)
+            admission_judge(query);
+        query->record.ruling_count = count_rules(query->queue->service);
         admission_request(query);
     }
     return PLANGATE_OK;
 }
 
-static bool has_started(const plangate_query *query)
-{
-    return query_is_running(query) ||
-           (query->record.in_progress && query->record.state == PLANGATE_SUSPENDED);
-}
-
 plangate_status plangate_query_update(plangate_query *query, const plangate_counters *counters)
 {
     governor_catch_up(query->governor);
-    if (!has_started(query))
+    if (!query_has_started(query))
         return PLANGATE_REFUSED;
     query->current = *counters;
     execution_total(query);
@@ -96,14 +113,19 @@ uint64_t plangate_query_fetch(plangate_query *query, uint64_t rows)
         record->rows_limited = true;
         execution_sample(query);
         execution_finish(query);
+        return 0;
     }
-    return allowed;
+    execution_check_fetch(query);
+    if (query_is_running(query) && !query->cancellation.has_started)
+        return allowed;
+    record->rows_fetched -= allowed;
+    return 0;
 }
 
 plangate_status plangate_query_complete(plangate_query *query, const plangate_counters *counters)
 {
     governor_catch_up(query->governor);
-    if (!query_is_running(query))
+    if (!query_is_running(query) && !(query_has_started(query) && query->cancellation.has_started))
         return PLANGATE_REFUSED;
     if (counters)
         query->current = *counters;
@@ -143,10 +165,10 @@ plangate_status plangate_query_hold(plangate_query *query, plangate_error *error
         return change(query, PLANGATE_HOLDING, PLANGATE_WMS_ADMIN);
     if (state != PLANGATE_EXECUTING)
         return refuse(query, "hold", error);
-    if (query->connection->aggregation.query_types)
+    if (query->aggregation.query_types)
         return error_set(error, PLANGATE_REFUSED, 0,
                          "cannot suspend a query while aggregation is on");
-    if (query->record.substate == PLANGATE_CANCEL_IN_PROGRESS)
+    if (query->cancellation.has_started)
         return error_set(error, PLANGATE_REFUSED, 0,
                          "cannot suspend a query that is being cancelled");
     const plangate_host *host = &query->governor->host;
@@ -160,6 +182,9 @@ plangate_status plangate_query_hold(plangate_query *query, plangate_error *error
 plangate_status plangate_query_release(plangate_query *query, plangate_error *error)
 {
     plangate_state state = state_for_admin(query);
+    if (state == PLANGATE_SUSPENDED && query->cancellation.has_started)
+        return error_set(error, PLANGATE_REFUSED, 0,
+                         "cannot release a query that is being cancelled");
     if (state == PLANGATE_SUSPENDED) {
         query->next_check += query->governor->now - query->suspended_at;
         return change(query, PLANGATE_EXECUTING, PLANGATE_NO_SUBSTATE);
@@ -179,13 +204,16 @@ static plangate_status stop(plangate_query *query, plangate_substate cause, plan
                                                            : PLANGATE_WMS_ADMIN);
         return PLANGATE_OK;
     }
-    if (execution_cancel(query, cause))
+    if (cancellation_request(query, cause))
         return PLANGATE_OK;
-    const plangate_summary *summary = query->plan ? plangate_plan_summary(query->plan) : NULL;
-    bool has_reason = summary && summary->cancelling == PLANGATE_NOT_CANCELLABLE;
+    const char *reason = "";
+    if (query->cancelling == PLANGATE_NOT_CANCELLABLE)
+        reason = query->record.passthru
+                     ? "a statement cannot be cancelled at this pass-through session's server"
+                     : plangate_plan_summary(query->subject.plan)->cancel_reasons[0];
     return error_set(error, PLANGATE_REFUSED, 0,
-                     "the cancellation failed, and the query goes on\n%s",
-                     has_reason ? summary->cancel_reasons[0] : "");
+                     "the cancellation failed, and the query goes on until it can be stopped\n%s",
+                     reason);
 }
 
 plangate_status plangate_query_cancel(plangate_query *query, plangate_error *error)
@@ -201,11 +229,10 @@ plangate_status plangate_query_set_remote_pending(plangate_query *query, bool pe
     if (!query_is_running(query))
         return PLANGATE_REFUSED;
     query->record.remote_pending = pending;
-    /* A time-out or a rule that could not stop it at the remote source can now. */
-    if (!pending && query->record.substate == PLANGATE_CANCEL_FAILED) {
-        query->cancel_cause = PLANGATE_NO_SUBSTATE;
-        query_schedule(query);
-    }
+    /* What could not stop it at the remote source can now. */
+    if (query->cancellation.next_attempt < query->governor->now)
+        query->cancellation.next_attempt = query->governor->now;
+    query_schedule(query);
     return PLANGATE_OK;
 }
 
@@ -232,11 +259,9 @@ plangate_status plangate_force(plangate_connection *connection, plangate_error *
     }
     if (status != PLANGATE_OK)
         return status;
-    /* Closing the connection settles the cancellations that have only been started. */
+    connection->is_closing = true;
     DL_FOREACH (connection->queries, query)
-        if (query_is_running(query))
-            execution_finish(query);
-    plangate_disconnect(connection, PLANGATE_NDCS_DIALOGUE_BREAK);
+        query_abandon(query, PLANGATE_NDCS_DIALOGUE_BREAK);
     return PLANGATE_OK;
 }
 
@@ -249,8 +274,11 @@ plangate_status plangate_query_end_cycle(plangate_query *query, plangate_substat
     return PLANGATE_OK;
 }
 
-void plangate_query_close(plangate_query *query, plangate_substate why)
+plangate_status plangate_query_close(plangate_query *query, plangate_substate why)
 {
     governor_catch_up(query->governor);
-    query_close(query, why);
+    if (!query_abandon(query, why))
+        return PLANGATE_REFUSED;
+    query_free(query);
+    return PLANGATE_OK;
 }

@@ -1,31 +1,52 @@
-/* A query that runs: its counters, the checks on them, cycles of aggregation, and cancelling. */
+/* A query that runs: its counters, the checks on them, and cycles of aggregation. */
 #include "governor/governor.h"
 #include "rules/logic.h"
 
 #include <math.h>
 
-static plangate_time rule_interval(const plangate_governor *governor)
+/* The shortest interval that the host or one of the service's rules asks for; 0 if none does. */
+static plangate_time own_interval(const plangate_query *query)
 {
-    plangate_time interval = governor->host.check_interval;
-    return interval > 0 ? interval : governor->script->rule_seconds * PLANGATE_SECOND;
+    if (query->governor->host.check_interval > 0)
+        return query->governor->host.check_interval;
+    const plangate_rule_list *rules = &query->queue->service->execution;
+    unsigned shortest = 0;
+    for (uint32_t i = 0; i < rules->count; i++) {
+        unsigned seconds = rules->items[i]->check_seconds;
+        shortest = seconds && (!shortest || seconds < shortest) ? seconds : shortest;
+    }
+    return shortest * PLANGATE_SECOND;
 }
 
-static plangate_time rule_delay(const plangate_governor *governor)
+static plangate_time rule_interval(const plangate_query *query)
 {
-    plangate_time interval = governor->host.check_interval;
-    return interval > 0 ? interval : governor->script->rule_delay_minutes * PLANGATE_MINUTE;
+    plangate_time own = own_interval(query);
+    return own ? own : query->governor->script->rule_seconds * PLANGATE_SECOND;
+}
+
+static plangate_time rule_delay(const plangate_query *query)
+{
+    plangate_time own = own_interval(query);
+    return own ? own : query->governor->script->rule_delay_minutes * PLANGATE_MINUTE;
+}
+
+/* After a change of script, a query that is past the new delay is checked at once. */
+void execution_plan_checks(plangate_query *query)
+{
+    plangate_time first = query->record.started_at + rule_delay(query);
+    plangate_time now = query_is_running(query) ? query->governor->now : query->suspended_at;
+    query->next_check = first > now ? first : now;
 }
 
 /* The delay does not start again with each cycle, or short cycles would never be checked. */
 static void plan_checks(plangate_query *query)
 {
-    const plangate_governor *governor = query->governor;
-    plangate_time now = governor->now;
+    plangate_time now = query->governor->now;
     if (!query->record.aggregated || !query->next_check) {
-        query->next_check = now + rule_delay(governor);
+        query->next_check = now + rule_delay(query);
         query->was_checked = false;
     } else if (query->next_check < now) {
-        plangate_time interval = rule_interval(governor);
+        plangate_time interval = rule_interval(query);
         query->next_check += (now - query->next_check + interval - 1) / interval * interval;
     }
 }
@@ -50,9 +71,10 @@ void execution_start(plangate_query *query)
     plangate_record *record = &query->record;
     query->execution_started = query->governor->now;
     query->current = plangate_unknown_counters();
-    record->remote_pending = false;
+    record->remote_pending = record->passthru;
     if (!record->executions) {
         record->started_at = query->governor->now;
+        query->next_totals = record->started_at + query->aggregation.wms_minutes * PLANGATE_MINUTE;
         plan_checks(query);
     }
     bool was_released = record->substate == PLANGATE_WMS_QUERY_RELEASED_BY_ADMIN;
@@ -75,6 +97,7 @@ void execution_total(plangate_query *query)
     }
     total->values[PLANGATE_ELAPSED_TIME] =
         (double)(query->governor->now - record->requested_at) / PLANGATE_MINUTE;
+    total->values[PLANGATE_ROWS_RETURNED] = query->has_fetched ? (double)record->rows_fetched : NAN;
 }
 
 void execution_sample(plangate_query *query)
@@ -85,9 +108,19 @@ void execution_sample(plangate_query *query)
     execution_total(query);
 }
 
+void execution_send_totals(plangate_query *query)
+{
+    const plangate_host *host = &query->governor->host;
+    query->next_totals += query->aggregation.wms_minutes * PLANGATE_MINUTE;
+    execution_sample(query);
+    host->totals(host->context, &query->record);
+}
+
 static plangate_result test_counter(const plangate_condition *condition, const void *subject)
 {
     const plangate_query *query = subject;
+    if (condition->test == PLANGATE_TEST_WORK_CLASS)
+        return plangate_condition_test(condition, &query->subject);
     const plangate_counters *counters = &query->record.counters;
     bool trusts = query->governor->host.trust_bounds;
     plangate_estimate estimate = query->record.estimates[condition->counter];
@@ -119,16 +152,23 @@ static plangate_result evaluate(plangate_query *query, plangate_ruling *ruling)
     return result;
 }
 
-void execution_check(plangate_query *query)
+/* Such a rule is checked as rows are fetched, and the others by the clock. */
+static bool counts_fetches(const plangate_rule *rule)
+{
+    for (uint32_t i = 0; i < rule->condition_count; i++)
+        if (rule->conditions[i].counter == PLANGATE_ROWS_RETURNED)
+            return true;
+    return false;
+}
+
+static void walk_rules(plangate_query *query, bool is_fetch)
 {
     plangate_record *record = &query->record;
-    query->next_check += rule_interval(query->governor);
-    query->was_checked = true;
-    execution_sample(query);
-    record->undecided = query->outcome == PLANGATE_UNDECIDED;
     for (plangate_ruling *ruling = first_execution_ruling(query);
          ruling < query->rulings + record->ruling_count; ruling++) {
         const plangate_rule *rule = ruling->rule;
+        if (counts_fetches(rule) ? !query->has_fetched : is_fetch)
+            continue;
         plangate_result result = evaluate(query, ruling);
         if (ruling->result != PLANGATE_RESULT_TRUE)
             ruling->result = result;
@@ -138,20 +178,44 @@ void execution_check(plangate_query *query)
         record->warning = rule->level > record->warning ? rule->level : record->warning;
         if (!rule->action)
             continue;
-        record->stopped_by = rule;
-        if (!query->cancel_cause) /* What has failed once is not tried every minute. */
-            execution_cancel(query, PLANGATE_WMS_EXEC_RULE);
+        if (!query->cancellation.cause) { /* One that is pending has its own timer. */
+            record->stopped_by = rule;
+            cancellation_request(query, PLANGATE_WMS_EXEC_RULE);
+        }
         return;
     }
 }
 
+void execution_check(plangate_query *query)
+{
+    query->next_check += rule_interval(query);
+    query->was_checked = true;
+    execution_sample(query);
+    query->record.undecided = query->outcome == PLANGATE_UNDECIDED;
+    walk_rules(query, false);
+}
+
+void execution_check_fetch(plangate_query *query)
+{
+    query->has_fetched = true;
+    if (!query->record.managed)
+        return;
+    execution_total(query);
+    walk_rules(query, true);
+}
+
 static void end_normally(plangate_query *query, plangate_substate why)
 {
-    const plangate_record *record = &query->record;
+    plangate_record *record = &query->record;
     for (plangate_ruling *ruling = first_execution_ruling(query);
-         ruling < query->rulings + record->ruling_count && record->managed && !query->was_checked;
-         ruling++)
-        ruling->too_early = evaluate(query, ruling) == PLANGATE_RESULT_TRUE;
+         ruling < query->rulings + record->ruling_count && record->managed; ruling++) {
+        if (counts_fetches(ruling->rule) && !query->has_fetched) {
+            ruling->result = evaluate(query, ruling);
+            record->undecided |= ruling->result == PLANGATE_RESULT_UNKNOWN && ruling->rule->action;
+        } else if (!counts_fetches(ruling->rule) && !query->was_checked) {
+            ruling->too_early = evaluate(query, ruling) == PLANGATE_RESULT_TRUE;
+        }
+    }
     query_end(query, PLANGATE_COMPLETED, why);
 }
 
@@ -168,7 +232,10 @@ void execution_outlast(plangate_query *query)
     if (record->executions > 1) {
         uint64_t own_rows = record->rows_fetched - query->finished_rows;
         plangate_substate substate = record->substate;
-        plangate_substate cancel_cause = query->cancel_cause;
+        struct cancellation cancellation = query->cancellation;
+        bool remote_pending = record->remote_pending;
+        bool forced = record->forced;
+        bool has_fetched = query->has_fetched;
         set_executions(query, record->executions - 1);
         record->in_progress = false;
         record->rows_fetched = query->finished_rows;
@@ -180,97 +247,31 @@ void execution_outlast(plangate_query *query)
         count_execution(query);
         query->since = query->execution_started;
         record->rows_fetched = own_rows;
-        query->cancel_cause = cancel_cause;
+        record->remote_pending = remote_pending;
+        record->forced = forced;
+        query->has_fetched = has_fetched;
+        query->cancellation = cancellation;
     }
     query->runs_long = true;
-}
-
-static void end_cancelled(plangate_query *query)
-{
-    plangate_record *record = &query->record;
-    plangate_substate cause = query->cancel_cause;
-    record->error = PLANGATE_ERROR_CANCELLED;
-    query->next_check = 0;
-    if (record->state == PLANGATE_SUSPENDED)
-        query_end(query, PLANGATE_SUSPENDED,
-                  cause == PLANGATE_WMS_EXEC_TIMEOUT ? PLANGATE_WMS_QUERY_CANCELED_BY_TIMEOUT
-                                                     : PLANGATE_WMS_QUERY_CANCELED_BY_ADMIN);
-    else
-        query_end(query, PLANGATE_COMPLETED,
-                  record->aggregated ? PLANGATE_NDCS_QUERY_CANCELED : cause);
 }
 
 void execution_finish(plangate_query *query)
 {
     plangate_record *record = &query->record;
     execution_total(query);
-    if (record->substate == PLANGATE_CANCEL_IN_PROGRESS) {
-        end_cancelled(query);
+    if (query->cancellation.has_started) {
+        cancellation_end(query);
     } else if (!record->aggregated || query->runs_long) {
         end_normally(query,
                      query->runs_long ? PLANGATE_NDCS_EXEC_INTERVAL_SINGLE : PLANGATE_NO_SUBSTATE);
+    } else if (query->is_stale) {
+        end_normally(query, PLANGATE_NDCS_CONN_RULE_CHANGED);
     } else {
         query_enter(query, PLANGATE_EXECUTING, PLANGATE_NO_SUBSTATE);
-        record->in_progress = false;
+        record->in_progress = record->remote_pending = false;
         query->finished = record->counters;
         query->finished_rows = record->rows_fetched;
-        query->cancel_cause = PLANGATE_NO_SUBSTATE;
+        query->cancellation = (struct cancellation){0};
         query_schedule(query);
     }
-}
-
-static bool is_stuck(const plangate_query *query)
-{
-    return query->record.remote_pending && query->plan &&
-           plangate_plan_summary(query->plan)->cancelling == PLANGATE_NOT_CANCELLABLE;
-}
-
-/* Every remote segment is told, even after one has refused. */
-static plangate_cancel_reply ask_host_to_cancel(const plangate_query *query)
-{
-    const plangate_host *host = &query->governor->host;
-    if (is_stuck(query))
-        return PLANGATE_CANCEL_REFUSED;
-    plangate_cancellation request = {&query->record, query->cancel_cause, NULL,
-                                     query->record.forced};
-    plangate_cancel_reply worst = PLANGATE_CANCEL_DONE;
-    for (uint32_t i = 0; query->plan && (request.segment = plangate_plan_fragment(query->plan, i));
-         i++) {
-        plangate_cancel_reply reply = request.segment->type == PLANGATE_FRAGMENT_REMOTE
-                                          ? host->cancel(host->context, &request)
-                                          : worst;
-        worst = reply > worst ? reply : worst;
-    }
-    if (worst == PLANGATE_CANCEL_REFUSED)
-        return worst;
-    plangate_cancel_reply reply = host->cancel(host->context, &request);
-    return reply > worst ? reply : worst;
-}
-
-bool execution_cancel(plangate_query *query, plangate_substate cause)
-{
-    plangate_record *record = &query->record;
-    if (record->substate == PLANGATE_CANCEL_IN_PROGRESS)
-        return true;
-    execution_sample(query);
-    plangate_substate earlier_cause = query->cancel_cause;
-    query->cancel_cause = cause;
-    /* Between executions there is nothing to stop. */
-    plangate_cancel_reply reply =
-        record->in_progress ? ask_host_to_cancel(query) : PLANGATE_CANCEL_DONE;
-    bool is_suspended = record->state == PLANGATE_SUSPENDED;
-    if (reply == PLANGATE_CANCEL_DONE || (reply == PLANGATE_CANCEL_STARTED && is_suspended)) {
-        end_cancelled(query);
-        return true;
-    }
-    /* Somebody's failed attempt leaves the time-out and the rules their own. */
-    if (reply == PLANGATE_CANCEL_REFUSED && cause != PLANGATE_WMS_EXEC_TIMEOUT &&
-        cause != PLANGATE_WMS_EXEC_RULE)
-        query->cancel_cause = earlier_cause;
-    record->forced &= reply != PLANGATE_CANCEL_REFUSED;
-    record->cancel_failed |= reply == PLANGATE_CANCEL_REFUSED;
-    plangate_substate substate =
-        reply == PLANGATE_CANCEL_STARTED ? PLANGATE_CANCEL_IN_PROGRESS : PLANGATE_CANCEL_FAILED;
-    query_announce(query, record->state, is_suspended ? record->substate : substate);
-    return reply == PLANGATE_CANCEL_STARTED;
 }

@@ -6,7 +6,10 @@
 
 plangate_counters plangate_unknown_counters(void)
 {
-    return (plangate_counters){.values = {NAN, NAN, NAN, NAN, NAN}};
+    plangate_counters counters = {0};
+    for (size_t i = 0; i < PLANGATE_MAX_COUNTERS; i++)
+        counters.values[i] = NAN;
+    return counters;
 }
 
 void query_notify(const plangate_query *query)
@@ -19,13 +22,14 @@ void query_notify(const plangate_query *query)
 void query_reset_record(plangate_query *query)
 {
     plangate_record *record = &query->record;
-    const plangate_route *route = &query->connection->route;
+    const plangate_route route = record->route;
     *record = (plangate_record){
         .user = record->user,
-        .route = *route,
+        .route = route,
+        .passthru = record->passthru,
         .managed = record->managed,
         .aggregated = record->aggregated,
-        .warning = record->managed ? route->warning : PLANGATE_WARN_NONE,
+        .warning = record->managed ? route.warning : PLANGATE_WARN_NONE,
         .requested_at = query->governor->now,
         .started_at = PLANGATE_NEVER,
         .ended_at = PLANGATE_NEVER,
@@ -35,13 +39,14 @@ void query_reset_record(plangate_query *query)
     };
     for (size_t i = 0; i < PLANGATE_COUNTER_COUNT; i++)
         record->estimates[i] = query->estimates[i];
-    const plangate_service *service = route->service;
+    const plangate_service *service = route.service;
     for (uint32_t i = 0; i < service->execution.count; i++)
         query->rulings[service->compilation.count + i] = (plangate_ruling){
             .rule = service->execution.items[i], .result = PLANGATE_RESULT_SKIPPED};
     query->finished = (plangate_counters){0};
     query->finished_rows = 0;
-    query->cancel_cause = PLANGATE_NO_SUBSTATE;
+    query->has_fetched = false;
+    query->cancellation = (struct cancellation){0};
     query->runs_long = false;
 }
 
@@ -127,7 +132,7 @@ static plangate_time limit_after(const plangate_query *query, plangate_threshold
 static plangate_time timeout_due(const plangate_query *query)
 {
     const plangate_record *record = &query->record;
-    if (!record->in_progress || query->cancel_cause)
+    if (!record->in_progress || query->cancellation.cause)
         return PLANGATE_NEVER;
     if (record->state == PLANGATE_WAITING)
         return limit_after(query, PLANGATE_WAIT_TIMEOUT, query->since - record->waited);
@@ -147,12 +152,18 @@ static plangate_time check_due(const plangate_query *query)
 /* A cycle that expires during an execution waits to see whether that one is short or long. */
 static plangate_time cycle_due(const plangate_query *query)
 {
-    const plangate_aggregation *aggregation = &query->connection->aggregation;
+    const plangate_aggregation *aggregation = &query->aggregation;
     if (!query_in_cycle(query) || query->runs_long)
         return PLANGATE_NEVER;
     if (query->record.in_progress)
         return query->execution_started + aggregation->execution_minutes * PLANGATE_MINUTE + 1;
     return query->record.started_at + aggregation->repository_minutes * PLANGATE_MINUTE;
+}
+
+static plangate_time totals_due(const plangate_query *query)
+{
+    return query_in_cycle(query) && query->governor->host.totals ? query->next_totals
+                                                                 : PLANGATE_NEVER;
 }
 
 static plangate_time earlier(plangate_time a, plangate_time b)
@@ -162,9 +173,10 @@ static plangate_time earlier(plangate_time a, plangate_time b)
 
 void query_schedule(plangate_query *query)
 {
-    plangate_time due = PLANGATE_NEVER;
+    plangate_time due = cancellation_due(query);
     if (query->record.managed && !query->record.is_final)
-        due = earlier(timeout_due(query), earlier(check_due(query), cycle_due(query)));
+        due = earlier(earlier(due, timeout_due(query)),
+                      earlier(check_due(query), earlier(cycle_due(query), totals_due(query))));
     heap_schedule(&query->governor->timers, &query->timer, due);
 }
 
@@ -175,16 +187,20 @@ static void time_out(plangate_query *query)
     else if (query->record.state == PLANGATE_HOLDING)
         query_end(query, PLANGATE_REJECTED, PLANGATE_WMS_HOLD_TIMEOUT);
     else
-        execution_cancel(query, PLANGATE_WMS_EXEC_TIMEOUT);
+        cancellation_request(query, PLANGATE_WMS_EXEC_TIMEOUT);
 }
 
 void query_fire(plangate_query *query)
 {
     plangate_time now = query->governor->now;
-    if (timeout_due(query) <= now)
+    if (cancellation_due(query) <= now)
+        cancellation_retry(query);
+    else if (timeout_due(query) <= now)
         time_out(query);
     else if (check_due(query) <= now)
         execution_check(query);
+    else if (cycle_due(query) > now) /* A cycle that ends now brings its totals in its record. */
+        execution_send_totals(query);
     else if (query->record.in_progress)
         execution_outlast(query);
     else
@@ -194,14 +210,22 @@ void query_fire(plangate_query *query)
     query_schedule(query);
 }
 
-void query_close(plangate_query *query, plangate_substate why)
+bool query_abandon(plangate_query *query, plangate_substate why)
 {
-    if (query_in_cycle(query))
+    if (query_is_kept_back(query))
+        query_end(query, PLANGATE_REJECTED, PLANGATE_WMS_CLIENT_DISAPPEARED);
+    else if (query->record.in_progress && !query->cancellation.has_started)
+        cancellation_request(query, PLANGATE_WMS_CLIENT_DISAPPEARED);
+    else if (query_in_cycle(query) && !query->record.in_progress)
         execution_end_cycle(query, why);
-    else if (query->record.in_progress)
-        query_end(query, query_is_kept_back(query) ? PLANGATE_REJECTED : PLANGATE_COMPLETED,
-                  PLANGATE_WMS_CLIENT_DISAPPEARED);
+    return !query->record.in_progress;
+}
+
+void query_free(plangate_query *query)
+{
+    heap_schedule(&query->governor->timers, &query->timer, PLANGATE_NEVER);
     DL_DELETE(query->connection->queries, query);
     query->governor->query_count--;
+    free(query->rulings);
     free(query);
 }

@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "base/nearest.h"
 #include "base/number.h"
+#include "engines/engine.h"
 #include "rules/keywords.h"
 #include "rules/script.h"
 
@@ -118,11 +119,27 @@ static bool find_check(struct script *script, plangate_text string, const planga
                        nearest.word ? nearest.word : "", nearest.word ? "\"?" : "");
 }
 
+/* A misspelt name would otherwise turn the rule off in silence. */
+static bool find_dialect(struct script *script, plangate_text string, const char *glob)
+{
+    for (size_t i = 0; i < engine_count; i++)
+        if (text_matches(text_of_string(engines[i]->name), glob, true))
+            return true;
+    struct buffer names = {0};
+    for (size_t i = 0; i < engine_count; i++)
+        buffer_printf(&names, "%s%s", i ? ", " : "", engines[i]->name);
+    script_fail(script, string, "no dialect matches this pattern\nthe dialects are %s",
+                buffer_string(&names));
+    buffer_free(&names);
+    return false;
+}
+
 bool condition_glob(struct script *script, struct word keyword, plangate_text glob)
 {
     const char *value = script_string(script, glob, LONGEST_GLOB, "this pattern");
     plangate_condition condition = {.test = (plangate_test)keyword.value, .value = value};
     if (!value || !script_extension(script, keyword.text) ||
+        (condition.test == PLANGATE_TEST_DIALECT && !find_dialect(script, glob, value)) ||
         (condition.test == PLANGATE_TEST_FINDING && !find_check(script, glob, &condition.check)))
         return false;
     struct buffer text = {0};
@@ -166,6 +183,8 @@ bool condition_counter(struct script *script, struct word counter, struct compar
         .number = is_estimate ? 0 : right.value,
         .threshold = is_estimate ? 0 : threshold_of(right),
     };
+    if (counter.value == PLANGATE_ROWS_RETURNED && !script_extension(script, counter.text))
+        return false;
     bool is_time = counter.value == PLANGATE_CPU_TIME || counter.value == PLANGATE_ELAPSED_TIME;
     if (is_estimate ? !check_pair(script, condition.counter, right)
                     : !check_fraction(script, right, counter, is_time))

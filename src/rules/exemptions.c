@@ -4,6 +4,7 @@
 #include "compare/tolerance.h"
 #include "rules/flags.h"
 #include "rules/script.h"
+#include "rules/waiver_index.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,26 +14,42 @@ bool plangate_waiver_holds(const plangate_waiver *waiver, int64_t now)
     return now > 0 && now < waiver->expires;
 }
 
-static bool covers(const char *glob, const plangate_case *subject, const char *key)
+struct waiver_search {
+    plangate_text name;
+    bool is_path;
+    const plangate_waiver *best;
+};
+
+static void offer_waiver(void *context, const plangate_waiver *waiver)
 {
-    plangate_text name = subject->plan ? plangate_plan_summary(subject->plan)->name : NO_TEXT;
-    return (subject->file && path_matches(text_of_string(subject->file), glob, false)) ||
-           (name.size && text_matches(name, glob, true)) ||
-           (*key && text_matches(text_of_string(key), glob, true));
+    struct waiver_search *search = context;
+    const plangate_waiver *best = search->best;
+    bool is_better = !best || waiver->expires > best->expires ||
+                     (waiver->expires == best->expires && waiver->position < best->position);
+    if (is_better && (search->is_path ? path_matches(search->name, waiver->glob, false)
+                                      : text_matches(search->name, waiver->glob, true)))
+        search->best = waiver;
 }
 
 const plangate_waiver *plangate_rule_waiver(const plangate_rule *rule, const plangate_case *subject)
 {
-    const struct waiver *waiver = ((const struct rule *)rule)->waivers;
+    const struct waiver_index *index = ((const struct rule *)rule)->waivers;
+    if (!index)
+        return NULL;
     char key[17] = "";
-    if (waiver && subject->plan)
+    if (subject->plan)
         (void)snprintf(key, sizeof key, "%016" PRIx64, plangate_plan_key(subject->plan));
-    const plangate_waiver *best = NULL;
-    for (; waiver; waiver = waiver->next)
-        if ((!best || waiver->view.expires >= best->expires) &&
-            covers(waiver->view.glob, subject, key))
-            best = &waiver->view;
-    return best;
+    const plangate_text names[] = {
+        text_of_string(subject->file),
+        subject->plan ? plangate_plan_summary(subject->plan)->name : NO_TEXT, text_of_string(key)};
+    struct waiver_search search = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        search.name = names[i];
+        search.is_path = i == 0;
+        if (search.name.size)
+            waiver_index_search(index, search.name, offer_waiver, &search);
+    }
+    return search.best;
 }
 
 /* Judging allocates nothing, so culprits are counted in a hash table on the stack. */

@@ -6,12 +6,28 @@
 #include "rules/flags.h"
 #include "rules/logic.h"
 
+void plangate_estimates_set(plangate_estimates *estimates, plangate_operand operand, double value,
+                            plangate_quality quality)
+{
+    if ((unsigned)operand >= PLANGATE_MAX_OPERANDS)
+        return;
+    estimates->are_set |= UINT64_C(1) << operand;
+    estimates->values[operand] = (plangate_estimate){value, quality};
+}
+
+static plangate_estimate given_estimate(const plangate_estimates *given, plangate_operand operand)
+{
+    plangate_estimate estimate = given->values[operand];
+    return given->are_set >> operand & 1 ? estimate_of(estimate.value, estimate.quality)
+                                         : UNKNOWN_ESTIMATE;
+}
+
 plangate_estimate case_estimate(const plangate_case *subject, plangate_operand operand)
 {
     if (operand == PLANGATE_OPERAND_COUNT)
         return UNKNOWN_ESTIMATE;
-    if (subject->estimates)
-        return estimate_of(subject->estimates[operand].value, subject->estimates[operand].quality);
+    if (subject->given)
+        return given_estimate(subject->given, operand);
     return subject->plan ? subject->plan->estimates[operand] : UNKNOWN_ESTIMATE;
 }
 

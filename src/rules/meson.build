@@ -4,6 +4,7 @@ library_sources += files(
   'condition.c',
   'exemptions.c',
   'flags.c',
+  'inquiry.c',
   'judge.c',
   'keywords.c',
   'obey.c',
@@ -16,5 +17,6 @@ library_sources += files(
   'service.c',
   'syntax_error.c',
   'waiver.c',
+  'waiver_index.c',
   'words.c',
 )

@@ -23,6 +23,7 @@ static void publish_associations(plangate_rules *rules)
         if (!((const struct rule *)items[i].rule)->predefined)
             items[rules->view.association_count++] = items[i];
     rules->view.associations = items;
+    rules->associations.count = rules->view.association_count;
 }
 
 /* A misspelt name would otherwise send queries to a service without rules. */
@@ -84,6 +85,6 @@ void script_publish(struct script_run *run)
     if (!check_services_exist(run))
         return;
     publish_associations(run->rules);
-    if (!publish_rules(run->rules) || !publish_services(run->rules))
+    if (!publish_rules(run->rules) || !publish_services(run->rules) || !waivers_publish(run->rules))
         script_no_memory(run);
 }

@@ -155,7 +155,9 @@ static bool warn_if_hidden(const struct review *review, const plangate_rule *rul
                            const plangate_rule *earlier, const char *list)
 {
     bool stops = earlier->type == PLANGATE_RULE_CONN || earlier->action != PLANGATE_ACTION_NONE;
-    if (!stops || !rule_implies(rule, earlier) || !rule_can_be_true(rule))
+    /* The walk goes on past a waived rule. */
+    if (!stops || ((const struct rule *)earlier)->waivers || !rule_implies(rule, earlier) ||
+        !rule_can_be_true(rule))
         return false;
     warn(
         review, rule,

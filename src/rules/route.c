@@ -2,6 +2,7 @@
 #include <plangate/verdict.h>
 
 #include "base/error.h"
+#include "rules/judge.h"
 #include "rules/script.h"
 
 #include <stdio.h>
@@ -41,11 +42,13 @@ static void follow_connection_rules(const plangate_script *script, const plangat
                client_matches(&rule->conditions[matched], client))
             matched++;
         if (matched == rule->condition_count) {
-            *route = (plangate_route){script->associations[i].service, rule, false, rule->level};
+            *route = (plangate_route){
+                .service = script->associations[i].service, .rule = rule, .warning = rule->level};
             return;
         }
     }
-    *route = (plangate_route){script->services[0], NULL, true, PLANGATE_WARN_LOW};
+    *route = (plangate_route){
+        .service = script->services[0], .fell_through = true, .warning = PLANGATE_WARN_LOW};
 }
 
 typedef bool service_test(const plangate_service *service);
@@ -147,4 +150,12 @@ plangate_status plangate_rules_route(const plangate_rules *rules, const plangate
         return choose_only_service(script, wanted, route, error);
     follow_connection_rules(script, client, route);
     return PLANGATE_OK;
+}
+
+plangate_route route_or_default(const plangate_rules *rules, const plangate_client *client)
+{
+    plangate_route route;
+    if (plangate_rules_route(rules, client, PLANGATE_RULE_EXEC, &route, NULL) == PLANGATE_OK)
+        return route;
+    return (plangate_route){.service = rules->view.services[0]};
 }

@@ -30,7 +30,7 @@ bool rules_predefine(plangate_rules *rules)
     return true;
 }
 
-static struct rule *find(const plangate_rules *rules, const char *name)
+struct rule *rule_find(const plangate_rules *rules, const char *name)
 {
     struct rule *rule;
     HASH_FIND_STR(rules->rules, name, rule);
@@ -40,7 +40,7 @@ static struct rule *find(const plangate_rules *rules, const char *name)
 struct rule *rule_named(struct script *script, plangate_text name)
 {
     const char *folded = script_name(script, text_unquote(name));
-    struct rule *rule = folded ? find(script->run->rules, folded) : NULL;
+    struct rule *rule = folded ? rule_find(script->run->rules, folded) : NULL;
     if (rule || !folded)
         return rule;
     struct nearest nearest = nearest_to(name);
@@ -76,7 +76,8 @@ bool rule_begin(struct script *script, bool replaces, plangate_rule_type type, p
     if (!draft->view.name || !refuse_reserved(script, name))
         return false;
     const plangate_rules *rules = script->run->rules;
-    const struct rule *old = replaces ? rule_named(script, name) : find(rules, draft->view.name);
+    const struct rule *old =
+        replaces ? rule_named(script, name) : rule_find(rules, draft->view.name);
     if (replaces)
         return old &&
                (old->view.type == type ||
@@ -214,7 +215,7 @@ bool rule_end(struct script *script, plangate_text comment)
         return script_no_memory(script->run);
     view->conditions =
         memcpy(conditions, draft->conditions, view->condition_count * sizeof *conditions);
-    struct rule *old = find(rules, view->name);
+    struct rule *old = rule_find(rules, view->name);
     if (old)
         old->view = *view; /* In place, so that its associations survive. */
     return old || enter_rule(rules, view, false) || script_no_memory(script->run);
@@ -232,6 +233,7 @@ bool rule_delete(struct script *script, plangate_text name)
                            "first give that service a list without it, or RESET the list",
                            rule->view.name);
     HASH_DEL(rules->rules, rule);
+    rule->is_deleted = true;
     rules->view.rules.count--;
     return true;
 }

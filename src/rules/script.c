@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/noise.h"
+#include "rules/waiver_index.h"
 
 #include <utf8proc.h>
 
@@ -146,6 +147,8 @@ void plangate_rules_free(plangate_rules *rules)
 {
     if (!rules)
         return;
+    for (struct rule *rule = rules->rules; rule; rule = rule->hh.next)
+        waiver_index_free(rule->waivers);
     HASH_CLEAR(hh, rules->rules);
     HASH_CLEAR(hh, rules->services);
     arena_free(&rules->arena);

@@ -10,16 +10,12 @@
 #include "base/hash.h"
 #include "base/scan.h"
 
-struct waiver {
-    plangate_waiver view;
-    const struct waiver *next; /* Of the same rule. */
-};
-
 struct rule {
     plangate_rule view; /* First, so that a pointer to it is a pointer to this. */
     uint32_t uses;      /* In association lists. */
     bool predefined;
-    const struct waiver *waivers;
+    bool is_deleted;
+    struct waiver_index *waivers; /* NULL if it has none. */
     UT_hash_handle hh;
 };
 
@@ -38,6 +34,7 @@ struct plangate_rules {
     struct service *services;
     LIST_OF(plangate_association) associations;
     LIST_OF(const plangate_waiver *) waivers;
+    LIST_OF(const plangate_inquiry *) inquiries;
     bool associates;
     struct arena arena;
 };
@@ -156,6 +153,7 @@ bool rule_aggregate_interval(struct script *script, struct word interval, struct
 bool rule_end(struct script *script, plangate_text comment);
 bool rule_delete(struct script *script, plangate_text name);
 struct rule *rule_named(struct script *script, plangate_text name);
+struct rule *rule_find(const plangate_rules *rules, const char *name);
 bool rules_predefine(plangate_rules *rules);
 
 /* Enters a stage of the written order, which only `strict` enforces. */
@@ -164,6 +162,12 @@ bool rule_enter(struct script *script, enum rule_stage stage, plangate_text plac
 /* waiver.c */
 bool waiver_add(struct script *script, plangate_text name, plangate_text glob, plangate_text date,
                 plangate_text comment);
+
+/* Drops those of deleted rules, and indexes the rest. False when memory runs out. */
+bool waivers_publish(plangate_rules *rules);
+
+/* inquiry.c: `command` is a whole INFO or STATUS command. */
+bool inquiry_add(struct script *script, plangate_text command);
 
 /* condition.c */
 struct comparison {

@@ -8,6 +8,19 @@ import unittest
 from harness import ROOT, SANITIZED, TESTDATA, Case
 
 
+ALLOWED_IMPORTS = re.compile(
+    "|".join(
+        r"""malloc calloc realloc reallocarray free qsort bsearch
+        mem(chr|rchr|cmp|cpy|pcpy|mem|move|set) bcmp stpcpy str(n?cmp|r?chr|c?spn|n?len|n?dup|cpy|str)
+        v?snprintf fnmatch gmtime_r timegm __errno_location __stack_chk_fail
+        fmax fmin floorl? ceil l?l?round pow exp log(2|10)? sqrt nextafterl ldexp
+        utf8proc_\w+ json_\w+""".split()
+        + "glob globfree stat fopen fread fclose".split()  # OBEY
+        + "stdin stdout getc ferror clearerr".split()  # Named by flex's code, and never reached.
+    )
+)
+
+
 def output(*command, **options):
     return subprocess.run(
         list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True, **options
@@ -74,14 +87,19 @@ class Installed(Case):
         declared = set(re.findall(r"^PLANGATE_API[^(]*?(\w+)\(", headers, re.M))
         for option, name in [("-D", "libplangate.so"), ("-g", "libplangate.a")]:
             symbols = output("nm", option, "--defined-only", self.libraries / name)
-            self.assertEqual(set(re.findall(r"^\w+ \w (\S+)$", symbols, re.M)), declared)
+            self.assertEqual(set(re.findall(r"^\w+ [^A] ([^@\s]+)", symbols, re.M)), declared)
 
-    def test_it_never_prints_exits_or_aborts(self):
-        used = set(re.findall(r"U (\w+)", output("nm", "-D", self.libraries / "libplangate.so")))
-        self.assertFalse(
-            used
-            & {"exit", "abort", "printf", "fprintf", "puts", "stderr", "strtod", "pthread_create"}
-        )
+    def test_it_has_a_soname_and_versioned_symbols(self):
+        library = self.libraries / "libplangate.so"
+        self.assertIn("[libplangate.so.1]", output("readelf", "-d", library))
+        for symbol in re.findall(r" T (\S+)", output("nm", "-D", "--defined-only", library)):
+            self.assertRegex(symbol, r"@@PLANGATE_\d")
+
+    def test_it_imports_nothing_that_prints_exits_aborts_or_reads_the_locale(self):
+        used = re.findall(r"U (\w+)", output("nm", "-D", self.libraries / "libplangate.so"))
+        # Hardening and large-file builds rename a function without changing what it does.
+        names = {re.sub(r"^__(\w+)_chk$|^(\w+)64$", r"\1\2", name) for name in used}
+        self.assertEqual({name for name in names if not ALLOWED_IMPORTS.fullmatch(name)}, set())
 
     def test_the_manual_shows_the_example_as_it_is(self):
         body = (ROOT / "examples/gate.c").read_text().split("*/\n", 1)[1]

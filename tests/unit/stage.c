@@ -15,6 +15,7 @@ static plangate_cancel_reply cancel(void *context, const plangate_cancellation *
     struct stage *stage = context;
     assert_true(request->query->in_progress);
     stage->cancels++;
+    stage->segment_cancels += request->segment != NULL;
     return stage->reply;
 }
 
@@ -22,6 +23,12 @@ static int may_suspend(void *stage, const plangate_record *record)
 {
     (void)record;
     return ((struct stage *)stage)->suspend_refusal;
+}
+
+static void totals(void *stage, const plangate_record *record)
+{
+    buffer_printf(&((struct stage *)stage)->totals, "x%llu ",
+                  (unsigned long long)record->executions);
 }
 
 static void add_state(struct buffer *out, const plangate_record *record)
@@ -52,6 +59,7 @@ void stage_open(struct stage *stage, const char *script, const plangate_client *
                           .cancel = cancel,
                           .load = load,
                           .changed = changed,
+                          .totals = totals,
                           .may_suspend = may_suspend};
     stage->governor = plangate_governor_new(stage->rules, &host);
     assert_int_equal(plangate_connect(stage->governor, client, &stage->connection, NULL),
@@ -63,6 +71,7 @@ void stage_close(struct stage *stage)
     plangate_governor_free(stage->governor);
     plangate_rules_free(stage->rules);
     buffer_free(&stage->log);
+    buffer_free(&stage->totals);
 }
 
 void stage_wait(struct stage *stage, double minutes)
@@ -73,10 +82,10 @@ void stage_wait(struct stage *stage, double minutes)
 
 plangate_query *stage_run(plangate_connection *connection, double used_rows)
 {
-    plangate_estimate estimates[PLANGATE_OPERAND_COUNT] = {
-        [PLANGATE_EST_USED_ROWS] = {used_rows, PLANGATE_EXACT}};
+    plangate_estimates estimates = {0};
+    plangate_estimates_set(&estimates, PLANGATE_EST_USED_ROWS, used_rows, PLANGATE_EXACT);
     plangate_query *query =
-        plangate_prepare(connection, &(plangate_statement){.estimates = estimates});
+        plangate_prepare(connection, &(plangate_statement){.given = &estimates});
     assert_int_equal(plangate_query_execute(query), PLANGATE_OK);
     return query;
 }

@@ -14,7 +14,9 @@ struct stage {
     plangate_cancel_reply reply;
     int suspend_refusal;
     unsigned cancels;
-    struct buffer log; /* "STATE/SUBSTATE xN" for each final record. */
+    unsigned segment_cancels;
+    struct buffer totals; /* "xN " for each running total. */
+    struct buffer log;    /* "STATE/SUBSTATE xN" for each final record. */
     void (*watch)(struct stage *stage, const plangate_record *record);
 };
 

@@ -10,11 +10,11 @@ static const plangate_client client = {.attributes = {[PLANGATE_APPL] = "a"}};
 
 static plangate_query *prepare(struct stage *stage, plangate_query_type type, bool unique)
 {
-    plangate_estimate estimates[PLANGATE_OPERAND_COUNT] = {
-        [PLANGATE_EST_USED_ROWS] = {60000, PLANGATE_EXACT}};
+    plangate_estimates estimates = {0};
+    plangate_estimates_set(&estimates, PLANGATE_EST_USED_ROWS, 60000, PLANGATE_EXACT);
     return plangate_prepare(
         stage->connection,
-        &(plangate_statement){.type = type, .unique = unique, .estimates = estimates});
+        &(plangate_statement){.type = type, .unique = unique, .given = &estimates});
 }
 
 static void execute(struct stage *stage, plangate_query *query, double seconds)

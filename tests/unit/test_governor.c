@@ -251,7 +251,8 @@ static void launches_by_shares(void **state)
     }
     stage.load = (plangate_load){101 - c->room, 0};
     stage.cpu_per_launch = 1;
-    stage_wait(&stage, 0);
+    for (int sample = 0; sample < 100; sample++)
+        stage_wait(&stage, 5 / 60.0);
     for (size_t i = 0; i < 3; i++) {
         assert_near(
             plangate_governor_share(stage.governor, plangate_rules_service(stage.rules, names[i])),

@@ -1,5 +1,5 @@
 /* A seeded property: no sequence of events reaches a state that WMS does not have, or loses a
- * query. */
+ * query. Under AddressSanitizer it also shows that nothing is freed before the host says so. */
 #include "stage.h"
 
 #define SCRIPT                                                                                  \
@@ -26,7 +26,8 @@ static const char *const substates[] = {
         " none WMS_EXEC_TIMEOUT WMS_QUERY_CANCELLED WMS_EXEC_RULE CLIENT_QUERY_CANCELLED "
         "WMS_CLIENT_DISAPPEARED NDCS_REPOS_INTERVAL_SINGLE "
         "NDCS_REPOS_INTERVAL_MULTI NDCS_REPOS_INTERVAL_PARTIAL NDCS_EXEC_INTERVAL_SINGLE "
-        "NDCS_QUERY_CANCELED NDCS_CONNECTION_CLOSED NDCS_DIALOGUE_TERMINATED ",
+        "NDCS_QUERY_CANCELED NDCS_CONNECTION_CLOSED NDCS_DIALOGUE_TERMINATED "
+        "NDCS_DIALOGUE_BREAK NDCS_CONN_RULE_CHANGED ",
 };
 
 /* The states that each may be followed by, by their initials; R is rejected and C completed. */
@@ -37,10 +38,14 @@ static const char *const successors[] = {
 
 struct slot {
     plangate_query *query;
+    plangate_connection **connection;
     plangate_state state;
     plangate_level warning;
 };
 
+static struct slot slots[8];
+static plangate_connection *connections[2];
+static uint64_t deferred_ends; /* Closes and disconnects that had to wait. */
 static uint64_t requests;
 static uint64_t accounted_for;
 static unsigned char seen[PLANGATE_COMPLETED + 1][PLANGATE_SUBSTATE_COUNT];
@@ -74,19 +79,63 @@ static unsigned roll(unsigned sides)
     return (unsigned)(state >> 33) % sides;
 }
 
-static void prepare(struct slot *slot, plangate_connection *connection)
+static void prepare(struct slot *slot)
 {
-    plangate_estimate estimates[PLANGATE_OPERAND_COUNT] = {
-        [PLANGATE_EST_USED_ROWS] = {roll(100), roll(4)}};
+    plangate_estimates estimates = {0};
+    plangate_estimates_set(&estimates, PLANGATE_EST_USED_ROWS, roll(100), roll(4));
     plangate_statement statement = {
-        .user = slot, .type = roll(5), .unique = !roll(4), .estimates = estimates};
-    *slot = (struct slot){.query = plangate_prepare(connection, &statement)};
+        .user = slot, .type = roll(5), .unique = !roll(4), .given = &estimates};
+    slot->query = plangate_prepare(*slot->connection, &statement);
+    slot->state = PLANGATE_PREPARED;
+    slot->warning = PLANGATE_WARN_NONE;
 }
 
-static void act(struct stage *stage, struct slot *slot, plangate_connection *connection)
+static void open_connection(struct stage *stage, plangate_connection **connection)
 {
-    plangate_counters counters = {{roll(100)}, 0};
+    plangate_client client = {.attributes[PLANGATE_APPL] = connection == connections ? "a" : "b"};
+    assert_int_equal(plangate_connect(stage->governor, &client, connection, NULL), PLANGATE_OK);
+    for (struct slot *slot = slots; slot < slots + COUNT_OF(slots); slot++)
+        if (slot->connection == connection)
+            prepare(slot);
+}
+
+static void change_script(struct stage *stage)
+{
+    plangate_rules *rules = rules_of(roll(4) ? SCRIPT : SCRIPT "DELETE SERVICE A;");
+    assert_int_equal(plangate_governor_set_rules(stage->governor, rules), PLANGATE_OK);
+    plangate_rules_free(stage->rules);
+    stage->rules = rules;
+}
+
+/* These are rarer, so that queries also live long enough to time out. */
+static void disrupt(struct stage *stage, plangate_connection **connection)
+{
+    plangate_activity activity = plangate_connection_activity(*connection);
     switch (roll(16)) {
+    case 0:
+        plangate_force(*connection, NULL);
+        break;
+    case 1:
+        change_script(stage);
+        break;
+    case 2:
+        plangate_connection_set_passthru(*connection, roll(3) ? NULL : "EAST", roll(4));
+        break;
+    default:
+        if (activity != PLANGATE_ACTIVITY_CLOSING && roll(13))
+            break;
+        if (plangate_disconnect(*connection, PLANGATE_NDCS_DIALOGUE_TERMINATED) == PLANGATE_OK)
+            open_connection(stage, connection);
+        else
+            deferred_ends++;
+    }
+}
+
+static void act(struct stage *stage, struct slot *slot)
+{
+    plangate_connection *connection = *slot->connection;
+    plangate_counters counters = {{roll(100)}, 0};
+    switch (roll(18)) {
     case 0:
         plangate_query_hold(slot->query, NULL);
         break;
@@ -108,8 +157,10 @@ static void act(struct stage *stage, struct slot *slot, plangate_connection *con
         plangate_query_fetch(slot->query, roll(9));
         break;
     case 7:
-        plangate_query_close(slot->query, PLANGATE_NDCS_CONNECTION_CLOSED);
-        prepare(slot, connection);
+        if (plangate_query_close(slot->query, PLANGATE_NDCS_CONNECTION_CLOSED) == PLANGATE_OK)
+            prepare(slot);
+        else
+            deferred_ends++;
         break;
     case 8:
         stage->load = (plangate_load){roll(100), roll(100)};
@@ -125,6 +176,13 @@ static void act(struct stage *stage, struct slot *slot, plangate_connection *con
     case 11:
         stage->now += roll(30) * PLANGATE_SECOND; /* A host that ticks late. */
         break;
+    case 12:
+        if (!roll(3))
+            disrupt(stage, slot->connection);
+        break;
+    case 13:
+        plangate_query_set_remote_pending(slot->query, roll(2));
+        break;
     default:
         requests += plangate_query_execute(slot->query) == PLANGATE_OK;
     }
@@ -134,20 +192,21 @@ static void no_state_is_forbidden_and_no_query_lost(void **state)
 {
     (void)state;
     struct stage stage;
-    stage_open(&stage, SCRIPT, &(plangate_client){.attributes = {[PLANGATE_APPL] = "a"}});
+    stage_open(&stage, SCRIPT, NULL);
     stage.watch = watch;
-    plangate_connection *connections[2] = {stage.connection};
-    plangate_connect(stage.governor, &(plangate_client){.attributes = {[PLANGATE_APPL] = "b"}},
-                     &connections[1], NULL);
-    struct slot slots[8];
     for (size_t i = 0; i < COUNT_OF(slots); i++)
-        prepare(&slots[i], connections[i % 2]);
-    for (int step = 0; step < 500000; step++) {
-        unsigned i = roll(COUNT_OF(slots));
-        act(&stage, &slots[i], connections[i % 2]);
-    }
+        slots[i].connection = &connections[i % 2];
     for (size_t i = 0; i < COUNT_OF(connections); i++)
-        plangate_disconnect(connections[i], PLANGATE_NDCS_DIALOGUE_TERMINATED);
+        open_connection(&stage, &connections[i]);
+    for (int step = 0; step < 500000; step++)
+        act(&stage, &slots[roll(COUNT_OF(slots))]);
+    stage.reply = PLANGATE_CANCEL_DONE;
+    for (size_t i = 0; i < COUNT_OF(slots); i++)
+        plangate_query_complete(slots[i].query, NULL);
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        assert_int_equal(plangate_disconnect(connections[i], PLANGATE_NDCS_DIALOGUE_TERMINATED),
+                         PLANGATE_OK);
+    assert_true(deferred_ends > 100);
     assert_int_equal(accounted_for, requests);
     assert_int_equal(plangate_governor_tick(stage.governor), PLANGATE_NEVER);
     /* The walk is wide enough to mean something. */

@@ -137,15 +137,17 @@ static const struct walk {
 static void walks_the_rules(void **state)
 {
     const struct walk *c = *state;
-    plangate_estimate estimates[PLANGATE_OPERAND_COUNT];
-    for (size_t i = 0; i < PLANGATE_OPERAND_COUNT; i++)
-        estimates[i] = estimate_written(c->estimates[i] ? c->estimates[i] : "0");
+    plangate_estimates estimates = {0};
+    for (plangate_operand i = 0; i < PLANGATE_OPERAND_COUNT; i++) {
+        plangate_estimate estimate = estimate_written(c->estimates[i] ? c->estimates[i] : "0");
+        plangate_estimates_set(&estimates, i, estimate.value, estimate.quality);
+    }
     plangate_rules *rules = rules_of(c->script);
     plangate_route route;
     assert_int_equal(plangate_rules_route(rules, NULL, PLANGATE_RULE_COMP, &route, NULL),
                      PLANGATE_OK);
     plangate_case subject = c->gate;
-    subject.estimates = estimates;
+    subject.given = &estimates;
     plangate_verdict verdict;
     plangate_judge(&route, &subject, &verdict);
     struct buffer said = {0};
@@ -217,19 +219,25 @@ static const struct route_case {
     plangate_client client;
     const char *route;
 } routes[] = {
-    {"V1", V1, {NULL, {"JOB2468", "ROLE.USR2", "YTDReport", "DS1"}}, "S1 none"},
-    {"a later rule", V1, {NULL, {"JOB1", "ROLE.USR2", "YTDReport"}}, "S2 low"},
-    {"by file", V1, {NULL, {[PLANGATE_FILE] = "plans/etl/x/q.txt"}}, "S2 none"},
-    {"ICASE", QUARTERLY, {NULL, {"JOB2510", "ROLE.USR3", "QtrReport.exe", "dsn1"}}, "S none"},
+    {"V1", V1, {.attributes = {"JOB2468", "ROLE.USR2", "YTDReport", "DS1"}}, "S1 none"},
+    {"a later rule", V1, {.attributes = {"JOB1", "ROLE.USR2", "YTDReport"}}, "S2 low"},
+    {"by file", V1, {.attributes = {[PLANGATE_FILE] = "plans/etl/x/q.txt"}}, "S2 none"},
+    {"ICASE",
+     QUARTERLY,
+     {.attributes = {"JOB2510", "ROLE.USR3", "QtrReport.exe", "dsn1"}},
+     "S none"},
     {"case counts otherwise",
      QUARTERLY,
-     {NULL, {"JOB2510", "ROLE.USR3", "qtrreport.exe", "DSN1"}},
+     {.attributes = {"JOB2510", "ROLE.USR3", "qtrreport.exe", "DSN1"}},
      "HP_DEFAULT_SERVICE low"},
     {"the only service with rules", "ADD SERVICE X;" V2, {0}, "S none"},
-    {"by name", TWO, {"b", {0}}, "B none"},
+    {"by name", TWO, {.service = "b"}, "B none"},
     {"several services", TWO, {0}, "several services: A, B"},
-    {"no such service", TWO, {"C", {0}}, "no service C"},
-    {"a named service without rules", TWO "ADD SERVICE C;", {"C", {0}}, "no compilation rules"},
+    {"no such service", TWO, {.service = "C"}, "no service C"},
+    {"a named service without rules",
+     TWO "ADD SERVICE C;",
+     {.service = "C"},
+     "no compilation rules"},
     {"no compilation rules", "ADD SERVICE S;", {0}, "no service a compilation rule"},
     {"a list that was reset",
      V2 "ALTER SERVICE S COMP RESET;",

@@ -154,7 +154,7 @@ void event_counters(struct event *event, plangate_counters *counters)
 }
 
 static void read_estimate(struct event *event, const struct json_value *value,
-                          plangate_estimate *estimates)
+                          plangate_estimates *estimates)
 {
     struct nearest nearest = nearest_to(value->key);
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
@@ -162,7 +162,7 @@ static void read_estimate(struct event *event, const struct json_value *value,
             continue;
         double number = is_boolean(value) ? json_is(value, JSON_TYPE_TRUE) : json_number_of(value);
         if (number >= 0)
-            estimates[operand] = (plangate_estimate){number, PLANGATE_EXACT};
+            plangate_estimates_set(estimates, operand, number, PLANGATE_EXACT);
         else if (!json_is(value, JSON_TYPE_NULL))
             event_fail(event, "the estimate %.*s must be a number from 0 up, true, false or null",
                        TEXT_ARGS(value->key));
@@ -174,13 +174,12 @@ static void read_estimate(struct event *event, const struct json_value *value,
                nearest.word ? "did you mean " : "", nearest.word ? nearest.word : "");
 }
 
-bool event_estimates(struct event *event, plangate_estimate estimates[PLANGATE_OPERAND_COUNT])
+bool event_estimates(struct event *event, plangate_estimates *estimates)
 {
     const struct json_value *given = field_of(event, "estimates", false);
     if (given && !json_is(given, JSON_TYPE_OBJECT))
         event_fail(event, "\"estimates\" must be an object");
-    for (size_t i = 0; i < PLANGATE_OPERAND_COUNT; i++)
-        estimates[i] = (plangate_estimate){NAN, PLANGATE_UNKNOWN};
+    estimates->are_set = 0;
     FOR_EACH_JSON_MEMBER (member, given)
         read_estimate(event, member, estimates);
     return given;

@@ -47,6 +47,6 @@ plangate_time event_time(struct event *event);
 void event_counters(struct event *event, plangate_counters *counters);
 
 /* False if the event has none. Those that it does not name are unknown. */
-bool event_estimates(struct event *event, plangate_estimate estimates[PLANGATE_OPERAND_COUNT]);
+bool event_estimates(struct event *event, plangate_estimates *estimates);
 
 #endif

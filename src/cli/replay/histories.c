@@ -144,20 +144,25 @@ static struct played_query *prepare(struct player *player, struct history *histo
     plangate_client client = player->writer->options->client;
     client.attributes[PLANGATE_FILE] = history->file;
     plangate_error error;
-    struct played_connection *connection = player_connect(player, &client, &error);
+    struct played_connection *connection = player_connect(player, history->id, &client, &error);
     if (!connection) {
         error.line = history->line;
         error.column = 1;
         batch_error(player->batch, history->file, &error);
         return NULL;
     }
-    history->statement.estimates = history->estimates;
+    plangate_estimates given = {0};
+    for (plangate_operand i = 0; i < PLANGATE_OPERAND_COUNT; i++)
+        plangate_estimates_set(&given, i, history->estimates[i].value,
+                               history->estimates[i].quality);
+    plangate_statement statement = history->statement;
+    statement.given = &given;
     struct played_query names = {.file = history->file,
                                  .line = history->line,
                                  .id = history->id,
                                  .statement = history->sql,
                                  .merges = true};
-    return player_prepare(player, connection, &names, history->statement);
+    return player_prepare(player, connection, &names, statement);
 }
 
 static void play_run(struct player *player, const struct run *run)

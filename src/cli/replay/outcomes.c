@@ -26,11 +26,15 @@ static void count(struct replay_totals *replayed, const struct outcome *outcome)
     counts[TALLY_WAITED] += record->waited > 0;
     counts[TALLY_HELD] += record->was_held;
     counts[TALLY_REJECTED] += record->state == PLANGATE_REJECTED;
-    counts[TALLY_CANCELLED] += record->error || record->rows_limited;
+    counts[TALLY_CANCELLED] += (record->error && !record->cancel_uncertain) || record->rows_limited;
     counts[TALLY_WARNED] += record->warning != PLANGATE_WARN_NONE;
-    counts[TALLY_UNDECIDED] += record->undecided;
+    counts[TALLY_UNDECIDED] += record->undecided || record->cancel_uncertain;
     counts[TALLY_UNFINISHED] += record->in_progress;
     counts[TALLY_BYPASSED] += !record->managed;
+    if (record->aggregated && record->executions) {
+        replayed->aggregated_records++;
+        replayed->aggregated_executions += record->executions;
+    }
     replayed->grew_evenly |= outcome->grew_evenly;
     if (record->route.rule)
         replayed->rules[record->route.rule->position][RULE_TRUE]++;
@@ -46,11 +50,14 @@ static void count(struct replay_totals *replayed, const struct outcome *outcome)
 static void report(struct player *player, const struct played_query *query,
                    const plangate_record *record)
 {
+    if (player->writer->options->listing_time != PLANGATE_NEVER)
+        return;
     struct outcome outcome = {.file = query->file,
                               .line = query->line,
                               .id = query->id,
                               .statement = query->statement,
                               .record = record,
+                              .plan = query->owned_plan,
                               .fails = fails(record, player->writer->options->gate.fail_on),
                               .segments_cancelled = query->segments_cancelled,
                               .grew_evenly = query->grew_evenly,
@@ -97,8 +104,7 @@ static void merge(struct player *player, struct played_query *query, const plang
     query->merged.executions = executions;
 }
 
-/* The governor counts the time in a state only once that state ends. */
-static plangate_record brought_up_to(plangate_time now, plangate_record record)
+plangate_record record_brought_up_to(plangate_time now, plangate_record record)
 {
     plangate_time *spent[] = {[PLANGATE_WAITING] = &record.waited,
                               [PLANGATE_EXECUTING] = &record.executed,
@@ -125,7 +131,7 @@ void outcome_note(struct player *player, struct played_query *query, const plang
 {
     if (query->is_silent)
         return;
-    plangate_record current = brought_up_to(player->clock, *record);
+    plangate_record current = record_brought_up_to(player->clock, *record);
     if (query->merges && !record->aggregated)
         merge(player, query, &current);
     else

@@ -1,5 +1,6 @@
 #include "cli/replay/player.h"
 
+#include "cli/replay/listing.h"
 #include "cli/replay/outcomes.h"
 
 #include <math.h>
@@ -21,6 +22,11 @@ static plangate_time time_executed(const struct played_query *query, plangate_ti
 static plangate_counters counters_of(const struct played_query *query, plangate_time now)
 {
     return execution_counters(query->first, time_executed(query, now));
+}
+
+plangate_counters player_counters(const struct player *player, const struct played_query *query)
+{
+    return counters_of(query, player->clock);
 }
 
 static plangate_time host_now(void *player)
@@ -60,6 +66,12 @@ static void host_changed(void *context, const plangate_record *record)
     heap_schedule(&player->timers, &query->timer, player->clock);
 }
 
+static void host_totals(void *player, const plangate_record *record)
+{
+    (void)record;
+    ((struct player *)player)->replayed->totals_sent++;
+}
+
 bool player_start(struct player *player, const plangate_rules *rules)
 {
     /* These queries did run, so one that cannot be judged runs here too, marked undecided. */
@@ -69,9 +81,11 @@ bool player_start(struct player *player, const plangate_rules *rules)
                           .load = host_load,
                           .changed = host_changed,
                           .sample = host_sample,
+                          .totals = host_totals,
                           .admit_undecided = true,
                           .trust_bounds = player->writer->options->gate.trust_bounds,
                           .check_interval = player->writer->options->check_interval};
+    player->rules = rules;
     player->governor = plangate_governor_new(rules, &host);
     return player_check_memory(player, player->governor);
 }
@@ -89,17 +103,21 @@ static void end_connection_if_done(struct player *player, struct played_connecti
 {
     if (!connection->closing || connection->queries)
         return;
-    if (connection->handle)
-        plangate_disconnect(connection->handle, connection->closing);
+    plangate_disconnect(connection->handle, connection->closing);
     DL_DELETE(player->connections, connection);
     free(connection);
 }
 
 static void free_query(struct player *player, struct played_query *query)
 {
-    if (query->handle)
-        plangate_query_close(query->handle,
-                             query->closing ? query->closing : PLANGATE_NDCS_CONNECTION_CLOSED);
+    plangate_substate why = query->closing ? query->closing : PLANGATE_NDCS_CONNECTION_CLOSED;
+    if (plangate_query_close(query->handle, why) != PLANGATE_OK) {
+        /* It is stuck at a remote source, and no later event can name it. */
+        outcome_note(player, query, plangate_query_record(query->handle));
+        query->is_silent = true;
+        plangate_query_set_remote_pending(query->handle, false);
+        plangate_query_close(query->handle, why);
+    }
     outcome_conclude(player, query);
     heap_schedule(&player->timers, &query->timer, PLANGATE_NEVER);
     while (query->first)
@@ -126,9 +144,11 @@ static void finish_execution(struct player *player, struct played_query *query)
 {
     plangate_counters counters = counters_of(query, player->clock);
     double returned = query->first->rows_returned;
-    uint64_t rows = returned > 0 ? (uint64_t)fmin(returned, 1e18) : 0;
-    rows -= plangate_query_fetch(query->handle, rows);
-    plangate_query_fetch(query->handle, rows); /* Only a fetch past the limit is refused. */
+    if (!isnan(returned)) {
+        uint64_t rows = (uint64_t)fmin(returned, 1e18);
+        rows -= plangate_query_fetch(query->handle, rows);
+        plangate_query_fetch(query->handle, rows); /* Only a fetch past the limit is refused. */
+    }
     plangate_query_complete(query->handle, &counters);
 }
 
@@ -172,7 +192,12 @@ static void look_at(struct player *player, struct played_query *query)
     end_connection_if_done(player, connection);
 }
 
-void player_advance(struct player *player, plangate_time time)
+static plangate_text copy_to(char *room, plangate_text text)
+{
+    return (plangate_text){text.size ? memcpy(room, text.data, text.size) : room, text.size};
+}
+
+static void play_until(struct player *player, plangate_time time)
 {
     /* At any one instant, executions end first, then events happen, then deadlines pass. */
     for (;;) {
@@ -190,25 +215,40 @@ void player_advance(struct player *player, plangate_time time)
     }
 }
 
-struct played_connection *player_connect(struct player *player, const plangate_client *client,
-                                         plangate_error *error)
+void player_advance(struct player *player, plangate_time time)
 {
-    plangate_connection *handle;
-    if (plangate_connect(player->governor, client, &handle, error) != PLANGATE_OK)
+    plangate_time listing_time = player->writer->options->listing_time;
+    /* The listing comes after all that happens at its instant. */
+    if (!player->has_listed && listing_time < time) {
+        player->has_listed = true;
+        play_until(player, listing_time);
+        plangate_governor_tick(player->governor);
+        play_until(player, listing_time);
+        list_activity(player);
+    }
+    play_until(player, time);
+}
+
+struct played_connection *player_connect(struct player *player, plangate_text id,
+                                         const plangate_client *client, plangate_error *error)
+{
+    /* The governor would take the default service, where a replay would pass without any rule. */
+    plangate_route route;
+    if (plangate_rules_route(player->rules, client, PLANGATE_RULE_EXEC, &route, error) !=
+        PLANGATE_OK)
         return NULL;
-    struct played_connection *connection = calloc(1, sizeof *connection);
-    if (!player_check_memory(player, connection)) {
+    plangate_client own = *client;
+    struct played_connection *connection = own.user = calloc(1, sizeof *connection + id.size + 1);
+    if (!connection ||
+        plangate_connect(player->governor, &own, &connection->handle, error) != PLANGATE_OK) {
+        free(connection);
+        player_check_memory(player, false);
         *error = (plangate_error){.message = "out of memory"};
         return NULL;
     }
-    connection->handle = handle;
+    copy_to(connection->id, id);
     DL_APPEND(player->connections, connection);
     return connection;
-}
-
-static plangate_text copy_to(char *room, plangate_text text)
-{
-    return (plangate_text){text.size ? memcpy(room, text.data, text.size) : room, text.size};
 }
 
 struct played_query *player_prepare(struct player *player, struct played_connection *connection,
@@ -285,10 +325,6 @@ plangate_status player_force(struct player *player, struct played_connection *co
     plangate_status status = plangate_force(connection->handle, error);
     if (status != PLANGATE_OK)
         return status;
-    connection->handle = NULL;
-    struct played_query *query;
-    DL_FOREACH (connection->queries, query)
-        query->handle = NULL;
     player_disconnect(player, connection, PLANGATE_NDCS_DIALOGUE_BREAK);
     return PLANGATE_OK;
 }

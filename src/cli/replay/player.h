@@ -20,6 +20,7 @@ struct played_connection {
     struct played_query *queries;
     plangate_substate closing; /* Why it is to close once its queries have. */
     struct played_connection *prev, *next;
+    char id[];
 };
 
 struct played_query {
@@ -57,7 +58,10 @@ struct player {
     struct report_writer *writer;
     struct report_batch *batch;
     struct replay_totals *replayed;
+    struct listing *listing;
+    const plangate_rules *rules;
     plangate_governor *governor;
+    bool has_listed; /* It has passed the time that --at names. */
     plangate_time clock;
     plangate_load load;
     struct heap timers;
@@ -65,7 +69,7 @@ struct player {
     struct played_connection *connections;
 };
 
-/* Set the first three fields. Running out of memory, here or later, stops the writer. */
+/* Set the first four fields. Running out of memory, here or later, stops the writer. */
 bool player_start(struct player *player, const plangate_rules *rules);
 
 /* Plays out what can still happen, reports the queries that are left, and frees everything. */
@@ -74,8 +78,8 @@ void player_finish(struct player *player);
 /* Plays what happens before `time`, which must not be in the past. */
 void player_advance(struct player *player, plangate_time time);
 
-struct played_connection *player_connect(struct player *player, const plangate_client *client,
-                                         plangate_error *error);
+struct played_connection *player_connect(struct player *player, plangate_text id,
+                                         const plangate_client *client, plangate_error *error);
 
 /* `query` gives the file, line, id and statement, which are copied, but for the file. */
 struct played_query *player_prepare(struct player *player, struct played_connection *connection,
@@ -95,6 +99,9 @@ void player_disconnect(struct player *player, struct played_connection *connecti
 /* As plangate_force. On PLANGATE_OK the connection and its queries are gone. */
 plangate_status player_force(struct player *player, struct played_connection *connection,
                              plangate_error *error);
+
+/* The counters of the query's execution in progress, as they stand. */
+plangate_counters player_counters(const struct player *player, const struct played_query *query);
 
 /* Passes on whether an allocation succeeded. */
 bool player_check_memory(struct player *player, bool succeeded);

@@ -65,7 +65,7 @@ static struct open_connection *connect_client(struct trace *trace, plangate_text
 {
     plangate_error error;
     client.attributes[PLANGATE_FILE] = trace->file;
-    struct played_connection *played = player_connect(trace->player, &client, &error);
+    struct played_connection *played = player_connect(trace->player, id, &client, &error);
     if (!played) {
         event_fail(&trace->event, "%s\n%s", error.message, error.hint);
         return NULL;
@@ -146,7 +146,7 @@ static struct open_connection *connection_for(struct trace *trace)
 static void on_prepare(struct trace *trace)
 {
     struct event *event = &trace->event;
-    plangate_estimate estimates[PLANGATE_OPERAND_COUNT];
+    plangate_estimates estimates;
     struct played_query names = {.file = trace->file,
                                  .line = event->line,
                                  .id = event_id(event, "query", true),
@@ -154,7 +154,7 @@ static void on_prepare(struct trace *trace)
     plangate_statement statement = {
         .type = event_choice(event, "type", "select|insert|update|delete|other", PLANGATE_SELECT),
         .unique = event_flag(event, "unique"),
-        .estimates = event_estimates(event, estimates) ? estimates : NULL};
+        .given = event_estimates(event, &estimates) ? &estimates : NULL};
     struct open_connection *connection = connection_for(trace);
     struct open_query *replaced =
         event_id(event, "replaces", false).size ? named_query(trace, "replaces") : NULL;
@@ -311,6 +311,20 @@ static void on_remote(struct trace *trace)
         plangate_query_set_remote_pending(query->played->handle, is_pending);
 }
 
+static void on_passthru(struct trace *trace)
+{
+    const char *server = event_string(&trace->event, "server", false);
+    const char *type = event_string(&trace->event, "server_type", false);
+    struct open_connection *connection = connection_for(trace);
+    if (!connection || trace->event.failed)
+        return;
+    plangate_cancelling cancelling = plangate_server_cancelling(
+        trace->player->writer->options->catalog, text_of_string(server), text_of_string(type));
+    player_check_memory(trace->player,
+                        plangate_connection_set_passthru(connection->played->handle, server,
+                                                         cancelling) == PLANGATE_OK);
+}
+
 static void on_service(struct trace *trace)
 {
     static const plangate_service_state states[] = {PLANGATE_SERVICE_ACTIVE, PLANGATE_SERVICE_HOLD,
@@ -344,6 +358,7 @@ static const struct handler {
     {"release", "query", on_release},
     {"cancel", "query", on_cancel},
     {"remote", "query pending", on_remote},
+    {"passthru", "connection server server_type", on_passthru},
     {"interrupt", "query", on_interrupt},
     {"force", "connection", on_force},
     {"service", "service state immediate", on_service},

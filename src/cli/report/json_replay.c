@@ -16,16 +16,16 @@ static json_t *json_seconds(plangate_time time)
     return json_figure((double)time / PLANGATE_SECOND);
 }
 
-static json_t *json_counters(const plangate_counters *counters)
+static json_t *json_counters(plangate_counters counters)
 {
     json_t *object = json_object();
-    json_t *bounds = json_array();
+    json_t *bounds = NULL;
     for (plangate_counter i = 0; i < PLANGATE_COUNTER_COUNT; i++) {
-        JSON_ADD(object, {counter_fields[i], json_figure(counters->values[i])});
-        if (counters->lower_bounds & 1U << i && counters->values[i] >= 0)
-            json_push(bounds, json_cstring(counter_fields[i]));
+        JSON_ADD(object, {counter_fields[i], json_figure(counters.values[i])});
+        if (counters.lower_bounds & 1U << i && counters.values[i] >= 0)
+            json_push(bounds = bounds ? bounds : json_array(), json_cstring(counter_fields[i]));
     }
-    return JSON_ADD(object, {"lower_bounds", json_array_size(bounds) ? bounds : NULL});
+    return JSON_ADD(object, {"lower_bounds", bounds});
 }
 
 static json_t *json_ruling(const plangate_record *record, const plangate_ruling *ruling)
@@ -40,7 +40,7 @@ static json_t *json_ruling(const plangate_record *record, const plangate_ruling 
         object, {"too_early", json_boolean(ruling->too_early)},
         {"reason", json_cstring(ruling->reason)}, {"time", json_time(ruling->time)},
         {"after_seconds", json_seconds(ruling->time - record->requested_at)},
-        {"counters", rule->type == PLANGATE_RULE_EXEC ? json_counters(&ruling->counters) : NULL});
+        {"counters", rule->type == PLANGATE_RULE_EXEC ? json_counters(ruling->counters) : NULL});
 }
 
 static void push_phase(json_t *phases, struct phase phase)
@@ -74,6 +74,8 @@ json_t *json_phases(const struct outcome *outcome)
 json_t *json_outcome(struct page *page, const struct outcome *outcome)
 {
     const plangate_record *record = outcome->record;
+    plangate_counters counters = record->counters;
+    counters.values[PLANGATE_ROWS_RETURNED] = (double)record->rows_fetched;
     json_t *rules = json_array();
     for (uint32_t i = 0; i < record->ruling_count; i++)
         json_push(rules, json_ruling(record, &record->rulings[i]));
@@ -93,6 +95,8 @@ json_t *json_outcome(struct page *page, const struct outcome *outcome)
         {"fails", json_boolean(outcome->fails)}, {"undecided", json_boolean(record->undecided)},
         {"was_held", json_boolean(record->was_held)},
         {"cancel_failed", json_boolean(record->cancel_failed)},
+        {"cancel_uncertain", json_boolean(record->cancel_uncertain)},
+        {"passthru", json_boolean(record->passthru)},
         {"remote_pending", json_boolean(record->remote_pending)},
         {"segments_cancelled", json_count(outcome->segments_cancelled)},
         {"connections_closed", json_boolean(record->forced)},
@@ -103,9 +107,8 @@ json_t *json_outcome(struct page *page, const struct outcome *outcome)
          JSON_OBJECT({"held", json_seconds(record->held)}, {"waited", json_seconds(record->waited)},
                      {"executed", json_seconds(record->executed)},
                      {"suspended", json_seconds(record->suspended)})},
-        {"counters", JSON_ADD(json_counters(&record->counters),
-                              {"rows_returned", json_count(record->rows_fetched)})},
-        {"phases", json_phases(outcome)}, {"interpolated", json_boolean(outcome->grew_evenly)},
+        {"counters", json_counters(counters)}, {"phases", json_phases(outcome)},
+        {"interpolated", json_boolean(outcome->grew_evenly)},
         {"stuck_behind", outcome->never_asked ? json_count(outcome->never_asked) : NULL},
         {"rules", rules});
 }
@@ -135,5 +138,8 @@ json_t *json_replay_totals(const struct replay_totals *replayed)
         json_push(rules, json_tallies(script->rules.items[i]->name, rule_tally_names,
                                       replayed->rules[i], RULE_TALLY_COUNT));
     return JSON_ADD(summary, {"services", services}, {"rules", rules},
+                    {"records_saved",
+                     json_count(replayed->aggregated_executions - replayed->aggregated_records)},
+                    {"running_totals", json_count(replayed->totals_sent)},
                     {"note", replayed->grew_evenly ? json_cstring(even_growth_note) : NULL});
 }

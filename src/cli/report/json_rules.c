@@ -1,4 +1,5 @@
 /* A rule script as JSON. */
+#include "cli/report/inquiry.h"
 #include "cli/report/json_model.h"
 
 static json_t *json_aggregation(const plangate_aggregation *aggregation)
@@ -48,7 +49,9 @@ static json_t *add_thresholds(json_t *object, const uint64_t *thresholds)
 
 static json_t *json_time_of_day(unsigned minutes)
 {
-    return json_sprintf("%02u:%02u", minutes / 60, minutes % 60);
+    struct buffer text = {0};
+    buffer_printf(&text, "%02u:%02u", minutes / 60, minutes % 60);
+    return json_take(&text);
 }
 
 static json_t *json_service(const plangate_service *service)
@@ -85,6 +88,38 @@ static json_t *json_waivers(const plangate_script *script)
     return waivers;
 }
 
+json_t *json_inquiry(const plangate_inquiry *inquiry)
+{
+    json_t *services = json_array();
+    for (uint32_t i = 0; i < inquiry->service_count; i++)
+        json_push(services, json_cstring(inquiry->services[i]));
+    /* One that no script asks for is a whole report. */
+    return JSON_OBJECT(
+        {"version", inquiry->line ? NULL : json_count(1)}, {"name", json_cstring(inquiry->name)},
+        {"line", inquiry->line ? json_count(inquiry->line) : NULL},
+        {"rule", inquiry->rule ? json_rule(inquiry->rule) : json_null()}, {"services", services});
+}
+
+static json_t *json_inquiries(const plangate_script *script)
+{
+    json_t *inquiries = json_array();
+    for (uint32_t i = 0; i < script->inquiry_count; i++)
+        json_push(inquiries, json_inquiry(script->inquiries[i]));
+    return inquiries;
+}
+
+static json_t *json_omissions(const plangate_script *script)
+{
+    json_t *omissions = json_array();
+    for (uint32_t i = 0; i < script->omission_count; i++) {
+        const plangate_omission *omission = script->omissions[i];
+        json_push(omissions, JSON_OBJECT({"file", json_cstring(omission->file)},
+                                         {"line", json_count(omission->line)},
+                                         {"message", json_cstring(omission->message)}));
+    }
+    return omissions;
+}
+
 json_t *json_rules(const plangate_rules *rules)
 {
     const plangate_script *script = plangate_rules_script(rules);
@@ -107,9 +142,10 @@ json_t *json_rules(const plangate_rules *rules)
                     {"STATS_INTERVAL", json_count(script->statistics_seconds)},
                     {"RULE_INTERVAL", json_count(script->rule_seconds)},
                     {"RULE_INTERVAL_QUERY_EXEC_TIME", json_count(script->rule_delay_minutes)});
-    return JSON_OBJECT({"version", json_count(1)}, {"rules", listed}, {"services", services},
-                       {"connections", connections},
-                       {"system", add_thresholds(system, script->thresholds)},
-                       {"in_file_order", json_boolean(script->in_file_order)},
-                       {"waivers", json_waivers(script)}, {"warnings", warnings});
+    return JSON_OBJECT(
+        {"version", json_count(1)}, {"rules", listed}, {"services", services},
+        {"connections", connections}, {"system", add_thresholds(system, script->thresholds)},
+        {"in_file_order", json_boolean(script->in_file_order)}, {"waivers", json_waivers(script)},
+        {"warnings", warnings}, {"inquiries", json_inquiries(script)},
+        {"omissions", json_omissions(script)});
 }

@@ -9,8 +9,8 @@ const char *const service_tally_names[] = {"queries",   "executions", "completed
                                            "held",      "rejected",   "cancelled", "warned",
                                            "undecided", "unfinished", "bypassed"};
 const char *const rule_tally_names[] = {"true", "unknown", "too_early"};
-const char *const counter_fields[] = {"used_rows", "accessed_rows", "memory_kb", "cpu_seconds",
-                                      "elapsed_minutes"};
+const char *const counter_fields[] = {"used_rows",   "accessed_rows",   "memory_kb",
+                                      "cpu_seconds", "elapsed_minutes", "rows_returned"};
 
 const char even_growth_note[] =
     "Counters are taken to grow evenly between snapshots, and from the start of an "
@@ -35,7 +35,7 @@ const char *outcome_word(const plangate_record *record)
                                         "still held",     "still suspended", "rejected",
                                         "completed"};
     if (record->error)
-        return "cancelled";
+        return record->cancel_uncertain ? "cancellation in doubt" : "cancelled";
     return record->rows_limited ? "stopped at MAX_ROWS_FETCHED" : words[record->state];
 }
 
@@ -52,6 +52,8 @@ static void add_figures(struct buffer *out, const plangate_record *record,
     for (uint32_t i = 0; i < ruling->rule->condition_count; i++) {
         const plangate_condition *condition = &ruling->rule->conditions[i];
         unsigned bit = 1U << condition->counter;
+        if (condition->test == PLANGATE_TEST_WORK_CLASS)
+            continue;
         if (!(named & bit))
             buffer_printf(out, "%s%s %s%s", named ? ", " : " (",
                           plangate_counter_name(condition->counter),

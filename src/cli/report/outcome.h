@@ -17,6 +17,7 @@ struct outcome {
     plangate_text id;
     plangate_text statement;
     const plangate_record *record;
+    const plangate_plan *plan; /* May be NULL. */
     bool fails;
     bool grew_evenly;            /* Its counters between two known points are interpolated. */
     uint32_t segments_cancelled; /* Remote ones that a cancellation reached. */
@@ -52,6 +53,9 @@ struct replay_totals {
     const plangate_script *script;
     uint64_t services[PLANGATE_MAX_SERVICES][TALLY_COUNT];
     uint64_t rules[PLANGATE_MAX_RULES][RULE_TALLY_COUNT];
+    uint64_t aggregated_executions;
+    uint64_t aggregated_records;
+    uint64_t totals_sent; /* At WMS_INTERVAL. */
     bool grew_evenly;
 };
 

@@ -14,6 +14,7 @@ enum command {
     COMMAND_TOP,
     COMMAND_REPLAY,
     COMMAND_RULES,
+    COMMAND_TUNE,
     COMMAND_CAPTURE,
     COMMAND_COUNT,
 };
@@ -43,6 +44,8 @@ struct run_summary {
     const struct replay_totals *replayed;
     const struct causes *causes;
     const struct workload *workload;
+    const struct rule_counts *rule_counts;
+    const struct moves *moves;
 };
 
 enum {

@@ -14,14 +14,15 @@ static void add_state(struct page *page, const struct outcome *outcome)
     if (record->substate)
         buffer_printf(out, " (%s / %s)", plangate_state_name(record->state),
                       plangate_substate_name(record->substate));
-    if (record->error)
+    if (record->error && !record->cancel_uncertain)
         buffer_printf(out, ", error %d", record->error);
     if (record->warning)
         buffer_printf(out, ", warning %s", plangate_level_name(record->warning));
     buffer_add(out, record->undecided ? ", undecided" : "");
     buffer_add(out, record->cancel_failed ? ", a cancellation failed" : "");
     buffer_add(out, record->remote_pending ? ", federated request pending" : "");
-    if (outcome->segments_cancelled) {
+    buffer_add(out, record->passthru ? ", pass-through" : "");
+    if (outcome->segments_cancelled && !record->cancel_uncertain) {
         buffer_add(out, ", with ");
         add_count(out, outcome->segments_cancelled, "remote segment");
     }
@@ -66,6 +67,17 @@ static void add_course(struct buffer *out, const struct outcome *outcome)
     buffer_add_char(out, '\n');
 }
 
+static void add_doubt(struct buffer *out, const struct outcome *outcome)
+{
+    buffer_add(out, "  it is unknown whether it can be cancelled at its remote source: ");
+    add_plain(out,
+              text_of_string(outcome->plan && !outcome->record->passthru
+                                 ? plangate_plan_summary(outcome->plan)->cancel_reasons[0]
+                                 : "only a Db2 source is known to allow it; give \"server_type\", "
+                                   "--server NAME=TYPE or --servers FILE"));
+    buffer_add_char(out, '\n');
+}
+
 void text_query(struct page *page, const struct outcome *outcome)
 {
     const plangate_record *record = outcome->record;
@@ -79,6 +91,8 @@ void text_query(struct page *page, const struct outcome *outcome)
     buffer_add_char(out, '\n');
     if (record->state != PLANGATE_PREPARED)
         add_course(out, outcome);
+    if (record->cancel_uncertain)
+        add_doubt(out, outcome);
     if (record->route.fell_through && record->managed)
         buffer_add(out, "  NO MATCHING CONNECTION RULES (WARN-LOW)\n");
     for (uint32_t i = 0; i < record->ruling_count; i++)
@@ -127,11 +141,29 @@ static void add_rules(struct page *page, const struct replay_totals *replayed)
     grid_print(page, &grid);
 }
 
+static void add_savings(struct page *page, const struct replay_totals *replayed)
+{
+    struct buffer *line = &page->scratch;
+    line->size = 0;
+    buffer_add(line, "Aggregation saved ");
+    add_count(line, replayed->aggregated_executions - replayed->aggregated_records, "record");
+    buffer_add(line, ": ");
+    add_count(line, replayed->aggregated_executions, "execution");
+    buffer_add(line, " made ");
+    add_count(line, replayed->aggregated_records, "record");
+    buffer_add(line, ", and ");
+    add_count(line, replayed->totals_sent, "update");
+    buffer_add(line, " of their running totals.");
+    print_wrapped(page, line, 0);
+}
+
 void text_replay_totals(struct page *page, const struct replay_totals *replayed)
 {
     add_services(page, replayed);
     add_rules(page, replayed);
     buffer_add_char(&page->out, '\n');
+    if (replayed->aggregated_records)
+        add_savings(page, replayed);
     if (replayed->grew_evenly)
         add_wrapped(page, &page->out, text_of_string(even_growth_note), 0);
 }

@@ -1,4 +1,5 @@
 /* `rules` as text: what a script defines. */
+#include "cli/report/inquiry.h"
 #include "cli/report/phrases.h"
 #include "cli/report/terminal.h"
 #include "cli/report/text.h"
@@ -106,6 +107,37 @@ static void add_waivers(struct page *page, struct buffer *line, const plangate_s
     }
 }
 
+void text_inquiry(struct page *page, const plangate_inquiry *inquiry)
+{
+    struct buffer *line = &page->scratch;
+    if (!inquiry->rule) {
+        buffer_add(line, "the script has not added this rule");
+        print_wrapped(page, line, 2);
+        return;
+    }
+    add_rule(page, line, inquiry->rule);
+    buffer_add(line, inquiry->service_count ? "used by " : "used by no service");
+    for (uint32_t i = 0; i < inquiry->service_count; i++) {
+        buffer_add(line, i ? ", " : "");
+        add_plain(line, text_of_string(inquiry->services[i]));
+    }
+    print_wrapped(page, line, 4);
+}
+
+static void add_inquiries(struct page *page, struct buffer *line, const plangate_script *script)
+{
+    for (uint32_t i = 0; i < script->inquiry_count; i++) {
+        const plangate_inquiry *inquiry = script->inquiries[i];
+        buffer_add(line, "Rule ");
+        add_plain(line, text_of_string(inquiry->name));
+        buffer_add(line, ", as asked for at ");
+        add_place(line, inquiry->file, inquiry->line);
+        add_title(page, buffer_string(line));
+        line->size = 0;
+        text_inquiry(page, inquiry);
+    }
+}
+
 void text_rules(struct page *page, const plangate_rules *rules)
 {
     const plangate_script *script = plangate_rules_script(rules);
@@ -133,4 +165,5 @@ void text_rules(struct page *page, const plangate_rules *rules)
     buffer_printf(line, ", STATS_INTERVAL %u, RULE_INTERVAL %u, RULE_INTERVAL_QUERY_EXEC_TIME %u",
                   script->statistics_seconds, script->rule_seconds, script->rule_delay_minutes);
     print_wrapped(page, line, 2);
+    add_inquiries(page, line, script);
 }

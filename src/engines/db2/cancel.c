@@ -4,6 +4,8 @@
 #include "plan/text_copy.h"
 #include "sql/tokens.h"
 
+#include <plangate/governor.h>
+
 enum {
     FIRST_CANCELLING_RELEASE = 907
 };
@@ -31,6 +33,24 @@ static void judge_statement(struct builder *builder, unsigned release, plangate_
               TEXT_ARGS(kind));
 }
 
+/* A user may give the wrapper for the type. DRDA is the one for the whole Db2 family. */
+static plangate_cancelling cancelling_at(plangate_text type)
+{
+    if (!type.size || is_among_words(type, TEXT("odbc jdbc dashdb bigsql")))
+        return PLANGATE_MAYBE_CANCELLABLE;
+    return text_starts_nocase(type, "db2") || text_is_nocase(type, "drda")
+               ? PLANGATE_CANCELLABLE
+               : PLANGATE_NOT_CANCELLABLE;
+}
+
+plangate_cancelling plangate_server_cancelling(const plangate_catalog *catalog,
+                                               plangate_text server, plangate_text type)
+{
+    if (catalog_has_asynchrony(catalog))
+        return PLANGATE_NOT_CANCELLABLE;
+    return cancelling_at(type.size ? type : catalog_server_type(catalog, server));
+}
+
 static void judge_segment(struct builder *builder, const struct node *node)
 {
     struct remote *remote = node->remote;
@@ -46,11 +66,11 @@ static void judge_segment(struct builder *builder, const struct node *node)
     else if (!type.size)
         DOUBT("the type of server %.*s is not known: give --server %.*s=TYPE or --servers FILE",
               TEXT_ARGS(remote->server), TEXT_ARGS(remote->server));
-    else if (is_among_words(type, TEXT("odbc jdbc dashdb bigsql")))
+    else if (cancelling_at(type) == PLANGATE_MAYBE_CANCELLABLE)
         DOUBT("server %.*s is of type %.*s, which may or may not count as a Db2 source: only a "
               "trial would settle it",
               TEXT_ARGS(remote->server), TEXT_ARGS(type));
-    else if (!text_starts_nocase(type, "db2"))
+    else if (cancelling_at(type) == PLANGATE_NOT_CANCELLABLE)
         OBSTACLE("server %.*s (operator %u) is of type %.*s, which is no Db2 source",
                  TEXT_ARGS(remote->server), id, TEXT_ARGS(type));
 }

@@ -1,0 +1,5 @@
+command_sources += files(
+  'distribution.c',
+  'proposal.c',
+  'measures.c',
+)
