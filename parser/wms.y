@@ -1,4 +1,5 @@
-/* The WMS command language. Each command takes effect as it is reduced.
+/* The WMS command language, and Db2's workload definitions.
+ * Each command takes effect as it is reduced.
  *
  * A rule's parts are taken in any order here; their actions check what the rule's type allows, as
  * they can say why something is wrong. */
@@ -15,12 +16,27 @@
 }
 
 %code {
+#include "base/number.h"
 #include "grammar.h"
 #include "rules/syntax_error.h"
 
 int yylex(YYSTYPE *value, void *scanner);
 #define wms_error(scanner, script, complaint) script_no_memory((script)->run)
 #define SERVICE_VIEW (script->service->view)
+#define CONTROL (script->ddl.control)
+#define CLASS (script->ddl.work_class)
+
+static double figure_in(struct word word)
+{
+    text_take_nocase(&word.text, "+");
+    return number_take(&word.text);
+}
+
+static void respond(struct script *script, struct word response)
+{
+    CONTROL.response = (enum ddl_response)response.value;
+    CONTROL.response_text = response.text;
+}
 }
 
 %union {
@@ -45,6 +61,25 @@ int yylex(YYSTYPE *value, void *scanner);
     DATE "a date such as 2027-06-30"
     NAME "a name" UNKNOWN_WORD '%'
 
+%token <word>
+    CREATE_THRESHOLD ALTER_THRESHOLD DROP_THRESHOLD CREATE_CLASS_SET ALTER_CLASS_SET
+    CREATE_ACTION_SET ALTER_ACTION_SET DDL_ADD "ADD and a definition"
+    FOR_DATABASE "FOR DATABASE" FOR_SERVICE "FOR SERVICE CLASS, FOR WORKLOAD"
+    FOR_STATEMENT "FOR STATEMENT" UNDER ACTIVITIES ENFORCEMENT SWITCH "ENABLE, DISABLE" WHEN
+    MEASURE "a threshold's kind, such as ESTIMATEDSQLCOST" DATA_TAGS "DATATAGINSC"
+    FIGURE "a figure" UNIT "a unit of time" SIZE_UNIT "K, M, G, PERCENT" UNBOUNDED
+    QUEUE "AND QUEUEDACTIVITIES" CHECKING "CHECKING EVERY" COLLECT "COLLECT ACTIVITY DATA"
+    RESPONSE "STOP EXECUTION, CONTINUE, FORCE APPLICATION" REMAP "REMAP ACTIVITY TO"
+    EVENT_RECORD "LOG EVENT MONITOR RECORD" PERFORM "PERFORM ACTION"
+    WORK_CLASS "WORK CLASS" WORK_TYPE "WORK TYPE and a type" DATA_TAG "DATA TAG LIST CONTAINS"
+    RANGE "FOR TIMERONCOST FROM, FOR CARDINALITY FROM" ROUTINES "ROUTINES IN SCHEMA"
+    LAST "POSITION LAST" BESIDE "POSITION BEFORE, POSITION AFTER" AT "POSITION AT"
+    USING "USING WORK CLASS SET" WORK_ACTION "WORK ACTION" ON_CLASS "ON WORK CLASS"
+    PREVENT "PREVENT EXECUTION" COUNT_ACTIVITY "COUNT ACTIVITY" MAP "MAP ACTIVITY"
+    HISTOGRAM "a histogram template"
+
+%type <text> identifier
+%type <word> enabled limit position
 %type <comparison> comparison
 %type <text> name comment until
 %type <type> rule_type
@@ -78,6 +113,7 @@ command
     | ALTER WMS RESET STATS
     | ADD ADMIN name
     | DELETE ADMIN name
+    | definition
     ;
 
 /* These tell the scanner what comes next, so they must be reduced without a look ahead. */
@@ -258,6 +294,142 @@ connection_rules
     ;
 
 connection_rule: NAME { TRY(list_rule(script, PLANGATE_RULE_CONN, $NAME.text)); };
+
+/* Db2's definitions */
+
+definition
+    : CREATE_THRESHOLD identifier domain activities enforcement enabled WHEN predicate response
+        { TRY(threshold_create(script, $identifier, $enabled.value)); }
+    | ALTER_THRESHOLD identifier SWITCH { TRY(threshold_enable(script, $identifier, $SWITCH.value)); }
+    | ALTER_THRESHOLD identifier WHEN predicate new_response { TRY(threshold_alter(script, $identifier)); }
+    | DROP_THRESHOLD identifier { TRY(threshold_drop(script, $identifier)); }
+    | created_class_set
+    | created_class_set '(' work_classes ')'
+    | altered_class_set added_work_classes
+    | created_action_set action_list enabled { script->ddl.scope->is_disabled = !$enabled.value; }
+    | altered_action_set added_work_actions
+    | altered_action_set SWITCH { script->ddl.scope->is_disabled = !$SWITCH.value; }
+    ;
+
+identifier
+    : NAME { $$ = $NAME.text; }
+    | UNIT { $$ = $UNIT.text; }
+    | SIZE_UNIT { $$ = $SIZE_UNIT.text; }
+    | MEASURE { $$ = $MEASURE.text; }
+    ;
+
+domain
+    : FOR_DATABASE { TRY(ddl_domain(script, NO_TEXT, NO_TEXT)); }
+    | FOR_SERVICE identifier { TRY(ddl_domain(script, $identifier, NO_TEXT)); }
+    | FOR_SERVICE identifier[sub] UNDER identifier[super] { TRY(ddl_domain(script, $sub, $super)); }
+    | FOR_STATEMENT
+        {
+            TRY(ddl_domain(script, NO_TEXT, NO_TEXT));
+            script->ddl.scope->is_statement = true;
+        }
+    ;
+
+activities: %empty | ACTIVITIES;
+enforcement: %empty | ENFORCEMENT;
+enabled: %empty { $$ = (struct word){NO_TEXT, true}; } | SWITCH;
+
+predicate
+    : MEASURE '>' limit checking queue
+        {
+            CONTROL.measure = (enum ddl_measure)$MEASURE.value;
+            CONTROL.predicate = text_between($MEASURE.text.data, text_end($limit.text));
+            CONTROL.limit = figure_in($limit);
+            CONTROL.unit_seconds = $limit.value;
+        }
+    | DATA_TAGS { CONTROL = (struct ddl_control){.measure = MEASURE_OTHER, .predicate = $DATA_TAGS.text}; }
+    ;
+
+limit
+    : FIGURE
+    | FIGURE SIZE_UNIT
+    | FIGURE UNIT { $$ = (struct word){text_between($FIGURE.text.data, text_end($UNIT.text)), $UNIT.value}; }
+    ;
+
+checking
+    : %empty
+    | CHECKING FIGURE UNIT { CONTROL.check_seconds = figure_in($FIGURE) * (double)$UNIT.value; }
+    ;
+
+queue: %empty | QUEUE '>' limit | QUEUE UNBOUNDED;
+
+response
+    : collection RESPONSE { respond(script, $RESPONSE); }
+    | collection REMAP identifier event_record { respond(script, $REMAP); }
+    ;
+
+new_response: response | PERFORM;
+collection: %empty | COLLECT { CONTROL.collection = $COLLECT.text; };
+event_record: %empty | EVENT_RECORD;
+
+created_class_set: CREATE_CLASS_SET identifier { TRY(class_set_create(script, $identifier)); };
+altered_class_set: ALTER_CLASS_SET identifier { TRY(class_set_select(script, $identifier)); };
+work_classes: work_class | work_classes ',' work_class;
+added_work_classes: DDL_ADD work_class | added_work_classes DDL_ADD work_class;
+
+work_class
+    : class_word identifier work_type range class_filters position
+        { TRY(work_class_add(script, $identifier, (enum class_position)$position.value, $position.text)); }
+    ;
+
+class_word: %empty | WORK_CLASS;
+work_type: WORK_TYPE { CLASS = (struct plangate_work_class){.types = (unsigned)$WORK_TYPE.value, .to = INFINITY}; };
+
+range
+    : %empty
+    | RANGE FIGURE range_end
+        {
+            CLASS.has_range = true;
+            CLASS.operand = (plangate_operand)$RANGE.value;
+            CLASS.from = figure_in($FIGURE);
+        }
+    ;
+
+range_end: %empty | TO UNBOUNDED | TO FIGURE { CLASS.to = figure_in($FIGURE); };
+
+class_filters
+    : %empty
+    | class_filters DATA_TAG { CLASS.is_opaque = true; }
+    | class_filters ROUTINES identifier { CLASS.is_opaque = true; }
+    ;
+
+position
+    : %empty { $$ = (struct word){NO_TEXT, POSITION_LAST}; }
+    | LAST
+    | BESIDE identifier { $$ = (struct word){$identifier, $BESIDE.value}; }
+    | AT FIGURE { $$ = (struct word){$FIGURE.text, POSITION_AT}; }
+    ;
+
+created_action_set
+    : CREATE_ACTION_SET identifier[set] domain USING identifier[classes]
+        { TRY(action_set_create(script, $set, $classes)); }
+    ;
+
+altered_action_set: ALTER_ACTION_SET identifier { TRY(action_set_select(script, $identifier)); };
+action_list: %empty | '(' work_actions ')';
+work_actions: work_action | work_actions ',' work_action;
+added_work_actions: DDL_ADD work_action | added_work_actions DDL_ADD work_action;
+
+work_action
+    : action_word identifier[action] ON_CLASS identifier[class] action_type histograms enabled
+        { TRY(work_action_add(script, $action, $class, $enabled.value)); }
+    ;
+
+action_word: %empty | WORK_ACTION;
+
+action_type
+    : PREVENT { respond(script, $PREVENT); }
+    | WHEN predicate response
+    | MAP TO identifier { respond(script, $MAP); }
+    | COUNT_ACTIVITY { respond(script, $COUNT_ACTIVITY); }
+    | COLLECT { respond(script, $COLLECT); }
+    ;
+
+histograms: %empty | histograms HISTOGRAM identifier;
 
 %%
 

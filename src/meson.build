@@ -12,6 +12,7 @@ subdir('governor')
 subdir('cli')
 subdir('cli/report')
 subdir('cli/picture')
+subdir('cli/check')
 subdir('cli/replay')
 subdir('cli/tune')
 

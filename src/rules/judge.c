@@ -2,6 +2,7 @@
 #include "rules/judge.h"
 
 #include "compare/weighing.h"
+#include "rules/ddl.h"
 #include "rules/exemptions.h"
 #include "rules/flags.h"
 #include "rules/logic.h"
@@ -86,6 +87,8 @@ static plangate_result test_flag(const plangate_condition *condition, const plan
         result = test_estimate(subject, condition, PLANGATE_ABOVE);
     else if (condition->test == PLANGATE_TEST_KNOWN)
         result = result_of(case_estimate(subject, condition->operand).quality != PLANGATE_UNKNOWN);
+    else if (condition->test == PLANGATE_TEST_WORK_CLASS)
+        result = work_class_test(condition->work_class, subject);
     else if (condition->test >= PLANGATE_TEST_REGRESSED)
         result = test_change(condition->test, subject);
     else if (subject->plan && condition->test < PLANGATE_TEST_COUNTER)

@@ -2,6 +2,7 @@ library_sources += files(
   'association.c',
   'blame.c',
   'condition.c',
+  'ddl.c',
   'exemptions.c',
   'flags.c',
   'inquiry.c',
@@ -16,7 +17,9 @@ library_sources += files(
   'script.c',
   'service.c',
   'syntax_error.c',
+  'threshold.c',
   'waiver.c',
   'waiver_index.c',
   'words.c',
+  'work_class.c',
 )

@@ -2,7 +2,8 @@
 #include "base/error.h"
 #include "rules/script.h"
 
-/* The user's rules, in the order in which they were added; of one type, if `type` is not NULL. */
+/* The user's rules, in the order in which they were added; if `type` is not NULL, WMS's of that
+ * type. */
 static bool collect_rules(plangate_rules *rules, const plangate_rule_type *type,
                           plangate_rule_list *list)
 {
@@ -10,7 +11,7 @@ static bool collect_rules(plangate_rules *rules, const plangate_rule_type *type,
         ARENA_ARRAY(&rules->arena, const plangate_rule *, HASH_COUNT(rules->rules));
     uint32_t count = 0;
     for (const struct rule *rule = rules->rules; items && rule; rule = rule->hh.next)
-        if (!rule->predefined && (!type || rule->view.type == *type))
+        if (!rule->predefined && (!type || (rule->view.type == *type && !rule->scope)))
             items[count++] = &rule->view;
     *list = (plangate_rule_list){count, items};
     return items;
@@ -52,6 +53,14 @@ static bool publish_rules(plangate_rules *rules)
     return true;
 }
 
+static bool has_scoped_rule(const plangate_rules *rules)
+{
+    const struct rule *rule = rules->rules;
+    while (rule && !(rule->scope && rule->scope->service))
+        rule = rule->hh.next;
+    return rule;
+}
+
 static bool publish_services(plangate_rules *rules)
 {
     plangate_script *view = &rules->view;
@@ -64,16 +73,20 @@ static bool publish_services(plangate_rules *rules)
         !collect_rules(rules, &(plangate_rule_type){PLANGATE_RULE_EXEC}, &execution))
         return false;
     view->services = services;
-    view->in_file_order = !rules->associates;
+    view->in_file_order = !rules->associates && !has_scoped_rule(rules);
     for (struct service *service = rules->services; service; service = service->hh.next) {
         /* An added service took its copy of the system's thresholds when it was added. */
         for (int i = 0; i < PLANGATE_THRESHOLD_COUNT && service->view.predefined; i++)
             if (!(service->own_thresholds & 1U << i))
                 service->view.thresholds[i] = view->thresholds[i];
-        if (view->in_file_order) {
+        /* The system's own services are no choice for a user's plans. */
+        bool takes_rules = view->in_file_order || !view->service_count || !service->view.predefined;
+        if (!rules->associates && takes_rules) {
             service->view.compilation = compilation;
             service->view.execution = execution;
         }
+        if (takes_rules && !ddl_publish(rules, service))
+            return false;
         service->view.position = view->service_count;
         services[view->service_count++] = &service->view;
     }

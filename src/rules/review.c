@@ -184,8 +184,9 @@ void plangate_rules_review(const plangate_rules *rules,
     const plangate_script *script = &rules->view;
     for (uint32_t i = 0; i < script->rules.count; i++) {
         const plangate_rule *rule = script->rules.items[i];
+        const struct rule *own = (const struct rule *)rule;
         bool is_connection = rule->type == PLANGATE_RULE_CONN;
-        if (!((const struct rule *)rule)->uses && (is_connection || !script->in_file_order))
+        if (!own->uses && !own->scope && (is_connection || rules->associates))
             warn(&review, rule,
                  "rule %s is never associated, so it does nothing\nlist it in %s %s (...)",
                  rule->name, is_connection ? "ALTER WMS" : "ALTER SERVICE name",

@@ -223,12 +223,15 @@ bool rule_end(struct script *script, plangate_text comment)
 
 bool rule_delete(struct script *script, plangate_text name)
 {
-    plangate_rules *rules = script->run->rules;
     struct rule *rule = refuse_reserved(script, name) ? rule_named(script, name) : NULL;
-    if (!rule)
-        return false;
+    return rule && rule_remove(script, rule, name);
+}
+
+bool rule_remove(struct script *script, struct rule *rule, plangate_text place)
+{
+    plangate_rules *rules = script->run->rules;
     if (rule->uses)
-        return script_fail(script, name,
+        return script_fail(script, place,
                            "rule %s is still associated with a service\n"
                            "first give that service a list without it, or RESET the list",
                            rule->view.name);

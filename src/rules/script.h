@@ -9,12 +9,15 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "base/scan.h"
+#include "rules/ddl.h"
 
 struct rule {
     plangate_rule view; /* First, so that a pointer to it is a pointer to this. */
     uint32_t uses;      /* In association lists. */
     bool predefined;
     bool is_deleted;
+    struct ddl_scope *scope; /* NULL for a rule of WMS. */
+    bool is_disabled;
     struct waiver_index *waivers; /* NULL if it has none. */
     UT_hash_handle hh;
 };
@@ -25,6 +28,7 @@ struct service {
     bool exists;             /* False while it has only been named in ALTER WMS CONN. */
     const char *named_in;    /* Where that was. */
     uint64_t named_at;
+    const struct service *superclass;
     UT_hash_handle hh;
 };
 
@@ -35,6 +39,8 @@ struct plangate_rules {
     LIST_OF(plangate_association) associations;
     LIST_OF(const plangate_waiver *) waivers;
     LIST_OF(const plangate_inquiry *) inquiries;
+    LIST_OF(const plangate_omission *) omissions;
+    struct ddl_objects ddl;
     bool associates;
     struct arena arena;
 };
@@ -46,6 +52,7 @@ enum word_mode {
     WORDS_NAMES, /* Up to the end of the command. */
     WORDS_VALUE,
     WORDS_SQL,
+    WORDS_DDL, /* Up to the end of the statement. */
 };
 
 /* What one script and all that it obeys have in common. */
@@ -103,8 +110,10 @@ struct script {
     bool in_command;
     bool prompted; /* The file has shown a prompt, so output may follow a command. */
     bool in_sql_mode;
+    bool in_ddl; /* The latest command is Db2's. */
 
     struct rule_draft draft;
+    struct ddl_draft ddl;
     struct service *service; /* The one being changed. */
     LIST_OF(const plangate_rule *) listed;
 };
@@ -125,6 +134,9 @@ bool script_extension(struct script *script, plangate_text place);
 
 /* A name, folded to upper case unless it is quoted; NULL on failure. */
 const char *script_name(struct script *script, plangate_text name);
+
+/* "owner.name"; NULL on failure. */
+const char *script_qualified_name(struct script *script, const char *owner, const char *name);
 
 /* A kept copy without its quotes, if it has no more than `most` characters; otherwise NULL. */
 const char *script_string(struct script *script, plangate_text string, size_t most,
@@ -152,6 +164,7 @@ bool rule_aggregate(struct script *script, plangate_text place, bool is_on);
 bool rule_aggregate_interval(struct script *script, struct word interval, struct word minutes);
 bool rule_end(struct script *script, plangate_text comment);
 bool rule_delete(struct script *script, plangate_text name);
+bool rule_remove(struct script *script, struct rule *rule, plangate_text place);
 struct rule *rule_named(struct script *script, plangate_text name);
 struct rule *rule_find(const plangate_rules *rules, const char *name);
 bool rules_predefine(plangate_rules *rules);
@@ -202,6 +215,8 @@ enum service_flag {
 bool services_predefine(plangate_rules *rules);
 /* Finds the service, or enters it: it may exist on the server. NULL on failure. */
 struct service *service_named(struct script *script, plangate_text name);
+/* The same for a name that is kept and folded already. */
+struct service *service_called(struct script *script, const char *folded, plangate_text name);
 bool service_add(struct script *script, plangate_text name);
 bool service_select(struct script *script, plangate_text name);
 bool service_delete(struct script *script, plangate_text name);

@@ -41,10 +41,13 @@ bool services_predefine(plangate_rules *rules)
 
 struct service *service_named(struct script *script, plangate_text name)
 {
-    plangate_rules *rules = script->run->rules;
     const char *folded = script_name(script, name);
-    if (!folded)
-        return NULL;
+    return folded ? service_called(script, folded, name) : NULL;
+}
+
+struct service *service_called(struct script *script, const char *folded, plangate_text name)
+{
+    plangate_rules *rules = script->run->rules;
     struct service *service;
     HASH_FIND_STR(rules->services, folded, service);
     if (service)

@@ -1,9 +1,11 @@
 #include "rules/words.h"
 
+#include "base/buffer.h"
 #include "base/number.h"
 
 enum {
-    LONGEST_NAME = 24,     /* characters */
+    LONGEST_NAME = 24, /* characters */
+    LONGEST_DDL_NAME = 128,
     LONGEST_COMMENT = 256, /* characters */
     LONGEST_SQL = 1024,    /* bytes */
 };
@@ -79,10 +81,22 @@ const char *script_name(struct script *script, plangate_text name)
         script_fail(script, name, "a name cannot be empty");
         return NULL;
     }
-    char *copy = (char *)script_string(script, name, LONGEST_NAME, "this name");
+    char *copy = (char *)script_string(
+        script, name, script->in_ddl ? LONGEST_DDL_NAME : LONGEST_NAME, "this name");
     for (char *p = copy; p && *p && name.data[0] != '"'; p++)
         *p = to_upper(*p);
     return copy;
+}
+
+const char *script_qualified_name(struct script *script, const char *owner, const char *name)
+{
+    struct buffer both = {0};
+    buffer_printf(&both, "%s.%s", owner, name);
+    const char *kept = both.failed ? NULL : script_keep(script, buffer_text(&both));
+    buffer_free(&both);
+    if (!kept)
+        script_no_memory(script->run);
+    return kept;
 }
 
 const char *script_comment(struct script *script, plangate_text string)

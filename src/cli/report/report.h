@@ -45,6 +45,7 @@ struct run_summary {
     const struct causes *causes;
     const struct workload *workload;
     const struct rule_counts *rule_counts;
+    const struct undecided_groups *undecided;
     const struct moves *moves;
 };
 

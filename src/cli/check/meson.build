@@ -1,0 +1,5 @@
+command_sources += files(
+  'moves.c',
+  'rule_counts.c',
+  'undecided.c',
+)
