@@ -23,7 +23,6 @@ strict_warnings = cc.get_supported_arguments(
 
 libm = cc.find_library('m', required: false)
 utf8proc = dependency('libutf8proc')
-jansson = dependency('jansson', version: '>=2.14')
 zlib = dependency('zlib')
 threads = dependency('threads')
 foreach header : ['uthash.h', 'xxhash.h']

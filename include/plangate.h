@@ -12,6 +12,7 @@
 #include "plangate/compare.h"
 #include "plangate/findings.h"
 #include "plangate/governor.h"
+#include "plangate/json.h"
 #include "plangate/plan.h"
 #include "plangate/read.h"
 #include "plangate/rules.h"

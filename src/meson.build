@@ -9,6 +9,7 @@ subdir('compare')
 subdir('workload')
 subdir('rules')
 subdir('governor')
+subdir('json')
 subdir('cli')
 subdir('cli/report')
 subdir('cli/picture')
@@ -16,7 +17,7 @@ subdir('cli/check')
 subdir('cli/replay')
 subdir('cli/tune')
 
-library_dependencies = [libm, utf8proc, jansson]
+library_dependencies = [libm, utf8proc]
 hidden = {
   'include_directories': private_headers,
   'dependencies': library_dependencies,

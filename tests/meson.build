@@ -49,6 +49,7 @@ subdir('postgresql')
 subdir('reading')
 subdir('capture')
 subdir('engines')
+subdir('json')
 subdir('robustness')
 
 foreach name : ['against_mawk', 'scaling']

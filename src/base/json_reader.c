@@ -2,7 +2,7 @@
 #include "base/json_scan.h"
 
 #include <float.h>
-#include <stdio.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
@@ -21,25 +21,16 @@ bool json_no_memory(struct json_scan *reader)
     return false;
 }
 
-/* strtod rounds correctly, but its decimal point is the locale's, so it is given none. */
+/* Servers print doubles with all 17 digits, which number_parse may miss by the last bit. The text
+ * goes on to a NUL. The "C" locale is built in, so asking for it allocates nothing. */
 static double long_number_value(plangate_text number)
 {
-    enum {
-        KEPT_DIGITS = 40
-    };
-    char text[KEPT_DIGITS + sizeof "e-9223372036854775808"] = "0";
-    plangate_text mantissa = text_head(number, text_span_any(number, "eE"));
-    double given = number_parse(text_skip(text_drop(number, mantissa.size), "eE+"));
-    long long exponent = isnan(given) ? 0 : (long long)fmax(-1e15, fmin(given, 1e15));
-    exponent -= (long long)text_after(mantissa, text_span(mantissa, '.') + 1).size;
-    size_t size = 1;
-    for (plangate_text rest = text_skip(mantissa, "-0."); rest.size; rest = text_drop(rest, 1))
-        if (rest.data[0] != '.' && size < KEPT_DIGITS)
-            text[size++] = rest.data[0];
-        else
-            exponent += rest.data[0] != '.';
-    (void)snprintf(text + size, sizeof text - size, "e%lld", exponent);
-    return number.data[0] == '-' ? -strtod(text, NULL) : strtod(text, NULL);
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return NAN;
+    double value = strtod_l(number.data, NULL, plain);
+    freelocale(plain);
+    return value;
 }
 
 double json_number_of(const struct json_value *value)

@@ -77,7 +77,10 @@ static void add_fractional(struct buffer *out, double value)
     double excess = scaled - (double)digits - 0.5;
     if (excess == 0)
         excess = fma(value, powers_of_ten[places], -scaled);
-    add_fixed(out, digits + (excess > 0 || (excess == 0 && digits % 2)), places);
+    digits += excess > 0 || (excess == 0 && digits % 2);
+    add_fixed(out, digits, places);
+    if (digits % (uint64_t)powers_of_ten[places] == 0)
+        buffer_add(out, ".0"); /* It is whole only by rounding. */
 }
 
 /* Only the digits are taken from printf, as its decimal point is the locale's. */

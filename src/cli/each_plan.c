@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "cli/plan_source.h"
 #include "cli/progress.h"
-#include "cli/report/json_values.h"
 #include "cli/walk.h"
 #include "cli/worker_pool.h"
 
@@ -121,7 +120,6 @@ static void read_piece(const struct plan_visitor *visitor, struct worker *worker
     }
     plangate_plan_free(item.plan);
     task->piece = item.piece;
-    json_keep_values(false); /* The library shares jansson, and so its allocator. */
 }
 
 static void read_file(const struct plan_visitor *visitor, struct worker *worker, struct task task)

@@ -1,7 +1,6 @@
 #include "cli/loading.h"
 
 #include "cli/each_plan.h"
-#include "cli/report/json_values.h"
 
 #include <unistd.h>
 
@@ -152,7 +151,6 @@ void for_each_group(struct report_writer *writer, const plangate_census *census,
             stop_for(writer, status);
         writer_take(writer, &batch);
         plangate_plan_free(plan);
-        json_keep_values(false); /* The library shares jansson, and so its allocator. */
     }
     batch_free(&batch);
 }
@@ -170,7 +168,6 @@ static void visit_pairs(struct report_writer *writer, const plangate_pairing *pa
             visit(context, &batch, pair);
         writer_take(writer, &batch);
         plangate_pair_free(pair);
-        json_keep_values(false);
     }
     if (status != PLANGATE_END)
         stop_for(writer, status);

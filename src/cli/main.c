@@ -1,5 +1,4 @@
 #include "cli/options.h"
-#include "cli/report/json_values.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -25,7 +24,6 @@ int main(int count, char **arguments)
 {
     struct options options;
     enum exit_status status;
-    json_set_up();
     if (options_parse(&options, count, arguments, false, &status)) {
         const struct command_info *command = &commands[options.command];
         status = command->program ? start_program(command, arguments) : command->run(&options);

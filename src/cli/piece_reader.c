@@ -1,7 +1,6 @@
 #include "cli/piece_reader.h"
 
 #include "base/error.h"
-#include "cli/report/json_values.h"
 
 bool piece_reader_open(struct piece_reader *reader, const struct options *options, const char *path,
                        plangate_error *error)
@@ -31,7 +30,6 @@ plangate_status piece_reader_next(struct piece_reader *reader, plangate_piece **
                                   plangate_error *error)
 {
     plangate_status status = plangate_finder_next(reader->finder, piece);
-    json_keep_values(false); /* The library shares jansson, and so its allocator. */
     if (status == PLANGATE_READ_FAILED)
         *error = reader->input.error;
     else if (status == PLANGATE_NO_MEMORY)

@@ -13,8 +13,9 @@ ALLOWED_IMPORTS = re.compile(
         r"""malloc calloc realloc reallocarray free qsort bsearch
         mem(chr|rchr|cmp|cpy|pcpy|mem|move|set) bcmp stpcpy str(n?cmp|r?chr|c?spn|n?len|n?dup|cpy|str)
         v?snprintf basename fnmatch gmtime_r timegm __errno_location __stack_chk_fail
-        fmax fmin floorl? ceil l?l?round pow exp log(2|10)? sqrt nextafterl ldexp
-        utf8proc_\w+ json_\w+""".split()
+        fma fmax fmin floorl? ceil l?l?round pow exp log(2|10)? sqrt nextafterl ldexp
+        utf8proc_\w+""".split()
+        + "newlocale freelocale strtod_l".split()  # For long numbers, in the "C" locale only.
         + "glob globfree stat fopen fread fclose".split()  # OBEY
         + "stdin stdout getc ferror clearerr".split()  # Named by flex's code, and never reached.
     )

@@ -2,7 +2,6 @@
 #include "target.h"
 
 #include "cli/options.h"
-#include "cli/report/json_values.h"
 
 #include <getopt.h>
 #include <sys/mman.h>
@@ -44,7 +43,6 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     REQUIRE(write(file, data, size) == (ssize_t)size);
     char path[32];
     (void)snprintf(path, sizeof path, "/dev/fd/%d", file);
-    json_set_up();
     for (enum command command = 0; command < COMMAND_COUNT; command++)
         if (COMMANDS & 1U << command)
             run(command, format_for(command, size), path);

@@ -22,6 +22,7 @@ TARGETS = {
     "postgresql_text": ("plans", ["testdata/postgresql/**/*.txt", "testdata/postgresql/**/*.log"]),
     "postgresql_json": ("plans", ["testdata/postgresql/**/*.json"]),
     "expressions": ("expressions", ["tests/fuzz/cases/expressions/*"]),
+    "json": ("json", ["tests/fuzz/cases/json/*", "testdata/postgresql/**/*.json"]),
     "unwrapping": ("plans", ["testdata/cases/reading/*.log", "testdata/cases/reading/[deoq]*"]),
     "entries": ("plans", ["testdata/cases/reading/*.txt", "testdata/dumps/*/*"]),
     "sql": ("sql", ["examples/shop/queries/*", "testdata/dumps/*/*"]),

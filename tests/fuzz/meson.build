@@ -18,12 +18,14 @@ foreach name : ['plans', 'rules', 'catalog', 'statistics']
   )
 endforeach
 
-# It calls the parser directly, which the sealed library hides.
-fuzz_programs += executable('expressions', 'expressions.c',
-  dependencies: fuzz_driver,
-  link_whole: [base, generated, core],
-  build_by_default: false,
-)
+# These call what the sealed library hides.
+foreach name : ['expressions', 'json']
+  fuzz_programs += executable(name, name + '.c',
+    dependencies: fuzz_driver,
+    link_whole: [base, generated, core],
+    build_by_default: false,
+  )
+endforeach
 
 site_rules = meson.project_source_root() / 'examples' / 'site.wms'
 foreach name, commands : {'replay': 'FOR(REPLAY)', 'reports': '~(FOR(REPLAY)|FOR(RULES)|FOR(CAPTURE))'}

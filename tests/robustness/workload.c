@@ -140,6 +140,20 @@ static plangate_status govern(const struct site *site, const plangate_plan *plan
     return query ? PLANGATE_OK : PLANGATE_NO_MEMORY;
 }
 
+static plangate_status export_json(const plangate_plan *plan, const plangate_verdict *verdict,
+                                   uint64_t *digest)
+{
+    char *json[2] = {NULL, NULL};
+    plangate_status status = plangate_plan_json(plan, NULL, PLANGATE_JSON_MASK_LITERALS, &json[0]);
+    if (status == PLANGATE_OK)
+        status = plangate_verdict_json(verdict, &(plangate_case){.plan = plan}, 0, &json[1]);
+    for (size_t i = 0; i < COUNT_OF(json); i++) {
+        mix_text(digest, text_of_string(json[i]));
+        plangate_json_free(json[i]);
+    }
+    return status;
+}
+
 static plangate_status compare(const struct site *site, const plangate_plan *plan, uint64_t *digest)
 {
     uint64_t shape = 0;
@@ -180,7 +194,9 @@ static plangate_status digest_plan(const struct site *site, const plangate_plan 
     plangate_judge(&route, &(plangate_case){.plan = plan}, &verdict);
     mix_text(digest,
              (plangate_text){(const char *)verdict.results, route.service->compilation.count});
-    status = compare(site, plan, digest);
+    status = export_json(plan, &verdict, digest);
+    if (status == PLANGATE_OK)
+        status = compare(site, plan, digest);
     return status == PLANGATE_OK ? govern(site, plan, digest) : status;
 }
 

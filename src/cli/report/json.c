@@ -53,12 +53,23 @@ static void add_to_list(struct buffer *out, const json_t *item)
     json_write(out, item);
 }
 
-static void add_item(struct page *page, const json_t *item)
+static void start_item(struct page *page)
+{
+    if (page->style->format != &jsonl_format)
+        buffer_add(&page->out, SEPARATOR "\n");
+}
+
+static void end_item(struct page *page)
 {
     if (page->style->format == &jsonl_format)
-        add_line(page, item);
-    else
-        add_to_list(&page->out, item);
+        buffer_add_char(&page->out, '\n');
+}
+
+static void add_item(struct page *page, const json_t *item)
+{
+    start_item(page);
+    json_write(&page->out, item);
+    end_item(page);
 }
 
 static bool has_items(const struct page *page)
@@ -79,7 +90,9 @@ static void begin(struct page *page)
 
 static void plan(struct page *page, const struct entry *entry)
 {
-    add_item(page, json_entry(page, entry, false));
+    start_item(page);
+    json_write_entry(page, entry);
+    end_item(page);
 }
 
 static void pair(struct page *page, const struct pair *pair)

@@ -19,17 +19,6 @@ static json_t *json_side(struct page *page, const struct entry *entry, uint64_t 
     return JSON_ADD(json_heading(page, entry), {"shape", json_key(shape)}, {"estimates", watched});
 }
 
-json_t *json_diff(const struct page *page, json_t *object, const plangate_diff *diff,
-                  const plangate_plan *plan)
-{
-    char fix[PLANGATE_FIX_SIZE];
-    return JSON_ADD(object, {"status", json_cstring(plangate_drift_name(diff->drift))},
-                    {"wasteful", json_boolean(diff->is_wasteful)},
-                    {"sql_change", json_cstring(diff->sql_change)},
-                    {"summary", json_cstring(diff->summary)},
-                    {"fix", json_cstring(find_fix(page->style, diff, plan, fix) ? fix : NULL)});
-}
-
 json_t *json_pair(struct page *page, const struct pair *pair)
 {
     json_t *changes = json_array();
@@ -44,11 +33,11 @@ json_t *json_pair(struct page *page, const struct pair *pair)
                               {"new_operator", json_operator_id(pair->after.plan, change->after)},
                               {"operand", operand ? json_cstring(operand->name) : NULL}));
     }
-    return JSON_ADD(
-        json_diff(page, JSON_OBJECT({"key", json_key(pair->key)}), pair->diff, pair->after.plan),
-        {"fails", json_boolean(pair->fails)},
-        {"old", json_side(page, &pair->before, pair->before_shape)},
-        {"new", json_side(page, &pair->after, pair->after_shape)}, {"changes", changes});
+    return JSON_ADD(json_keyed_diff(page, pair->key, pair->diff, pair->after.plan),
+                    {"fails", json_boolean(pair->fails)},
+                    {"old", json_side(page, &pair->before, pair->before_shape)},
+                    {"new", json_side(page, &pair->after, pair->after_shape)},
+                    {"changes", changes});
 }
 
 json_t *json_causes(const struct causes *causes)

@@ -4,16 +4,17 @@
 
 #include "cli/report/json_values.h"
 
+/* Writes straight to `page->out`. */
+void json_write_entry(struct page *page, const struct entry *entry);
+
 /* `whole` adds the operators to a plan that was checked; a plan that was not always has them. */
 json_t *json_entry(struct page *page, const struct entry *entry, bool whole);
 json_t *json_heading(struct page *page, const struct entry *entry);
-json_t *json_verdict(struct page *page, const struct entry *entry);
-json_t *json_estimate_value(plangate_operand operand, plangate_estimate estimate);
 json_t *json_operator_id(const plangate_plan *plan, uint32_t position);
 json_t *json_measure(const plangate_plan *plan, plangate_operand operand,
                      plangate_estimate estimate);
-json_t *json_diff(const struct page *page, json_t *object, const plangate_diff *diff,
-                  const plangate_plan *plan);
+json_t *json_keyed_diff(struct page *page, uint64_t key, const plangate_diff *diff,
+                        const plangate_plan *plan);
 json_t *json_pair(struct page *page, const struct pair *pair);
 json_t *json_causes(const struct causes *causes);
 json_t *json_group(struct page *page, const struct group *group);

@@ -91,7 +91,7 @@ json_t *json_outcome(struct page *page, const struct outcome *outcome)
         {"state", json_cstring(plangate_state_name(record->state))},
         {"substate", json_cstring(plangate_substate_name(record->substate))},
         {"warning", json_cstring(plangate_level_name(record->warning))},
-        {"error", record->error ? json_integer(record->error) : json_null()},
+        {"error", record->error ? json_figure(record->error) : json_null()},
         {"fails", json_boolean(outcome->fails)}, {"undecided", json_boolean(record->undecided)},
         {"was_held", json_boolean(record->was_held)},
         {"cancel_failed", json_boolean(record->cancel_failed)},

@@ -1,56 +1,96 @@
 #include "cli/report/json_values.h"
 
 #include "base/arena.h"
+#include "base/json_writer.h"
 #include "cli/report/phrases.h"
-#include "cli/report/terminal.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+/* As base/json_writer.h writes it, but for the end of an array or an object. */
+struct json_piece {
+    char *text;
+    size_t size;
+    size_t capacity;
+    char closer; /* 0 for any other value. */
+};
+
 static _Thread_local struct arena values;
-static _Thread_local bool keeps_values;
+static _Thread_local struct buffer draft;
+
+static void require_memory(bool is_there)
+{
+    if (is_there)
+        return;
+    (void)fputs("plangate: error: out of memory\n", stderr);
+    exit(2); // NOLINT(concurrency-mt-unsafe): the only handler removes temporary files
+}
 
 static void *allocate(size_t size)
 {
     if (!values.newest)
         values.block_size = 64 << 10;
     void *memory = arena_alloc(&values, size);
-    if (!memory) {
-        (void)fputs("plangate: error: out of memory\n", stderr);
-        exit(2); // NOLINT(concurrency-mt-unsafe): the only handler removes temporary files
-    }
+    require_memory(memory);
     return memory;
 }
 
-static void leave(void *memory)
+/* Moves the draft to the end of the value. */
+static json_t *append_draft(json_t *value)
 {
-    (void)memory;
+    require_memory(!draft.failed);
+    size_t size = value->size + draft.size;
+    if (!value->text || size > value->capacity) {
+        value->capacity = value->text ? 2 * size : size;
+        char *larger = allocate(value->capacity);
+        value->text = value->text ? memcpy(larger, value->text, value->size) : larger;
+    }
+    memcpy(value->text + value->size, buffer_text(&draft).data, draft.size);
+    value->size = size;
+    draft.size = 0;
+    return value;
 }
 
-void json_set_up(void)
+struct buffer *json_draft(void)
 {
-    json_set_alloc_funcs(allocate, leave);
-    json_object_seed(1); /* Saves opening /dev/urandom. */
+    return &draft;
 }
 
-void json_keep_values(bool keep)
+json_t *json_drafted(char closer)
 {
-    keeps_values = keep;
-    if (!keep)
-        arena_free(&values);
+    json_t *value = allocate(sizeof *value);
+    *value = (json_t){.closer = closer};
+    return append_draft(value);
+}
+
+json_t *json_object(void)
+{
+    json_begin(&draft, NULL, '{');
+    return json_drafted('}');
+}
+
+json_t *json_array(void)
+{
+    json_begin(&draft, NULL, '[');
+    return json_drafted(']');
+}
+
+json_t *json_null(void)
+{
+    json_put_null(&draft, NULL);
+    return json_drafted(0);
+}
+
+json_t *json_boolean(bool flag)
+{
+    json_put_flag(&draft, NULL, flag);
+    return json_drafted(0);
 }
 
 json_t *json_any_text(plangate_text text)
 {
-    json_t *string = json_stringn(text.size ? text.data : "", text.size);
-    if (string)
-        return string;
-    struct buffer mended = {0};
-    add_plain_lines(&mended, text);
-    string = json_stringn_nocheck(buffer_text(&mended).data, mended.size);
-    buffer_free(&mended);
-    return string;
+    json_put_any_text(&draft, NULL, text);
+    return json_drafted(0);
 }
 
 json_t *json_text(plangate_text text)
@@ -65,19 +105,19 @@ json_t *json_cstring(const char *string)
 
 json_t *json_figure(double value)
 {
-    if (!isfinite(value))
-        return json_null();
-    return value == floor(value) && fabs(value) < 0x1p63 ? json_integer((json_int_t)value)
-                                                         : json_real(value);
+    json_put_figure(&draft, NULL, value);
+    return json_drafted(0);
 }
 
 json_t *json_count(uint64_t count)
 {
-    return json_integer((json_int_t)count);
+    json_put_count(&draft, NULL, count);
+    return json_drafted(0);
 }
 
 json_t *json_take(struct buffer *buffer)
 {
+    require_memory(!buffer->failed);
     json_t *string = json_text(buffer_text(buffer));
     buffer_free(buffer);
     return string;
@@ -97,41 +137,36 @@ json_t *json_key(uint64_t key)
     return json_take(&digits);
 }
 
+static void put_value(struct buffer *out, const json_t *value)
+{
+    buffer_add_text(out, (plangate_text){value->text, value->size});
+    if (value->closer)
+        json_end(out, value->closer);
+}
+
 json_t *json_add_fields(json_t *object, const struct json_field *fields, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (fields[i].value)
-            json_object_set_new_nocheck(object, fields[i].key, fields[i].value);
-    return object;
+    for (size_t i = 0; i < count; i++) {
+        if (!fields[i].value)
+            continue;
+        json_add_quoted(&draft, text_of_string(fields[i].key));
+        buffer_add_char(&draft, ':');
+        put_value(&draft, fields[i].value);
+    }
+    return append_draft(object);
 }
 
 void json_push(json_t *array, json_t *value)
 {
-    json_array_append_new(array, value);
-}
-
-json_t *json_sorted(const json_t *array, int (*compare)(const void *a, const void *b))
-{
-    size_t count = json_array_size(array);
-    json_t **items = allocate(count * sizeof(json_t *));
-    for (size_t i = 0; i < count; i++)
-        items[i] = json_array_get(array, i);
-    qsort(items, count, sizeof(json_t *), compare);
-    json_t *sorted = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_push(sorted, items[i]);
-    return sorted;
-}
-
-static int add_bytes(const char *bytes, size_t size, void *out)
-{
-    buffer_add_text(out, (plangate_text){bytes, size});
-    return 0;
+    if (value)
+        put_value(&draft, value);
+    append_draft(array);
 }
 
 void json_write(struct buffer *out, const json_t *value)
 {
-    json_dump_callback(value, add_bytes, out,
-                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-    json_keep_values(keeps_values);
+    put_value(out, value);
+    json_finish(out);
+    arena_free(&values);
+    buffer_free(&draft);
 }

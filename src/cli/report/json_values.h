@@ -1,19 +1,18 @@
-/* Values for jansson, and their way into a buffer.
+/* Pieces of JSON text, for a report that is put together out of order.
  *
- * Values live until the next json_write on their thread, and are never freed one by one. Running
- * out of memory ends the process, as jansson would otherwise leave fields out without a word. */
+ * Adding a value to another copies its text, so finish it first, and add each key once. Values live
+ * until the next json_write on their thread. Running out of memory ends the process. */
 #ifndef CLI_REPORT_JSON_VALUES_H
 #define CLI_REPORT_JSON_VALUES_H
 
 #include "cli/report/report.h"
 
-#include <jansson.h>
+typedef struct json_piece json_t;
 
-/* Call once, before any thread uses jansson. */
-void json_set_up(void);
-
-/* While this is on, json_write leaves the values alone. Turning it off frees them. */
-void json_keep_values(bool keep);
+json_t *json_object(void);
+json_t *json_array(void);
+json_t *json_null(void);
+json_t *json_boolean(bool flag);
 
 /* Each gives null for what is absent: empty text, a NULL string, NAN. */
 json_t *json_text(plangate_text text);
@@ -45,8 +44,10 @@ json_t *json_add_fields(json_t *object, const struct json_field *fields, size_t 
 
 void json_push(json_t *array, json_t *value);
 
-/* `compare` gets pointers to two `json_t *`. */
-json_t *json_sorted(const json_t *array, int (*compare)(const void *a, const void *b));
+/* Write one value to the draft with base/json_writer.h, and then take it. Leave an array or an
+ * object open, and give the bracket that ends it; give 0 for any other value. */
+struct buffer *json_draft(void);
+json_t *json_drafted(char closer);
 
 /* Writes the value on one line, then releases all values. */
 void json_write(struct buffer *out, const json_t *value);

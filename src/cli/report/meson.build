@@ -11,7 +11,6 @@ command_sources += files(
   'json_rules.c',
   'json_top.c',
   'json_values.c',
-  'json_verdict.c',
   'junit.c',
   'markdown.c',
   'markup.c',
