@@ -39,7 +39,7 @@ struct client_line {
 
 struct line_form {
     const char *pattern; /* As in base/pattern.h. Its first byte stands for itself. */
-    enum line_role role;
+    enum line_role role; /* LINE_OTHER leaves the line to other clients. */
 };
 
 enum command_kind {
@@ -53,8 +53,9 @@ enum command_kind {
 struct client_command {
     enum command_kind kind;
     plangate_text name; /* Of the statement that it prepares, explains or executes. */
-    plangate_text sql;  /* What it prepares or explains. */
+    plangate_text sql;  /* What it prepares or explains, or what a client may show a plan of. */
     bool owes_plan;
+    bool keeps_subject; /* It shows the plan of what an earlier command has explained. */
     /* A directive can start or end a block whose commands are echoed but may not run. Each kind of
      * block has a bit. */
     unsigned starts_blocks;

@@ -71,6 +71,8 @@ struct engine {
 
     const struct engine_predicates *predicates; /* See plan/predicates.h. */
 
+    const char *statistics_command; /* Takes a table that a warning names. May be NULL. */
+
     const char *cost_unit;
     double cost_floor;           /* A change in cost below this is never material. */
     const struct prices *prices; /* NULL where costs are compared as they are printed. */

@@ -1,4 +1,5 @@
 library_sources += files(
+  'aliases.c',
   'column_table.c',
   'engines.c',
   'json_extent.c',
@@ -6,6 +7,8 @@ library_sources += files(
 )
 
 subdir('db2')
+subdir('impala')
 subdir('mysql')
 subdir('neoview')
+subdir('oracle')
 subdir('postgresql')

@@ -8,7 +8,7 @@ static plangate_result is_wasteful(const struct probe *probe, struct search sear
     const double least_per_run = 500;
     const plangate_operator *op = probe->op;
     if ((!(op->traits & PLANGATE_FILTERED) && !search.join) ||
-        (op->traits & PLANGATE_FEEDS_FETCH) || probe->node->remote)
+        (op->traits & PLANGATE_FEEDS_FETCH) || probe->node->remote || !has_indexes(probe->plan))
         return PLANGATE_RESULT_FALSE;
     if (isnan(search.kept))
         return PLANGATE_RESULT_UNKNOWN;
@@ -21,6 +21,8 @@ static plangate_result conclude_waste(const struct probe *probe, plangate_result
                                       struct search search)
 {
     double kept = round(search.kept);
+    if (search.is_blind)
+        return CONCLUDE(probe, result, "it reads %s to filter them", ROWS(search.read));
     if (search.is_guess)
         return CONCLUDE(probe, result, "a scan that costs %s keeps %s",
                         FIGURE(round(probe->op->cost)),
@@ -75,12 +77,13 @@ static plangate_result selective_filter(const struct probe *probe)
 {
     struct search search = search_of(probe);
     plangate_result result = is_wasteful(probe, search, VERY_WASTEFUL);
-    if (!result || probe->op->removed_rows >= MANY_ROWS ||
+    if (!result || after_filter(probe->node)->op.removed_rows >= MANY_ROWS ||
         reads_of(probe->plan, probe->node).value >= LARGE_ROWS)
         return PLANGATE_RESULT_FALSE;
     struct predicates predicates;
     list_search_predicates(&predicates, probe, search);
-    if (find_cause(&predicates, CAUSE_NONE) || (search.join && !names_columns(&predicates)))
+    if (find_cause(&predicates, CAUSE_NONE) || (search.join && !names_columns(&predicates)) ||
+        !is_selective(search, &predicates))
         return PLANGATE_RESULT_FALSE;
     return explain_search(probe, conclude_waste(probe, result, search));
 }

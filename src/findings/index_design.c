@@ -113,7 +113,7 @@ void add_index_direction(struct phrase *sql, const struct index_key *key)
     phrase_add_text(sql, key->direction);
 }
 
-static bool is_plain_name(plangate_text name)
+bool is_plain_name(plangate_text name)
 {
     for (size_t i = 0; i < name.size; i++)
         if (!is_name_char(name.data[i]) && name.data[i] != '.')

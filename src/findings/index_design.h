@@ -39,6 +39,9 @@ void add_index_key(struct phrase *sql, const plangate_plan *plan, const struct i
 
 void add_index_direction(struct phrase *sql, const struct index_key *key);
 
+/* Whether it can stand in SQL without quotes, but for reserved words. It may be dotted. */
+bool is_plain_name(plangate_text name);
+
 /* An engine's `write_index`, where indexes need a name and their keys must be columns. */
 bool write_named_index(const plangate_plan *plan, const plangate_operator *scan,
                        const struct index_design *design, struct phrase *sql);

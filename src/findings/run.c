@@ -92,6 +92,10 @@ static plangate_result rows_removed(const struct probe *probe)
     plangate_result result = counted(probe, op->removed_rows, fmax(MANY_ROWS, 9 * op->actual_rows));
     result = CONCLUDE(probe, result, "its filter removed %s, and kept %s", ROWS(op->removed_rows),
                       FIGURE(round(op->actual_rows)));
+    const struct node *scan = first_input(probe->plan, probe->node);
+    if (scan && scan->filter)
+        return explain_search(
+            &(struct probe){probe->plan, scan, &scan->op, probe->finding, probe->remedy}, result);
     if (op->join_method != PLANGATE_JOIN_NESTED)
         return explain_search(probe, result);
     if (probe->remedy)

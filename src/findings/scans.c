@@ -30,11 +30,12 @@ static plangate_result repeated_scan(const struct probe *probe)
 static plangate_result few_rows_kept(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
-    if (!isnan(op->removed_rows) || op->access == PLANGATE_ACCESS_UNIQUE ||
-        probe->node->share < 1 || (op->traits & PLANGATE_FEEDS_FETCH))
+    if (!isnan(after_filter(probe->node)->op.removed_rows) ||
+        op->access == PLANGATE_ACCESS_UNIQUE || probe->node->share < 1 ||
+        (op->traits & PLANGATE_FEEDS_FETCH))
         return PLANGATE_RESULT_FALSE;
     plangate_estimate reads = reads_of(probe->plan, probe->node);
-    double kept = rows_of(probe->plan, probe->node).value;
+    double kept = rows_of(probe->plan, after_filter(probe->node)).value;
     plangate_result result = result_and(reaches(reads, LARGE_ROWS), reaches(reads, 100 * kept));
     return explain_search(probe, CONCLUDE(probe, result, "it reads %s to keep %s",
                                           ROWS(reads.value), FIGURE(round(kept))));

@@ -16,7 +16,7 @@ static bool removes_duplicates(const plangate_plan *plan, const struct node *nod
 static void find_selective_join(struct search *search, const struct probe *probe)
 {
     const plangate_plan *plan = probe->plan;
-    const struct node *side = probe->node;
+    const struct node *side = after_filter(probe->node);
     const struct node *join = parent_of(plan, side);
     for (int i = 0; i < MAX_WRAPPERS && join && !is_subplan(side) &&
                     (passes_rows_on(join) || removes_duplicates(plan, join));
@@ -41,7 +41,8 @@ struct search search_of(const struct probe *probe)
     const struct node *node = probe->node;
     const plangate_operator *op = probe->op;
     plangate_estimate reads = reads_of(probe->plan, node);
-    struct search search = {.read = reads.value, .kept = rows_of(probe->plan, node).value};
+    struct search search = {.read = reads.value,
+                            .kept = rows_of(probe->plan, after_filter(node)).value};
     double guess = node->likely_reads * op->requests * node->copies * node->share;
     if (reads.quality >= PLANGATE_AT_LEAST && reads_all_rows(op) && guess > search.read) {
         search.read = guess;
@@ -49,6 +50,9 @@ struct search search_of(const struct probe *probe)
     }
     if (op->access == PLANGATE_ACCESS_FULL && search.kept >= SOME_ROWS)
         find_selective_join(&search, probe);
+    search.is_blind = node->has_guessed_filter && reads_all_rows(op) && !search.join &&
+                      !has_run(probe->plan, node);
+    search.kept = search.is_blind ? 0 : search.kept;
     return search;
 }
 
@@ -59,6 +63,18 @@ void list_search_predicates(struct predicates *predicates, const struct probe *p
     if (search.join)
         add_predicates(predicates, probe->plan, &search.join->op, CLAUSE_JOIN, probe->op);
     add_predicates(predicates, probe->plan, probe->op, CLAUSE_KEY | CLAUSE_FILTER, probe->op);
+    if (probe->node->filter)
+        add_predicates(predicates, probe->plan, &probe->node->filter->op, CLAUSE_FILTER, probe->op);
+}
+
+bool is_selective(struct search search, const struct predicates *predicates)
+{
+    for (uint32_t i = 0; i < predicates->count && search.is_blind; i++) {
+        enum predicate_form form = predicates->items[i].form;
+        if (form == FORM_EQUALITY || form == FORM_LIST || form == FORM_PREFIX)
+            return true;
+    }
+    return !search.is_blind;
 }
 
 static enum cause cause_in(const struct predicate *predicate)
@@ -161,7 +177,8 @@ void add_cause(struct phrase *words, const plangate_operator *scan,
 void propose_index(const struct probe *probe, const plangate_operator *scan,
                    const struct index_design *design)
 {
-    if (!probe->remedy || !scan->table.size || (scan->traits & PLANGATE_NAME_CUT))
+    if (!probe->remedy || !scan->table.size || (scan->traits & PLANGATE_NAME_CUT) ||
+        !has_indexes(probe->plan))
         return;
     struct phrase sql = phrase_in(probe->remedy->fix, sizeof probe->remedy->fix);
     if (!probe->plan->engine->predicates->write_index(probe->plan, scan, design, &sql) ||
@@ -198,10 +215,16 @@ plangate_result explain_search(const struct probe *probe, plangate_result result
     if (result != PLANGATE_RESULT_TRUE || (!probe->finding && !probe->remedy) ||
         probe->op->kind != PLANGATE_KIND_SCAN)
         return result;
+    if (!has_indexes(probe->plan)) {
+        if (probe->remedy)
+            probe->remedy->advice = "if few of its rows are needed, partition or sort the table by "
+                                    "the columns that it is searched by";
+        return result;
+    }
     struct search search = search_of(probe);
     struct predicates predicates;
     list_search_predicates(&predicates, probe, search);
-    bool would_gain = search.read >= WASTEFUL * search.kept;
+    bool would_gain = search.read >= WASTEFUL * search.kept && is_selective(search, &predicates);
     const struct predicate *cause = would_gain ? find_cause(&predicates, CAUSE_NONE) : NULL;
     if (probe->finding && names_columns(&predicates)) {
         struct phrase words = evidence_of(probe);

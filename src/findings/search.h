@@ -16,6 +16,7 @@ struct search {
     double read;
     double kept;
     bool is_guess;           /* `read` comes from the scan's cost. */
+    bool is_blind;           /* The engine has only guessed what is kept, which is taken as 0. */
     const struct node *join; /* It, and not the scan's own filter, discards the rows. */
 };
 
@@ -36,6 +37,9 @@ struct search search_of(const struct probe *probe);
 /* The scan's own, and those of the join that discards its rows. */
 void list_search_predicates(struct predicates *predicates, const struct probe *probe,
                             struct search search);
+
+/* Whether an index is likely to pay. Without figures, only an equality suggests that. */
+bool is_selective(struct search search, const struct predicates *predicates);
 
 /* Whether one that is no key has a column. */
 bool names_columns(const struct predicates *predicates);
@@ -66,6 +70,11 @@ void add_searched_columns(struct phrase *words, plangate_text table,
 
 /* Adds `opening` to the evidence, and then the columns in a list of expressions, if it has any. */
 void name_columns(const struct probe *probe, const char *opening, plangate_text list);
+
+static inline bool has_indexes(const plangate_plan *plan)
+{
+    return plan->engine->predicates->write_index;
+}
 
 static inline plangate_text table_name(const plangate_operator *scan)
 {

@@ -1,5 +1,26 @@
 /* Checks on the plan as a whole, and on what its estimates are worth. */
 #include "findings/check.h"
+#include "findings/index_design.h"
+
+/* Where each warning is the name of a table, as many of them as fit. */
+static void propose_statistics(const struct probe *probe)
+{
+    const plangate_summary *summary = &probe->plan->summary;
+    struct phrase sql = phrase_in(probe->remedy->fix, sizeof probe->remedy->fix);
+    for (uint32_t i = 0; i < summary->warning_count; i++) {
+        size_t whole = sql.size;
+        plangate_text table = summary->warnings[i].message;
+        phrase_add(&sql, i ? " " : "");
+        phrase_add(&sql, probe->plan->engine->statistics_command);
+        phrase_add(&sql, " ");
+        phrase_add_text(&sql, table);
+        phrase_add(&sql, ";");
+        if (sql.is_altered || !is_plain_name(table)) {
+            probe->remedy->fix[whole] = '\0';
+            return;
+        }
+    }
+}
 
 static plangate_result missing_statistics(const struct probe *probe)
 {
@@ -8,6 +29,8 @@ static plangate_result missing_statistics(const struct probe *probe)
     for (uint32_t i = 0; i < probe->plan->summary.warning_count; i++)
         warnings += probe->plan->summary.warnings[i].missing_statistics;
     plangate_result result = reaches(flag, 1);
+    if (probe->remedy && probe->plan->engine->statistics_command)
+        propose_statistics(probe);
     return warnings
                ? CONCLUDE(probe, result, "the compiler gave %u warning%s of missing statistics",
                           warnings, warnings == 1 ? "" : "s")

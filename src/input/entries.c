@@ -239,7 +239,9 @@ static bool take_echoed_statement(plangate_finder *finder)
     if (is_output && !text_starts_nocase(finder->line.text, "explain"))
         return false;
     const struct engine *engine = echoing_engine(finder->line.text);
-    if (!engine)
+    /* An operator may be named like the statement that it carries out. */
+    if (!engine || (text_ends_nocase(finder->line.text, "]") &&
+                    entries_probe(finder, NULL).certainty == SURELY_A_PLAN))
         return false;
     restore_frame(finder);
     take_statement(finder, engine, finder->line.text, false);

@@ -39,6 +39,7 @@ struct session {
     struct buffer name;
     struct buffer comment_name; /* From "-- name: x". It outranks the other. */
     struct buffer sql;
+    struct buffer latest_run; /* A client may show its plan without being asked. */
     struct buffer parameters;
     struct buffer warnings; /* Those that belong to no PREPARE. */
 

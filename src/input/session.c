@@ -33,7 +33,8 @@ static void explain(plangate_finder *finder, const struct client_command *comman
     struct session *session = &finder->entries.session;
     session->kind = COMMAND_EXPLAIN;
     set_text(&session->name, command->name);
-    set_text(&session->sql, command->sql);
+    if (!command->keeps_subject)
+        set_text(&session->sql, command->sql);
     finder_check_memory(finder, !session->name.failed && !session->sql.failed);
     if (command->owes_plan)
         entries_promise(finder, PROMISED_BY_EXPLAIN, session->line);
@@ -58,6 +59,10 @@ static void run_command(plangate_finder *finder, plangate_text sql)
         entries_settle(finder);
     session_note_name(session, &engine->sql, sql);
     session->has_failed = false;
+    if (RARELY(command.kind == COMMAND_OTHER && command.sql.size)) {
+        set_text(&session->latest_run, command.sql);
+        finder_check_memory(finder, !session->latest_run.failed);
+    }
     if (command.kind == COMMAND_EXPLAIN)
         explain(finder, &command);
     else if (command.kind == COMMAND_PREPARE)
@@ -149,6 +154,7 @@ void session_free(struct session *session)
     buffer_free(&session->name);
     buffer_free(&session->comment_name);
     buffer_free(&session->sql);
+    buffer_free(&session->latest_run);
     buffer_free(&session->parameters);
     buffer_free(&session->warnings);
 }

@@ -29,6 +29,14 @@ static bool opens_as_prose(const struct sql_dialect *dialect, plangate_text line
                 : pattern_matches(last.text, "%w'") && !pattern_matches(last.text, "%[benxBENX]'"));
 }
 
+static bool is_prose_after_prompt(const struct typing *typing, plangate_text line)
+{
+    const struct client *client = typing->engine->client;
+    line = text_trim_start(line);
+    return client->starts_statement && !client->always_prompts && is_letter(line.data[0]) &&
+           (!echoing_engine(line) || opens_as_prose(typing->lexer.dialect, line));
+}
+
 void add_statement_line(plangate_finder *finder, struct buffer *statement, plangate_text text)
 {
     if (statement->size < PLANGATE_MAX_LINE_BYTES) {
@@ -78,8 +86,10 @@ static void add_line(plangate_finder *finder, struct typing *typing, plangate_te
     const struct client *client = typing->engine->client;
     typing->has_ended |=
         client->ends_statement && !typing->lexer.open && client->ends_statement(text);
-    if (typing->lexer.open && !was_open && !typing->has_prompt && !finder->entries.has_run &&
-        opens_as_prose(typing->lexer.dialect, text)) {
+    /* What seems a prompt may be the sign of a comment, with prose after it. */
+    if (typing->lexer.open && !was_open && !finder->entries.has_run &&
+        (typing->has_prompt ? typed->size == text.size + 1 && is_prose_after_prompt(typing, text)
+                            : opens_as_prose(typing->lexer.dialect, text))) {
         typed->size = 0;
         typing->lexer.open = SQL_SPACE;
         typing->has_ended = true;

@@ -109,7 +109,8 @@ static bool is_parallel(const plangate_fragment *fragment)
 /* Whether the operator's rows leave for another process. WMS does not count the disk process. */
 static bool crosses(const struct node *node, const plangate_fragment *fragment)
 {
-    return is_parallel(fragment) || node->opens >= PLANGATE_FRAGMENT_PARALLEL;
+    return !node->sends_nothing &&
+           (is_parallel(fragment) || node->opens >= PLANGATE_FRAGMENT_PARALLEL);
 }
 
 static plangate_estimate exchanged_rows(const plangate_plan *plan, const struct node *node)
@@ -151,12 +152,16 @@ static plangate_estimate rescanned_rows(const plangate_plan *plan, const struct 
     if (op->accessed.quality >= PLANGATE_AT_LEAST && plan->engine->prices)
         rows = fmax(rows,
                     op->own_cost / plan->engine->prices->scanned_row * op->requests * scan->share);
+    else if (op->accessed.quality >= PLANGATE_AT_LEAST)
+        rows = fmax(rows, scan->likely_reads * op->requests * scan->share);
     return estimate_of(rows >= large_table * op->requests ? rows : 0, PLANGATE_APPROXIMATE);
 }
 
-static plangate_estimate rows_read(const plangate_operator *op)
+static plangate_estimate rows_read(const struct node *scan)
 {
-    bool may_hide_rows = (op->traits & PLANGATE_FILTERED) && isnan(op->removed_rows);
+    const plangate_operator *op = &scan->op;
+    bool may_hide_rows =
+        (op->traits & PLANGATE_FILTERED) && !scan->filter && isnan(op->removed_rows);
     return estimate_of(op->actual_rows + (op->removed_rows > 0 ? op->removed_rows : 0),
                        may_hide_rows ? PLANGATE_APPROXIMATE : PLANGATE_EXACT);
 }
@@ -185,7 +190,7 @@ ALWAYS_INLINE plangate_estimate whole_plan_part(const plangate_plan *plan, plang
     case PLANGATE_ACTUAL_PAGES:
         return exactly(root->actual_pages);
     default:
-        return exactly(root->cost);
+        return estimate_of(root->cost, plan->cost_quality);
     }
 }
 
@@ -237,14 +242,14 @@ ALWAYS_INLINE bool part_of(const plangate_plan *plan, const struct node *node,
         return gives(part, UNKNOWN_ESTIMATE,
                      op->access == PLANGATE_ACCESS_UNKNOWN && (is_scan || hides_work));
     case PLANGATE_EST_SCAN_OUTPUT_ROWS:
-        return gives(part, op->total_rows, is_scan);
+        return gives(part, after_filter(node)->op.total_rows, is_scan);
     case PLANGATE_EST_RESCANNED_ROWS:
         return op->requests >= MANY_REQUESTS && op->access == PLANGATE_ACCESS_FULL && is_scan &&
                gives(part, rescanned_rows(plan, node), true);
     case PLANGATE_ACTUAL_ROWS_READ:
         if (isnan(op->actual_rows))
             return gives(part, UNKNOWN_ESTIMATE, true);
-        return is_scan && gives(part, rows_read(op), true);
+        return is_scan && gives(part, rows_read(node), true);
     case PLANGATE_NUM_JOINS:
         return gives(part, is_join ? exactly(joins_in(plan, node)) : NONE_SHOWN, true);
     case PLANGATE_CROSS_PRODUCT:
@@ -344,6 +349,9 @@ void derive_estimates(plangate_plan *plan)
 #pragma GCC unroll 32
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
         plan->estimates[operand] = settle(tallies[operand]);
+    plangate_estimate *instances = &plan->estimates[PLANGATE_NUM_ESPS];
+    if (plan->max_instances && instances->value > plan->max_instances)
+        instances->value = plan->max_instances;
 }
 
 bool plangate_plan_source(const plangate_plan *plan, plangate_operand operand, uint32_t position,

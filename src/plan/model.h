@@ -65,6 +65,10 @@ struct node {
     double copies;      /* How many processes each return `rows`; 1 where that is their sum. */
     double dumped_rows; /* The size that its dump gives its table; 0 if it gives none. */
     double shared_by;   /* How many processes share the reading of its table. */
+    /* A scan's parent, where that is an operator of its own for the scan's filter; else NULL. */
+    const struct node *filter;
+    bool has_guessed_filter; /* No statistics tell the engine how many rows that keeps. */
+    bool sends_nothing;      /* It is the top of a fragment, but its rows stay in their process. */
     bool name_is_cut;
     bool derives_own_cost; /* It is not printed, and is what the children leave of the total. */
     bool needs_memory; /* So a plan's memory is only a lower bound if this one's is not printed. */
@@ -72,7 +76,7 @@ struct node {
     bool has_actual_reads;
     double actual_reads;     /* Rows that a scan read in all. */
     double actual_copies;    /* How many processes really ran it side by side; 0 if unknown. */
-    double likely_reads;     /* Per request, as its cost suggests. Only findings rest on it. */
+    double likely_reads;     /* Per request, as its cost suggests. */
     double min_share;        /* Of its input that a row limit reads, with the rows that it skips. */
     uint32_t slice;          /* The engine's own id for the fragment that it opens, or 0. */
     plangate_text base_name; /* Without words such as "parallel", where the engine adds them. */
@@ -98,6 +102,8 @@ struct plangate_plan {
 
     /* What the text says of the plan as a whole. */
     plangate_quality row_quality; /* Of every printed row count; unknown where they are fake. */
+    plangate_quality cost_quality;
+    uint32_t max_instances; /* The processes that all fragments share; 0 if each has its own. */
     plangate_estimate seconds;
     plangate_estimate cpu_seconds;
     plangate_estimate memory_kb; /* Where it is unknown, the operators' own figures are added up. */
@@ -134,6 +140,12 @@ static inline struct node *plan_child(const plangate_plan *plan, uint32_t parent
 static inline bool is_subplan(const struct node *node)
 {
     return node->op.role >= PLANGATE_ROLE_SUBPLAN;
+}
+
+/* The operator whose rows are those that pass the node's filter. */
+static inline const struct node *after_filter(const struct node *node)
+{
+    return node->filter ? node->filter : node;
 }
 
 /* Whether it is of an unknown type, and has two inputs or more. */

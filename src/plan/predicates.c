@@ -222,6 +222,16 @@ static struct predicate predicate_of(struct context context, enum clause clause,
     return predicate;
 }
 
+/* In a join, a column without a table is the scan's only if the other is known not to be. A scan
+ * without an alias may have one that the plan does not print. */
+static bool is_ambiguous(const struct term *condition, const plangate_operator *scan)
+{
+    for (const struct term *part = first_part(condition); part <= condition; part++)
+        if (part->kind == TERM_COLUMN && !part->qualifier.size)
+            return !scan->alias.size;
+    return false;
+}
+
 static void add_conjuncts(struct predicates *list, const plangate_plan *plan,
                           const plangate_operator *op, enum clause clause,
                           const plangate_operator *scan, const struct term *top)
@@ -232,8 +242,9 @@ static void add_conjuncts(struct predicates *list, const plangate_plan *plan,
          term = last_joined(operand_before(top, term), TERM_AND))
         conjuncts[count++] = term;
     while (count-- && list->count < MAX_PREDICATES)
-        list->items[list->count++] =
-            predicate_of(context_for(plan, op, scan, conjuncts[count]), clause, conjuncts[count]);
+        if (!scan || op->kind != PLANGATE_KIND_JOIN || !is_ambiguous(conjuncts[count], scan))
+            list->items[list->count++] = predicate_of(context_for(plan, op, scan, conjuncts[count]),
+                                                      clause, conjuncts[count]);
 }
 
 void add_predicates(struct predicates *list, const plangate_plan *plan, const plangate_operator *op,

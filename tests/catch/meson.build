@@ -24,3 +24,10 @@ benchmark('capture_rates', python,
   depends: [plangate, capture],
   timeout: 3600,
 )
+
+benchmark('mysql_rates', python,
+  args: files('mysql_rates.py'),
+  env: catch_environment,
+  depends: plangate,
+  timeout: 3600,
+)

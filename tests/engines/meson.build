@@ -2,7 +2,7 @@
 engines_environment = test_environment
 engines_environment.set('PYTHONPATH', meson.project_source_root() / 'tests/cli')
 
-foreach name : ['mysql', 'mysql_live']
+foreach name : ['corpus', 'impala', 'mysql', 'mysql_live', 'oracle']
   test('engines_' + name, python,
     args: ['-m', 'unittest', 'test_' + name],
     workdir: meson.current_source_dir(),

@@ -128,6 +128,7 @@ static void derive_figures(plangate_plan *plan, struct node *node)
     /* A window may print a cost of 0 above its input's. */
     if (isnan(op->cost) || (op->cost == 0 && op->kind != PLANGATE_KIND_LIMIT)) {
         op->cost = 0;
+        plan->cost_quality = PLANGATE_APPROXIMATE;
         FOR_EACH_CHILD (child, plan, node->position)
             op->cost += is_subplan(plan->nodes[child]) ? 0 : plan->nodes[child]->op.cost;
     }
@@ -150,6 +151,17 @@ static void derive_subqueries(const plangate_plan *plan, struct node *node)
         if (child->op.actual_ms > 0 && !isnan(node->op.own_ms))
             node->op.own_ms = fmax(0, node->op.own_ms - child->op.actual_ms);
     }
+}
+
+/* Without an index or a histogram, MySQL takes an equality to keep a tenth, and MariaDB all. */
+static void tie_to_scan(struct node *scan, const struct node *filter)
+{
+    const double least_guess = 0.09;
+    if (scan->op.kind != PLANGATE_KIND_SCAN)
+        return;
+    scan->filter = filter;
+    scan->has_guessed_filter = filter->op.rows >= least_guess * scan->op.rows;
+    scan->op.traits |= PLANGATE_FILTERED;
 }
 
 static bool interpret_operator(struct builder *builder, struct node *node)
@@ -177,6 +189,8 @@ static bool interpret_operator(struct builder *builder, struct node *node)
         node->reads = estimate_of(op->rows, PLANGATE_APPROXIMATE);
     if (op->kind == PLANGATE_KIND_JOIN)
         note_condition(plan, node);
+    if (mysql_is_filter(node))
+        tie_to_scan(first_input(plan, node), node);
     derive_subqueries(plan, node);
     return true;
 }

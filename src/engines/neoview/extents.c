@@ -162,7 +162,9 @@ static bool is_function_heading(plangate_text line)
 static void take_function_table(plangate_finder *finder)
 {
     plangate_text heading = buffer_text(&finder->entries.previous);
-    bool is_sure = has_children(columns_in(heading));
+    const struct session *session = &finder->entries.session;
+    bool is_foreign = session->has_prompts && session->engine != &neoview_engine;
+    bool is_sure = has_children(columns_in(heading)) && !is_foreign;
     uint32_t rows = 0;
     numbered_start_line(&finder->plan, finder->entries.previous_line);
     finder_keep_text(finder, heading);

@@ -1,0 +1,174 @@
+/* Where Impala's plans start and end. */
+#include "base/pattern.h"
+#include "engines/impala/reader.h"
+#include "input/finder.h"
+
+#define OLD_FORM_REFUSAL                                                                         \
+    "a plan in a format that is not read: it is from Impala 1, StarRocks or Doris\nkeep it out " \
+    "of the files that are checked"
+
+static bool is_fragment(plangate_text line)
+{
+    return line.data[0] == 'F' && pattern_matches(line, "F%d:PLAN FRAGMENT [");
+}
+
+static bool is_old_fragment(plangate_text line)
+{
+    return pattern_matches(line, "PLAN FRAGMENT %d");
+}
+
+/* A profile's summary has rows that start the same way, and go on with figures. */
+static bool is_operator(plangate_text line)
+{
+    if (is_digit(line.data[0]))
+        return pattern_take(&line, "%9%d:") && impala_is_description(line);
+    return impala_is_description(line) && impala_operator_named(line, true);
+}
+
+static bool starts_header(plangate_text line)
+{
+    return text_starts_nocase(line, "Max Per-Host Resource Reservation:") ||
+           text_starts_nocase(line, "Per-Host Resource Reservation:") ||
+           text_starts_nocase(line, "Per-Host Resource Estimates:") ||
+           text_starts_nocase(line, "Estimated Per-Host Requirements:");
+}
+
+static void refuse_old_form(plangate_finder *finder)
+{
+    entries_refuse(finder, finder->line.number, OLD_FORM_REFUSAL);
+    size_t margin = line_margin(&finder->line).size;
+    while (finder_next_line(finder))
+        if (line_margin(&finder->line).size <= margin && !is_old_fragment(finder->line.text)) {
+            finder_unread(finder);
+            break;
+        }
+}
+
+static void keep_line(plangate_finder *finder, size_t margin)
+{
+    const struct line *line = &finder->line;
+    size_t own = line_margin(line).size;
+    finder_start_line(finder);
+    if (RARELY(line->has_tabs)) {
+        own = line_indent(line);
+        buffer_repeat(&finder->plan.text, ' ', own > margin ? own - margin : 0);
+        own = 0;
+    }
+    finder_keep_text(finder, text_between(line->text.data - (own > margin ? own - margin : 0),
+                                          text_end(line->text)));
+}
+
+/* Returns whether a tree follows, which the finder is then at. A warning is part of the header. */
+static bool keep_header(plangate_finder *finder, size_t margin)
+{
+    do {
+        plangate_text line = finder->line.text;
+        if (is_fragment(line) || is_old_fragment(line) || is_operator(line))
+            return true;
+        const struct client_line *said = finder_client_line(finder);
+        bool is_next =
+            numbered_count(&finder->plan) > 1 && text_starts_nocase(line, "Max Per-Host");
+        if (is_next || is_border(line) || line.data[0] == '|' || said->role == LINE_PROMPT ||
+            said->role == LINE_TRAILER || said->role == LINE_HEADING) {
+            finder_unread(finder);
+            return false;
+        }
+        keep_line(finder, margin);
+    } while (finder_next_line(finder));
+    return false;
+}
+
+/* The lines below a fragment's heading that may stand in the first column. */
+static bool is_about_fragment(plangate_text line)
+{
+    return text_starts_nocase(line, "Per-Host Resources:") ||
+           text_starts_nocase(line, "Per-Host Shared") ||
+           text_starts_nocase(line, "Per-Instance") ||
+           text_starts_nocase(line, "max-parallelism=") ||
+           text_starts_nocase(line, "cost-total=") || text_starts_nocase(line, "SumCost:");
+}
+
+/* The leaf in the first column is the last operator, unless each fragment has a tree. */
+static void keep_tree(plangate_finder *finder, size_t margin)
+{
+    bool has_operator = false;
+    bool has_trees = false;
+    bool has_leaf = false;
+    do {
+        plangate_text line = finder->line.text;
+        bool is_indented = line_indent(&finder->line) > margin;
+        if (line.data[0] == '|' && !has_leaf && !finder->line.follows_blank) {
+            /* Most lines are of this kind. */
+        } else if (is_indented && !(finder->line.follows_blank && has_leaf)) {
+            has_trees |= !has_operator && is_operator(line);
+            has_leaf = has_operator && !has_trees;
+            has_operator |= has_trees;
+        } else if (!has_leaf && is_operator(line)) {
+            plangate_text name = text_skip(line, "0123456789");
+            has_leaf = text_starts_nocase(name, ":SCAN ") || text_starts_nocase(name, ":EMPTYSET");
+            has_operator = true;
+        } else if (!line_is_conflict(&finder->line) &&
+                   (has_leaf ||
+                    !(is_fragment(line) || is_about_fragment(line) || text_is_nocase(line, "|")))) {
+            finder_unread(finder);
+            return;
+        }
+        keep_line(finder, margin);
+    } while (finder_next_line(finder));
+}
+
+static void take_plan(plangate_finder *finder)
+{
+    size_t margin = line_indent(&finder->line);
+    bool has_header = starts_header(finder->line.text);
+    uint64_t first_line = finder->line.number;
+    if (!keep_header(finder, margin)) {
+        entries_refuse(finder, first_line,
+                       "incomplete plan: a header without operators" DUMP_AGAIN);
+        return;
+    }
+    if (is_old_fragment(finder->line.text)) {
+        refuse_old_form(finder);
+        return;
+    }
+    keep_tree(finder, margin);
+    /* A distributed plan prints the producer of a common table expression once more. */
+    plangate_text text = buffer_text(&finder->plan.text);
+    if (!has_header && text_starts_nocase(text, "F") &&
+        memmem(text.data, text.size, "\nLOCAL MULTI SINK", strlen("\nLOCAL MULTI SINK"))) {
+        finder_drop_kept(finder);
+        return;
+    }
+    struct origin origin;
+    entries_claim(finder, NO_TEXT, &origin);
+    finder_add_kept(finder, &impala_text, &origin);
+}
+
+/* The shell repeats each statement after "Query:", whether or not it has shown a prompt. */
+static void take_query(plangate_finder *finder)
+{
+    const struct session *session = &finder->entries.session;
+    if (session->engine == &impala_engine && session->has_prompts)
+        finder->entries.promise = NO_PROMISE;
+    take_statement(finder, &impala_engine, text_drop(finder->line.text, strlen("Query:")), false);
+}
+
+struct plan_start impala_probe(const plangate_finder *finder, plangate_text line)
+{
+    (void)finder;
+    char first = line.data[0];
+    bool is_plan = false;
+    if (is_digit(first)) {
+        plangate_text words = text_skip(line, "0123456789");
+        is_plan = text_starts_nocase(words, ":") && is_operator(line) &&
+                  impala_operator_named(text_drop(words, 1), false);
+    } else if (first == 'Q') {
+        return (struct plan_start){
+            text_starts_nocase(line, "Query: explain") ? SURELY_A_PLAN : NOT_A_PLAN, take_query};
+    } else if (first >= 'A' && first <= 'Z') {
+        if (first == 'P' && is_old_fragment(line))
+            return (struct plan_start){SURELY_A_PLAN, refuse_old_form};
+        is_plan = starts_header(line) || is_fragment(line) || is_operator(line);
+    }
+    return (struct plan_start){is_plan ? SURELY_A_PLAN : NOT_A_PLAN, take_plan};
+}

@@ -1,0 +1,298 @@
+/* Where Oracle's plans start and end. A plan is kept as its heading, its rows and three of its
+ * sections, with each row on one line whatever SQL*Plus has made of it. */
+#include "base/pattern.h"
+#include "engines/oracle/reader.h"
+#include "input/finder.h"
+#include "input/plan_marks.h"
+
+#define MONITOR_REFUSAL                                                    \
+    "a plan in a format that is not read: it is a report of SQL Monitor\n" \
+    "dump the plan with DBMS_XPLAN.DISPLAY_CURSOR"
+
+static bool is_heading(plangate_text line)
+{
+    return pattern_matches(line, "|%{ \t}Id%{ \t}|%{ \t}Operation");
+}
+
+static bool is_rule(plangate_text line)
+{
+    return line.data[0] == '-' && !text_skip_far(line, "-+").size;
+}
+
+/* Moves on, past a page's heading and the rule below it. */
+static bool next_line(plangate_finder *finder)
+{
+    bool has_line = finder_next_line(finder);
+    while (has_line && RARELY(text_is_nocase(finder->line.text, "PLAN_TABLE_OUTPUT")))
+        has_line =
+            finder_next_line(finder) && (!is_rule(finder->line.text) || finder_next_line(finder));
+    return has_line;
+}
+
+static void refuse_monitor_report(plangate_finder *finder)
+{
+    entries_refuse(finder, finder->line.number, MONITOR_REFUSAL);
+    unwrap_restore_frame(&finder->unwrap);
+    while (next_line(finder))
+        if (finder->line.text.data[0] != '|' && finder->line.text.data[0] != '=') {
+            finder_unread(finder);
+            break;
+        }
+}
+
+/* Expands tabs, whose stops count from the start of each line in the file. Returns the width. */
+static size_t keep_expanded(plangate_finder *finder, plangate_text text, size_t column)
+{
+    for (size_t size; (size = text_span_far(text, "\t")) < text.size;) {
+        size_t blanks = 8 - (column + size) % 8;
+        finder_keep_text(finder, text_head(text, size));
+        buffer_repeat(&finder->plan.text, ' ', blanks);
+        column += size + blanks;
+        text = text_drop(text, size + 1);
+    }
+    finder_keep_text(finder, text);
+    return column + text.size;
+}
+
+/* How SQL*Plus has broken each line of the table, as the rule below the heading shows. */
+struct wrapping {
+    size_t width;
+    uint32_t parts;
+};
+
+static bool keep_heading(plangate_finder *finder, struct wrapping *wrapping)
+{
+    const uint32_t most_parts = 16;
+    finder_start_line(finder);
+    *wrapping = (struct wrapping){0};
+    for (uint32_t parts = 0; !is_rule(finder->line.text) && finder->line.text.data[0] != '=' &&
+                             !pattern_matches(finder->line.text, "|%{-* \t}0%{ \t}|");) {
+        finder_keep_text(finder, finder->line.text);
+        if (++parts > most_parts || !next_line(finder))
+            return false;
+    }
+    if (text_has(finder->line.text, '+')) /* So that the reader knows an optimizer's trace. */
+        finder_keep_text(finder, TEXT("+"));
+    for (; is_rule(finder->line.text); wrapping->parts++) {
+        wrapping->width = wrapping->parts ? wrapping->width : finder->line.text.size;
+        if (!next_line(finder))
+            return false;
+    }
+    return true;
+}
+
+/* Returns whether the table has its last rule, which the finder is then at. */
+static bool keep_rows(plangate_finder *finder, struct wrapping wrapping)
+{
+    do {
+        if (finder->line.text.data[0] != '|' && !line_is_conflict(&finder->line)) {
+            finder_unread(finder);
+            return is_rule(finder->line.text) || finder->unwrap.frame.has_right_bar;
+        }
+        finder_start_line(finder);
+        size_t margin = line_indent(&finder->line);
+        size_t width = keep_expanded(finder, finder->line.text, margin) - margin;
+        for (uint32_t part = 1; part < wrapping.parts; part++) {
+            if (!next_line(finder))
+                return false;
+            buffer_repeat(&finder->plan.text, ' ',
+                          width < wrapping.width ? wrapping.width - width : 0);
+            width = keep_expanded(finder, text_trim_end(finder->line.raw), 0);
+        }
+    } while (next_line(finder));
+    return false;
+}
+
+static bool is_kept_title(plangate_text line)
+{
+    return text_starts_nocase(line, "Predicate Information") || text_is_nocase(line, "Note") ||
+           text_starts_nocase(line, "Remote SQL Information");
+}
+
+/* Each release adds sections, so any short line of words may be a title if a rule follows. */
+static bool may_be_title(plangate_text line)
+{
+    return line.data[0] >= 'A' && line.data[0] <= 'Z' && !text_has(line, ';') &&
+           !echoing_engine(line) && !holds_plan_text(line);
+}
+
+static void keep_section_line(plangate_finder *finder, struct wrapping wrapping, size_t last_width)
+{
+    const struct line *line = &finder->line;
+    bool is_rest = wrapping.parts > 1 && last_width == wrapping.width && !line->follows_blank &&
+                   line_indent(line) < 2;
+    if (is_rest) {
+        finder_keep_text(finder, text_trim_end(line->raw));
+        return;
+    }
+    finder_start_line(finder);
+    finder_keep_text(finder, TEXT(" "));
+    /* The reports of the tuning packages repeat the star before a predicate. */
+    bool has_star = pattern_matches(line->text, "* %d - ");
+    finder_keep_text(finder, text_drop(line->text, has_star ? 2 : 0));
+}
+
+static void keep_sections(plangate_finder *finder, struct wrapping wrapping)
+{
+    enum {
+        AT_RULE,
+        AFTER_TITLE,
+        IN_SECTION
+    } state = AT_RULE;
+    bool is_in_kept = false;
+    bool has_section = false;
+    for (size_t width = 0; next_line(finder);
+         width = wrapping.parts > 1 ? line_indent(&finder->line) + finder->line.text.size : 0) {
+        plangate_text line = finder->line.text;
+        if (is_rule(line) && (state != IN_SECTION || !is_in_kept) &&
+            (!finder->line.follows_blank || !has_section)) {
+            state = AT_RULE;
+            continue;
+        }
+        bool is_apart = finder->line.follows_blank && state != AT_RULE;
+        bool is_title = is_kept_title(line);
+        bool is_entry = is_in_kept && !is_apart && pattern_matches(line, "%d - ");
+        if (!is_title && !is_entry &&
+            (state == AFTER_TITLE || is_rule(line) || finder_client_line(finder)->role ||
+             starts_dump(line) || entries_probe(finder, NULL).certainty >= LIKELY_A_PLAN))
+            break;
+        bool is_content =
+            has_section && (!is_apart || line_margin(&finder->line).size) && !is_title &&
+            !(is_in_kept && text_contains_nocase(line, "(identified by operation id"));
+        if (is_content) {
+            if (is_in_kept)
+                keep_section_line(finder, wrapping, width);
+            state = IN_SECTION;
+            continue;
+        }
+        if (!is_title && !may_be_title(line))
+            break;
+        if (is_title) {
+            finder_start_line(finder);
+            finder_keep_text(finder, line);
+        }
+        is_in_kept = is_title;
+        has_section = true;
+        state = finder->unwrap.frame.has_right_bar ? AT_RULE : AFTER_TITLE;
+    }
+    if (finder->line.text.size)
+        finder_unread(finder);
+}
+
+static void take_table(plangate_finder *finder)
+{
+    uint64_t first_line = finder->line.number;
+    struct wrapping wrapping;
+    bool has_heading = keep_heading(finder, &wrapping);
+    if (has_heading && finder->line.text.data[0] == '=') {
+        refuse_monitor_report(finder);
+        return;
+    }
+    if (!has_heading || !keep_rows(finder, wrapping)) {
+        entries_refuse(finder, first_line,
+                       "incomplete plan: its table has no rule at its end" DUMP_AGAIN);
+        return;
+    }
+    keep_sections(finder, wrapping);
+    struct origin origin;
+    entries_claim(finder, NO_TEXT, &origin);
+    finder_add_kept(finder, &oracle_table, &origin);
+}
+
+static void take_bare_table(plangate_finder *finder)
+{
+    if (!finder->unwrap.frame.quote)
+        unwrap_restore_frame(&finder->unwrap);
+    take_table(finder);
+}
+
+/* Moves from "Plan hash value", or from the end of what stands above it, to the table. */
+static void take_from_hash(plangate_finder *finder, uint64_t first_line)
+{
+    bool has_line = true;
+    while (has_line &&
+           (is_rule(finder->line.text) || text_starts_nocase(finder->line.text, "Plan hash value")))
+        has_line = next_line(finder);
+    if (has_line && is_heading(finder->line.text)) {
+        take_table(finder);
+        return;
+    }
+    if (has_line)
+        finder_unread(finder);
+    if (!has_line || finder_client_line(finder)->role != LINE_FAILURE)
+        entries_refuse(finder, first_line, "incomplete plan: it has no table" DUMP_AGAIN);
+}
+
+static void take_explained(plangate_finder *finder)
+{
+    take_from_hash(finder, finder->line.number);
+}
+
+/* A cursor's plan has its statement above it, wrapped anew. */
+static void take_cursor(plangate_finder *finder)
+{
+    struct buffer *sql = &finder->entries.session.sql;
+    uint64_t first_line = finder->line.number;
+    sql->size = 0;
+    while (next_line(finder)) {
+        plangate_text line = finder->line.text;
+        if (text_starts_nocase(line, "Plan hash value") || is_heading(line) ||
+            text_starts_nocase(line, "SQL_ID ") || finder_client_line(finder)->role) {
+            take_from_hash(finder, first_line);
+            return;
+        }
+        if (!is_rule(line))
+            add_statement_line(finder, sql, line);
+    }
+    entries_refuse(finder, first_line, "incomplete plan: it has no table" DUMP_AGAIN);
+}
+
+/* Autotrace shows the plan of the statement that has just run. Prose has the same title. */
+static void take_autotrace(plangate_finder *finder)
+{
+    struct session *session = &finder->entries.session;
+    bool has_line = next_line(finder);
+    while (has_line && is_rule(finder->line.text))
+        has_line = next_line(finder);
+    if (!has_line)
+        return;
+    if (text_starts_nocase(finder->line.text, "Plan hash value") || is_heading(finder->line.text)) {
+        session->sql.size = 0;
+        add_statement_line(finder, &session->sql, buffer_text(&session->latest_run));
+        session->latest_run.size = 0;
+    }
+    finder_unread(finder);
+}
+
+struct plan_start oracle_probe(const plangate_finder *finder, plangate_text line)
+{
+    const struct line *framed = &finder->unwrap.framed;
+    struct plan_start start = {SURELY_A_PLAN, NULL};
+    switch (line.data[0]) {
+    case 'P':
+        start.take = pattern_matches(line, "Plan hash value:%b%d") ? take_explained : NULL;
+        break;
+    case 'S':
+        start.take = !text_starts_nocase(line, "SQL") ? NULL
+                     : pattern_matches(line, "SQL_ID%b%w, child number") ||
+                             pattern_matches(line, "SQL_ID %w%$")
+                         ? take_cursor
+                     : text_starts_nocase(line, "SQL Plan Monitoring Details")
+                         ? refuse_monitor_report
+                         : NULL;
+        break;
+    case 'E':
+        start.certainty = LIKELY_A_PLAN;
+        start.take = text_is_nocase(line, "Execution Plan") ? take_autotrace : NULL;
+        break;
+    case 'I':
+    case '|':
+        start.take = is_heading(line) || (framed->raw.size && is_heading(framed->text))
+                         ? take_bare_table
+                         : NULL;
+        break;
+    default:
+        break;
+    }
+    return start.take ? start : (struct plan_start){NOT_A_PLAN, NULL};
+}
