@@ -3,7 +3,7 @@ scanner_sources = []
 foreach name : grammars
   # Full tables are the fastest and the largest. Only bulky input repays them.
   tables = name in ['wms', 'neoview_statistics', 'db2_expln', 'sql_expression'] ? '-Cem' : '-Cfe'
-  tables = name in ['postgresql_text', 'neoview_f'] ? '-Cf' : tables
+  tables = name in ['postgresql_text', 'neoview_f', 'mysql_tree'] ? '-Cf' : tables
   scanner_sources += custom_target(
     input: name + '.l',
     output: name + '.yy.c',

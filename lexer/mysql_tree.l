@@ -1,4 +1,4 @@
-/* MySQL's tree. A description is opaque here, and each figure is one token with its label. */
+/* MySQL's tree. A description is opaque here, and each bracket of figures is one token. */
 %option extra-type="struct tree_reader *"
 %option reentrant bison-bridge 8bit never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
@@ -9,21 +9,51 @@
 #include "scanner.h"
 #define YYSTYPE MYSQL_TREE_STYPE
 
-/* Gives the figure after the match: of a range, the second. */
-#define GIVE_FIGURE(token)                                                            \
-    do {                                                                              \
-        plangate_text rest = text_between(yytext + yyleng, scan_end(&yyextra->scan)); \
-        double figure = number_take(&rest);                                           \
-        if (text_starts_nocase(rest, "..")) {                                         \
-            rest = text_drop(rest, 2);                                                \
-            figure = number_take(&rest);                                              \
-        }                                                                             \
-        bool closes = text_starts_nocase(rest, ")");                                  \
-        SKIP_TO(text_skip(text_drop(rest, closes), " ").data);                        \
-        yylval->ROWS = figure;                                                        \
-        if (!(figure >= 0))                                                           \
-            return JUNK;                                                              \
-        return token;                                                                 \
+/* NAN if there is none. */
+static inline double take_figure(plangate_text *text)
+{
+    double figure;
+    plangate_text start = *text;
+    if (!plain_number_take(text, true, &figure))
+        return NAN;
+    if (RARELY(text->data[0] == 'e')) {
+        *text = start;
+        figure = number_take(text);
+    }
+    return figure;
+}
+
+/* Of "1.5..2", the second. */
+static inline double take_range(plangate_text *text)
+{
+    double figure = take_figure(text);
+    return text_take_nocase(text, "..") ? take_figure(text) : figure;
+}
+
+ALWAYS_INLINE double take_labelled(plangate_text *text, const char *label)
+{
+    *text = text_drop(*text, text->data[0] == ' ');
+    return text_take_nocase(text, label) ? take_figure(text) : NAN;
+}
+
+#define AFTER_MATCH text_between(yytext + yyleng, scan_end(&yyextra->scan))
+
+/* Goes on at `rest`, or in the next line if nothing is left of this one. */
+#define GO_ON(rest)                              \
+    do {                                         \
+        plangate_text left = text_skip(rest, " "); \
+        bool is_done = left.data[0] == '\n';     \
+        yyextra->scan.lines_done += is_done;     \
+        BEGIN(is_done ? INITIAL : FIGURES);      \
+        SKIP_TO(left.data + is_done);            \
+    } while (0)
+
+#define GIVE_FIGURES(rest, sum, token)                     \
+    do {                                                   \
+        if (isnan(sum) || !text_starts_nocase(rest, ")"))  \
+            return JUNK;                                   \
+        GO_ON(text_drop(rest, 1));                         \
+        return token;                                      \
     } while (0)
 %}
 
@@ -38,19 +68,35 @@
     words = text_trim_gap(text_after(words, strlen("->")));
     size_t size = mysql_figures_start(words);
     yyextra->description = text_trim_end(text_head(words, size));
-    SKIP_TO(words.data + size);
-    BEGIN(FIGURES);
+    GO_ON(text_between(words.data + size, scan_end(&yyextra->scan)));
     return size == words.size && mysql_is_heading(yyextra->description) ? HEADING : OPERATOR;
 }
 
 <FIGURES>{
-    "(cost="            GIVE_FIGURE(closes ? JUNK : COST);
-    "(actual time="     GIVE_FIGURE(closes ? JUNK : TIME);
-    "(rows="            GIVE_FIGURE(closes ? LONE_ROWS : JUNK);
-    "rows="             GIVE_FIGURE(closes ? LAST_ROWS : ROWS);
-    "loops="            GIVE_FIGURE(closes ? LOOPS : JUNK);
-    "(never executed)"  return NEVER;
-    \n                  scan_count_line(&yyextra->scan); BEGIN(INITIAL);
+    "(cost=" {
+        plangate_text rest = AFTER_MATCH;
+        yylval->cost = take_range(&rest);
+        yylval->rows = take_labelled(&rest, "rows=");
+        GIVE_FIGURES(rest, yylval->cost + yylval->rows, ESTIMATE);
+    }
+    "(rows=" {
+        plangate_text rest = AFTER_MATCH;
+        yylval->cost = NAN;
+        yylval->rows = take_figure(&rest);
+        GIVE_FIGURES(rest, yylval->rows, ESTIMATE);
+    }
+    "(actual time=" {
+        plangate_text rest = AFTER_MATCH;
+        yylval->cost = take_range(&rest);
+        yylval->rows = take_labelled(&rest, "rows=");
+        yylval->loops = take_labelled(&rest, "loops=");
+        GIVE_FIGURES(rest, yylval->cost + yylval->rows + yylval->loops, ACTUALS);
+    }
+    "(never executed" {
+        plangate_text rest = AFTER_MATCH;
+        *yylval = (struct tree_figures){0};
+        GIVE_FIGURES(rest, 0.0, ACTUALS);
+    }
 }
 
 <*>.|\n                 return JUNK;

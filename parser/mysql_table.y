@@ -19,7 +19,7 @@ int yylex(YYSTYPE *value, void *scanner);
 }
 
 %token YYEOF 0 "end of the table"
-%token CELL "cell" END_OF_ROW "line end" FIELD "field" NEXT_RECORD "row number"
+%token HEADING "heading" ROW "row" FIELD "field" NEXT_RECORD "row number"
 
 %%
 
@@ -28,17 +28,11 @@ table
     | fields { TRY(table_end_record(reader)); }
     ;
 
-heading
-    : CELL { TRY(table_heading(reader)); }
-    | heading CELL { TRY(table_heading(reader)); }
-    ;
+heading: HEADING { TRY(table_heading(reader)); };
 
-rows: cells END_OF_ROW { TRY(table_end_row(reader)); };
-
-cells
-    : heading END_OF_ROW CELL { table_cell(reader); }
-    | rows CELL { table_cell(reader); }
-    | cells CELL { table_cell(reader); }
+rows
+    : heading ROW { TRY(table_row(reader)); }
+    | rows ROW { TRY(table_row(reader)); }
     ;
 
 fields

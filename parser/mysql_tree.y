@@ -1,7 +1,7 @@
 /* MySQL's tree. The grammar is flat, and indentation gives the tree. */
 %define api.prefix {mysql_tree_}
 %define api.pure full
-%define api.value.type union
+%define api.value.type {struct tree_figures}
 %define parse.error detailed
 %expect 0
 %param {void *scanner}
@@ -20,9 +20,7 @@ int yylex(YYSTYPE *value, void *scanner);
 }
 
 %token YYEOF 0 "end of the plan"
-%token OPERATOR "operator" HEADING "heading" NEVER "(never executed)" JUNK "text"
-%token <double> COST "(cost=N" LAST_ROWS "rows=N)" LONE_ROWS "(rows=N)"
-%token <double> TIME "(actual time=N" ROWS "rows=N" LOOPS "loops=N)"
+%token OPERATOR "operator" HEADING "heading" ESTIMATE "estimate" ACTUALS "actual figures" JUNK "text"
 
 %%
 
@@ -30,8 +28,6 @@ plan
     : OPERATOR { TRY(tree_operator(reader)); }
     | plan OPERATOR { TRY(tree_operator(reader)); }
     | plan HEADING { TRY(tree_heading(reader)); }
-    | plan COST LAST_ROWS { tree_estimate(reader, $COST, $LAST_ROWS); }
-    | plan LONE_ROWS { tree_estimate(reader, NAN, $LONE_ROWS); }
-    | plan TIME ROWS LOOPS { mysql_set_actuals(reader->node, $ROWS, $TIME, $LOOPS); }
-    | plan NEVER { mysql_set_actuals(reader->node, 0, 0, 0); }
+    | plan ESTIMATE { tree_estimate(reader, $ESTIMATE.cost, $ESTIMATE.rows); }
+    | plan ACTUALS { mysql_set_actuals(reader->node, $ACTUALS.rows, $ACTUALS.cost, $ACTUALS.loops); }
     ;

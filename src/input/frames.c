@@ -74,7 +74,7 @@ static size_t take_width(plangate_text *text)
 
 size_t count_columns(plangate_text text)
 {
-    size_t count = text.size - text_skip_far(text, "- ").size; /* Mostly it is a ruler. */
+    size_t count = text.size - text_skip_far(text, "-+ ").size; /* Mostly it is a ruler. */
     for (text = text_after(text, count); text.size;)
         count += take_width(&text);
     return count;

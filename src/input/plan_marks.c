@@ -19,6 +19,8 @@ static const struct plan_mark *mark_at(const struct plan_marks *marks, plangate_
 
 const struct plan_mark *find_plan_mark(plangate_text text)
 {
+    if (text_starts_nocase(text, "+-") && !text_skip_far(text, "+-").size)
+        return NULL; /* A border is full of signs. */
     for (size_t i = 0; (i += text_span_far(text_after(text, i), MARK_SIGNS)) < text.size; i++) {
         if (i && i + 1 < text.size && is_digit(text.data[i - 1]) && is_digit(text.data[i + 1]))
             continue; /* Results are full of times of day. */

@@ -63,7 +63,7 @@ class Corpus(Case):
                 continue
             typed = sum(key == "type" for op in operators for key, _ in op["tokens"])
             # The result of a union, and the table of an INSERT, have a type but are no access.
-            others = count(r"\b(?:RESULT|INSERT)(?: +\||\t|$)|\"insert\"|\"<(?:uni|exc|int)", text)
+            others = count(r"(?:RESULT|INSERT)(?: +\||\t|$)|\"insert\"|\"<(?:uni|exc|int)", text)
             self.assertEqual(typed, accesses - others, path)
 
     def test_oracle(self):
@@ -91,6 +91,8 @@ class Corpus(Case):
                 paths.append(path)
                 expected.update(plan["dialect"] for plan in shown["plans"])
         paths.sort(key=lambda path: path.name[::-1])  # This mixes the engines.
-        joined = self.write("all.txt", b"\n\n".join(path.read_bytes() for path in paths))
-        found = Counter(plan["dialect"] for plan in report("check", joined)["plans"])
+        joined = self.write(
+            "all.txt", b"\n\n$ cat next\n".join(path.read_bytes() for path in paths)
+        )
+        found = Counter(plan["dialect"] for plan in report("show", joined)["plans"])
         self.assertEqual(found, expected)

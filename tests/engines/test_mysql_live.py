@@ -120,6 +120,19 @@ class Truth(Case):
             files = self.write("old.txt", before), self.write("new.txt", after)
             self.assertEqual([p["status"] for p in report("diff", *files)["pairs"]], ["regressed"])
 
+    def test_a_proposed_index_is_valid_and_used(self):
+        query = "select * from orders o where o.note = 'x' and o.total > 5 and day(placed) > 0"
+        for verb in (JSON, *([] if IS_MARIADB else [TREE])):
+            (fix,) = {finding["fix"] for finding in plans(verb, [query])[query]["findings"]} - {
+                None
+            }
+            self.assertIn("ALTER TABLE `orders` ADD INDEX (`note`, `total`", fix)
+            server.client(fix.replace("INDEX", "INDEX proposed"), "shop")
+            try:
+                self.assertEqual(values(plans(verb, [query])[query])["SCAN_SIZE"], 0)
+            finally:
+                server.client("drop index proposed on orders", "shop")
+
     def test_a_failed_explain_is_an_error(self):
         text = server.client("explain select * from lost;", "shop", "-v", may_fail=True)
         self.assert_run(run("check", "-", stdin=text), 2, "doesn't exist")

@@ -20,8 +20,11 @@ static bool is_old_fragment(plangate_text line)
 /* A profile's summary has rows that start the same way, and go on with figures. */
 static bool is_operator(plangate_text line)
 {
-    if (is_digit(line.data[0]))
-        return pattern_take(&line, "%9%d:") && impala_is_description(line);
+    if (is_digit(line.data[0])) {
+        plangate_text words = text_skip(line, "0123456789");
+        return words.size + 1 < line.size && text_starts_nocase(words, ":") &&
+               impala_is_description(text_drop(words, 1));
+    }
     return impala_is_description(line) && impala_operator_named(line, true);
 }
 
@@ -160,13 +163,12 @@ struct plan_start impala_probe(const plangate_finder *finder, plangate_text line
     bool is_plan = false;
     if (is_digit(first)) {
         plangate_text words = text_skip(line, "0123456789");
-        is_plan = text_starts_nocase(words, ":") && is_operator(line) &&
-                  impala_operator_named(text_drop(words, 1), false);
+        is_plan = is_operator(line) && impala_operator_named(text_drop(words, 1), false);
     } else if (first == 'Q') {
         return (struct plan_start){
             text_starts_nocase(line, "Query: explain") ? SURELY_A_PLAN : NOT_A_PLAN, take_query};
     } else if (first >= 'A' && first <= 'Z') {
-        if (first == 'P' && is_old_fragment(line))
+        if (first == 'P' && line.size > 1 && line.data[1] == 'L' && is_old_fragment(line))
             return (struct plan_start){SURELY_A_PLAN, refuse_old_form};
         is_plan = starts_header(line) || is_fragment(line) || is_operator(line);
     }

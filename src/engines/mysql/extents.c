@@ -104,11 +104,13 @@ static void keep_trimmed(plangate_finder *finder)
 static bool is_row(plangate_text line)
 {
     line = text_skip(line, "| \"'");
-    if (is_digit(line.size ? line.data[0] : ' '))
+    if (line.size && is_digit(line.data[0]))
         line = text_skip(line, "0123456789 \"'");
+    else if (text_starts_nocase(line, "id"))
+        return false;
     else if (!pattern_take(&line, "%{<(}NULL%{>) \"'}") && !pattern_take(&line, "\\N"))
         return pattern_matches(line, "%{\t,}%w RESULT");
-    return pattern_matches(line, "%[|\t,]");
+    return line.size && !text_span_any(line, "|\t,");
 }
 
 static void take_rows(plangate_finder *finder)
@@ -119,7 +121,7 @@ static void take_rows(plangate_finder *finder)
     while (finder_next_line(finder)) {
         plangate_text line = finder->line.text;
         bool has_rows = numbered_count(&finder->plan) > 1;
-        if (is_border(line) || pattern_matches(line, "%{| :}--")) {
+        if (is_border(line) || text_starts_nocase(text_skip(line, "| :"), "--")) {
             is_boxed &= !has_rows;
         } else if ((is_row(line) && !(finder->line.follows_blank && has_rows && !is_boxed)) ||
                    line_is_conflict(&finder->line)) {
@@ -264,6 +266,9 @@ struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line)
     default:
         return (struct plan_start){NOT_A_PLAN, NULL};
     }
-    bool is_heading = pattern_matches(line, "%{|# \"}id%{ \"}%[|\t,]%{ \"}select_type");
+    line = text_skip(line, "|# \"");
+    bool is_heading = text_starts_nocase(line, "id") &&
+                      text_span_any(text_drop(line, 2), "|\t,") < strlen("select_type") &&
+                      text_starts_nocase(text_skip(text_drop(line, 2), " \"|\t,"), "select_type");
     return (struct plan_start){is_heading ? SURELY_A_PLAN : NOT_A_PLAN, take_rows};
 }

@@ -26,56 +26,62 @@ static enum column column_named(plangate_text name)
     return COLUMN_OTHER;
 }
 
-/* Where a cell ends, given that MariaDB writes "ref|filter" and "a|b" inside those of a box. */
-static size_t boxed_size(plangate_text rest, bool is_padded)
+/* MariaDB writes "ref|filter" and "a|b" inside the cells of a box. */
+ALWAYS_INLINE size_t cell_size(const struct table_reader *reader, plangate_text rest)
 {
-    size_t size = text_span_any(rest, "|\n");
-    while (RARELY(is_padded && rest.data[size] == '|' && size && rest.data[size - 1] != ' '))
-        size += 1 + text_span_any(text_drop(rest, size + 1), "|\n");
-    return size;
+    if (reader->separator == '\t')
+        return text_span_any(rest, "\t");
+    if (reader->separator == '|') {
+        size_t size = text_span_any(rest, "|");
+        while (RARELY(reader->is_padded && size && size < rest.size && rest.data[size - 1] != ' '))
+            size += 1 + text_span_any(text_drop(rest, size + 1), "|");
+        return size;
+    }
+    plangate_text words = text_skip(rest, " ");
+    size_t size = rest.size - words.size;
+    if (text_starts_nocase(words, "\"") || text_starts_nocase(words, "'"))
+        size += 1 + text_span_any(text_drop(words, 1), "\"'");
+    return size + text_span_any(text_drop(rest, size), ",");
 }
 
-const char *table_take_cell(struct table_reader *reader, const char *start)
+ALWAYS_INLINE plangate_text take_cell(const struct table_reader *reader, plangate_text *rest)
 {
-    plangate_text rest = text_between(start, scan_end(&reader->scan));
-    size_t size;
-    if (reader->separator == '|') {
-        size = boxed_size(rest, reader->has_left_bar && reader->scan.text[1] == ' ');
-    } else if (reader->separator == '\t') {
-        size = text_span_any(rest, "\t\n");
-    } else {
-        plangate_text words = text_skip(rest, " ");
-        size = rest.size - words.size;
-        if (words.data[0] == '"' || words.data[0] == '\'')
-            size += 1 + text_span_any(text_drop(words, 1), "\"'\n");
-        size += text_span_any(text_drop(rest, size), ",\n");
-    }
-    plangate_text cell = text_skip(text_head(rest, size), " ");
+    plangate_text cell = {rest->data, cell_size(reader, *rest)};
+    *rest = text_drop(*rest, cell.size + (cell.size < rest->size));
+    if (reader->separator == '\t')
+        return cell;
+    cell = text_skip(cell, " ");
     while (cell.size && cell.data[cell.size - 1] == ' ')
         cell.size--;
-    reader->cell = reader->separator == ',' ? text_unquote(cell) : cell;
-    return start + size + (start[size] != '\n');
+    return reader->separator == ',' ? text_unquote(cell) : cell;
+}
+
+static plangate_text cells_of_line(const struct table_reader *reader)
+{
+    plangate_text line = reader->scan.token;
+    return text_drop(line, reader->has_left_bar && text_starts_nocase(line, "|"));
 }
 
 bool table_heading(struct table_reader *reader)
 {
-    plangate_text name = reader->cell;
-    text_take_nocase(&name, "#");
-    if (reader->column_count == MAX_COLUMNS)
-        return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
-                          "this heading has more columns than a plan does" DUMP_AGAIN);
-    enum column column = column_named(name);
-    reader->columns[reader->column_count++] = (uint8_t)column;
-    reader->seen_columns |= 1U << column;
+    for (plangate_text rest = text_skip(cells_of_line(reader), "#"); rest.size;) {
+        if (reader->column_count == MAX_COLUMNS)
+            return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
+                              "this heading has more columns than a plan does" DUMP_AGAIN);
+        enum column column = column_named(take_cell(reader, &rest));
+        reader->columns[reader->column_count++] = (uint8_t)column;
+        reader->seen_columns |= 1U << column;
+    }
     return true;
 }
 
 void table_field(struct table_reader *reader)
 {
-    enum column column = column_named(reader->name);
+    plangate_text line = reader->scan.token;
+    enum column column = column_named(text_take_until(&line, ':'));
     if (!reader->seen_columns)
         reader->line = reader->scan.token_line;
-    reader->cells[column] = reader->cell;
+    reader->cells[column] = text_trim_gap(line);
     reader->seen_columns |= 1U << column;
 }
 
@@ -158,17 +164,18 @@ static bool add_row(struct table_reader *reader)
            read_figure(reader, COLUMN_R_FILTERED, &access->actual_filtered);
 }
 
-bool table_end_row(struct table_reader *reader)
+bool table_row(struct table_reader *reader)
 {
+    uint32_t count = 0;
+    for (plangate_text rest = cells_of_line(reader); rest.size; count++)
+        reader->cells[count < reader->column_count ? reader->columns[count] : COLUMN_OTHER] =
+            take_cell(reader, &rest);
+    /* MariaDB's last cell may be empty, which leaves no trace where no bar closes it. */
+    if (count + 1 == reader->column_count && !reader->has_left_bar &&
+        (!(reader->seen_columns & 1U << COLUMN_PARTITIONS) ||
+         reader->builder->piece->origin.is_closed))
+        reader->cells[reader->columns[count++]] = NO_TEXT;
     reader->line = reader->scan.token_line;
-    /* An empty last cell leaves no trace where no bar closes it. */
-    if (reader->cell_count + 1 == reader->column_count && !reader->has_left_bar &&
-        (reader->seen_columns & 1U << COLUMN_PARTITIONS) == 0) {
-        reader->cell = NO_TEXT;
-        table_cell(reader);
-    }
-    uint32_t count = reader->cell_count;
-    reader->cell_count = 0;
     if (count != reader->column_count)
         return build_fail(reader->builder, (struct place){.line = reader->line},
                           "%s plan: this row has %u cells, and the heading %u" DUMP_AGAIN,
@@ -193,6 +200,7 @@ static bool parse(struct builder *builder)
     scan_start(&reader.scan, builder->text, builder->size);
     plangate_text heading = scan_line_at(&reader.scan, builder->text);
     reader.has_left_bar = text_starts_nocase(heading, "|");
+    reader.is_padded = text_starts_nocase(heading, "| ");
     reader.separator = heading.data[text_span_any(heading, "|\t,:")];
     return mysql_table_run(&reader) && table_add_blocks(&reader);
 }

@@ -38,8 +38,7 @@ struct table_reader {
     struct builder *builder;
     char separator;
     bool has_left_bar;
-    plangate_text name; /* These two are the latest token's. */
-    plangate_text cell;
+    bool is_padded; /* A blank stands before each bar that parts two cells. */
 
     uint8_t columns[MAX_COLUMNS];
     uint32_t column_count;
@@ -47,7 +46,6 @@ struct table_reader {
     /* The row that is being read. */
     plangate_text cells[COLUMN_COUNT];
     unsigned seen_columns; /* A bit for each. */
-    uint32_t cell_count;
     uint32_t line;
 
     LIST_OF(struct access) accesses;
@@ -56,21 +54,11 @@ struct table_reader {
 
 bool mysql_table_run(struct table_reader *reader);
 
-/* Takes the cell at `start` into the reader, and returns where the scan goes on. */
-const char *table_take_cell(struct table_reader *reader, const char *start);
-
 /* Each is about the latest token. */
 bool table_heading(struct table_reader *reader);
+bool table_row(struct table_reader *reader);
 void table_field(struct table_reader *reader);
-bool table_end_row(struct table_reader *reader);
 bool table_end_record(struct table_reader *reader);
-
-static inline void table_cell(struct table_reader *reader)
-{
-    if (reader->cell_count < reader->column_count)
-        reader->cells[reader->columns[reader->cell_count]] = reader->cell;
-    reader->cell_count++;
-}
 
 /* table_blocks.c: makes a tree of the rows. */
 bool table_add_blocks(struct table_reader *reader);

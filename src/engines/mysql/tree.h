@@ -6,6 +6,13 @@
 #include "engines/outline.h"
 #include "plan/syntax.h"
 
+/* Those in one bracket. */
+struct tree_figures {
+    double cost; /* Among actual figures, the milliseconds to the last row. */
+    double rows;
+    double loops;
+};
+
 struct tree_reader {
     struct scan scan;
     struct builder *builder;

@@ -11,7 +11,7 @@
 
 static bool is_heading(plangate_text line)
 {
-    return pattern_matches(line, "|%{ \t}Id%{ \t}|%{ \t}Operation");
+    return line.data[0] == '|' && pattern_matches(line, "|%{ \t}Id%{ \t}|%{ \t}Operation");
 }
 
 static bool is_rule(plangate_text line)
@@ -66,7 +66,7 @@ static bool keep_heading(plangate_finder *finder, struct wrapping *wrapping)
     finder_start_line(finder);
     *wrapping = (struct wrapping){0};
     for (uint32_t parts = 0; !is_rule(finder->line.text) && finder->line.text.data[0] != '=' &&
-                             !pattern_matches(finder->line.text, "|%{-* \t}0%{ \t}|");) {
+                             !(parts && pattern_matches(finder->line.text, "|%{-* \t}0%{ \t}|"));) {
         finder_keep_text(finder, finder->line.text);
         if (++parts > most_parts || !next_line(finder))
             return false;
