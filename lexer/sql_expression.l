@@ -74,6 +74,11 @@ LABEL   ("SubPlan"|"InitPlan")(" "([a-z]{1,12}"_")?[0-9]{1,9})?
 "$"[0-9]{1,9}                           return PARAMETER;
 ("current"[_ ]|"local")("date"|"time"|"timestamp")("("[0-9]")")? return PARAMETER;
 ("current"|"session")"_user"            return PARAMETER;
+"sysdate@!"|"systimestamp@!"            return PARAMETER;
+"interval "[-0-9.:']{1,16}" "{FIELD}    return CONSTANT;
+"<cache>"|"(+)"                         /* These say nothing about values either. */
+"<"[a-z_]{2,24}">"/"("                  return NAME;
+("select #"|"subquery#")[0-9]{1,9}      return SUBPLAN;
 "hashed "{LABEL}                        return HASHED_SUBPLAN;
 {LABEL}                                 return SUBPLAN;
 ("character"|"bit")" varying"|"double precision" return NAME;

@@ -63,8 +63,6 @@ void list_search_predicates(struct predicates *predicates, const struct probe *p
     if (search.join)
         add_predicates(predicates, probe->plan, &search.join->op, CLAUSE_JOIN, probe->op);
     add_predicates(predicates, probe->plan, probe->op, CLAUSE_KEY | CLAUSE_FILTER, probe->op);
-    if (probe->node->filter)
-        add_predicates(predicates, probe->plan, &probe->node->filter->op, CLAUSE_FILTER, probe->op);
 }
 
 bool is_selective(struct search search, const struct predicates *predicates)

@@ -247,8 +247,9 @@ static void add_conjuncts(struct predicates *list, const plangate_plan *plan,
                                                       clause, conjuncts[count]);
 }
 
-void add_predicates(struct predicates *list, const plangate_plan *plan, const plangate_operator *op,
-                    enum clause clauses, const plangate_operator *scan)
+static void add_own_predicates(struct predicates *list, const plangate_plan *plan,
+                               const plangate_operator *op, enum clause clauses,
+                               const plangate_operator *scan)
 {
     struct expression expression;
     for (uint32_t i = 0; i < op->token_count; i++) {
@@ -263,4 +264,13 @@ void add_predicates(struct predicates *list, const plangate_plan *plan, const pl
                     (struct predicate){.clause = clause, .form = FORM_UNKNOWN};
         }
     }
+}
+
+void add_predicates(struct predicates *list, const plangate_plan *plan, const plangate_operator *op,
+                    enum clause clauses, const plangate_operator *scan)
+{
+    const struct node *filter = ((const struct node *)op)->filter;
+    add_own_predicates(list, plan, op, clauses, scan);
+    if (filter)
+        add_own_predicates(list, plan, &filter->op, clauses, scan);
 }

@@ -72,8 +72,9 @@ struct predicates {
     struct predicate items[MAX_PREDICATES]; /* Any further ones are left out. */
 };
 
-/* Adds the predicates in these `clauses` of `op`, as printed from left to right. Subjects are made
- * of the columns of `scan`, which may be `op`; or, if that is NULL, of any columns. */
+/* Adds the predicates in these `clauses` of `op`, with those of its filter where that is an
+ * operator, as printed from left to right. Subjects are made of the columns of `scan`, which may be
+ * `op`; or, if that is NULL, of any columns. */
 void add_predicates(struct predicates *list, const plangate_plan *plan, const plangate_operator *op,
                     enum clause clauses, const plangate_operator *scan);
 

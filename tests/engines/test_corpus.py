@@ -32,7 +32,7 @@ def mysql_counts(text):
     access = "ALL|index|range|ref|eq_ref|const|fulltext|index_merge"
     return count(rf"^(?:\| |EXPLAIN: )? *-> (?!{HEADINGS})", tree) + count(
         r'"operation": "(?![A-Z]+"|<not)', text
-    ), count(rf'(?:\| |\t| type: |"access_type": ")(?:{access})(?: +\||\t|$|")', text)
+    ), count(rf'^.*?(?:\| |\t| type: |"access_type": ")(?:{access})(?: +\||\t|$|")', text)
 
 
 @unittest.skipUnless(CORPUS, "no corpus")
