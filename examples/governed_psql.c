@@ -160,7 +160,7 @@ static enum status govern(const struct client *client, const char *sql)
     plangate_query *query =
         plangate_prepare(client->connection, &(plangate_statement){.plan = plan});
     enum status status = query ? execute(client, query, sql) : fail("out of memory");
-    if (query)
+    if (query) /* It has ended, so this is not refused. */
         plangate_query_close(query, PLANGATE_NDCS_QUERY_PREPARE);
     plangate_plan_free(plan);
     return status;

@@ -33,7 +33,7 @@ void print_formats(unsigned command_set, const char *separator)
 {
     const struct format *format;
     for (size_t i = 0; (format = format_at(i)); i++)
-        if (format->commands & command_set)
+        if (format->commands & command_set && (command_set != FOR(TUNE) || format == &text_format))
             printf("%s%s", i ? separator : "", format->name);
 }
 
@@ -87,7 +87,7 @@ void print_help(enum command command)
                info->operands, to_upper(info->summary[0]), info->summary + 1);
         print_options(1U << command);
     }
-    if (command < COMMAND_COUNT && command != COMMAND_CAPTURE && command != COMMAND_TUNE) {
+    if (command < COMMAND_COUNT && command != COMMAND_CAPTURE) {
         printf("\nFormats: ");
         print_formats(1U << command, ", ");
         printf("\n");

@@ -301,9 +301,9 @@ SETTER(add_exclude)
 }
 
 #define ALL (~0U)
-#define REPORTERS (~(FOR(CAPTURE) | FOR(TUNE)))
+#define REPORTERS (~FOR(CAPTURE))
 #define WALKERS (~FOR(RULES))
-#define READERS (WALKERS & ~FOR(CAPTURE))
+#define READERS (WALKERS & REPORTERS)
 #define JUDGES (FOR(CHECK) | FOR(REPLAY))
 #define COMPARERS (FOR(CHECK) | FOR(DIFF))
 
@@ -356,7 +356,7 @@ static const struct option_info options[] = {
 
     {"format", 'f', "FORMAT", REPORTERS, "the format of the output (default: text)", set_format},
     {"output", 'o', "FILE", ALL, "write there, and replace the file only once it is complete; for capture, a folder", set_output},
-    {"report", 0, "FORMAT=FILE", READERS & REPORTERS, "also write this report; may be repeated", add_report},
+    {"report", 0, "FORMAT=FILE", READERS & ~FOR(TUNE), "also write this report; may be repeated", add_report},
     {"literals", 0, "mask|keep", ALL, "what to do with SQL literals (default: keep for show and in SQL files, else mask)", set_literals},
     {"color", 0, "auto|always|never", ALL, "when to use colour; auto honours NO_COLOR (default: auto)", set_color},
     {"help", 'h', NULL, ALL, "print this help", NULL},

@@ -1,8 +1,11 @@
 #include "cli/commands.h"
 #include "cli/tune/proposal.h"
 
-static bool check_shares(const struct options *options)
+static bool check_options(const struct options *options)
 {
+    if (options->reports[0].format != &text_format)
+        return complain("tune writes a rule script, which is text\n"
+                        "plangate rules --format json turns a script into JSON");
     double share = options->hold_percent + options->reject_percent;
     return (share > 0 && share <= 100) ||
            complain("--hold and --reject must add up to more than 0, and to 100 at most");
@@ -13,7 +16,7 @@ enum exit_status run_tune(const struct options *options)
     static struct measures measures;
     const struct options own = options_for_own_report(options);
     struct report_writer writer;
-    if (!check_shares(options) || !writer_open(&writer, &own, NULL))
+    if (!check_options(options) || !writer_open(&writer, &own, NULL))
         return EXIT_TROUBLE;
     measures_read(&measures, &writer);
     struct report_batch batch;

@@ -191,6 +191,8 @@ void plangate_rules_review(const plangate_rules *rules,
                  "rule %s is never associated, so it does nothing\nlist it in %s %s (...)",
                  rule->name, is_connection ? "ALTER WMS" : "ALTER SERVICE name",
                  plangate_rule_type_name(rule->type));
+        if (own->scope && (own->is_disabled || own->scope->is_disabled))
+            warn(&review, rule, "%s is disabled, so it does nothing", rule->name);
         if (!rule_can_be_true(rule))
             warn(&review, rule, "rule %s can never be true\nno value satisfies its conditions",
                  rule->name);

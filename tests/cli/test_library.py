@@ -13,7 +13,7 @@ ALLOWED_IMPORTS = re.compile(
         r"""malloc calloc realloc reallocarray free qsort bsearch
         mem(chr|rchr|cmp|cpy|pcpy|mem|move|set) bcmp stpcpy str(n?cmp|r?chr|c?spn|n?len|n?dup|cpy|str)
         v?snprintf basename fnmatch gmtime_r timegm __errno_location __stack_chk_fail
-        fma fmax fmin floorl? ceil l?l?round pow exp log(2|10)? sqrt nextafterl ldexp
+        fma fmod fmax fmin floorl? ceil l?l?round pow exp log(2|10)? sqrt nextafterl ldexp
         utf8proc_\w+""".split()
         + "newlocale freelocale strtod_l".split()  # For long numbers, in the "C" locale only.
         + "glob globfree stat fopen fread fclose".split()  # OBEY
@@ -102,6 +102,41 @@ class Installed(Case):
         names = {re.sub(r"^__(\w+)_chk$|^(\w+)64$", r"\1\2", name) for name in used}
         self.assertEqual({name for name in names if not ALLOWED_IMPORTS.fullmatch(name)}, set())
 
-    def test_the_manual_shows_the_example_as_it_is(self):
-        body = (ROOT / "examples/gate.c").read_text().split("*/\n", 1)[1]
-        self.assertIn(body, (ROOT / "docs/library.md").read_text())
+    def build(self, source, *flags):
+        program = self.folder / "program"
+        output("cc", "-Wall", "-Wextra", "-Werror", source, "-o", program, *self.flags(), *flags)
+        return program
+
+    def test_the_short_host_runs(self):
+        self.assertEqual(
+            output(self.build(ROOT / "examples/host.c"), env=self.env).splitlines(),
+            [
+                "minute 0: report is EXECUTING",
+                "minute 0: export is REJECTED",
+                "minute 6: stopping report",
+                "minute 6: report is COMPLETED",
+            ],
+        )
+
+    def test_the_programs_of_the_last_release_still_compile(self):
+        def released(path):
+            shown = subprocess.run(
+                ["git", "-C", ROOT, "show", f"6aa4509:{path}"], capture_output=True, text=True
+            )
+            if shown.returncode:
+                self.skipTest("the history of release 0.2.0 is not here")
+            return shown.stdout
+
+        manual = re.findall(r"```c\n(.*?)```", released("docs/library.md"), re.S)
+        self.assertTrue(manual)
+        for text in [*manual, released("examples/gate.c")]:
+            program = self.build(self.write("old.c", text))
+            plan = (TESTDATA / "neoview/neoview_n.txt").read_text()
+            self.assertRegex(output(program, input=plan, env=self.env), "^admit")
+        libpq = output("pkg-config", "--cflags", "--libs", "libpq").split()
+        self.build(self.write("old.c", released("examples/governed_psql.c")), *libpq)
+
+    def test_the_manual_shows_the_examples_as_they_are(self):
+        for name in "gate.c", "host.c":
+            body = (ROOT / "examples" / name).read_text().split("*/\n", 1)[1]
+            self.assertIn(body, (ROOT / "docs/library.md").read_text())

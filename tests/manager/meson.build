@@ -4,3 +4,17 @@ test('hosting',
   env: test_environment,
   suite: 'manager',
 )
+
+manager_environment = test_environment
+manager_environment.set('PYTHONPATH', meson.project_source_root() / 'tests/cli')
+
+foreach name : ['administration', 'fitting', 'thresholds']
+  test(name, python,
+    args: ['-m', 'unittest', 'test_' + name],
+    workdir: meson.current_source_dir(),
+    env: manager_environment,
+    depends: plangate,
+    suite: 'manager',
+    timeout: 600,
+  )
+endforeach

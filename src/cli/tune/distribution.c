@@ -73,6 +73,13 @@ struct threshold distribution_cut(const struct distribution *distribution, doubl
     return best;
 }
 
+struct threshold threshold_times_ten(struct threshold threshold)
+{
+    const size_t step_of_one = 1 + FRACTION_DECADES * STEPS_A_DECADE;
+    size_t step = (threshold.step ? threshold.step : step_of_one) + STEPS_A_DECADE;
+    return (struct threshold){step < STEP_COUNT ? step : STEP_COUNT - 1, 0};
+}
+
 double threshold_value(struct threshold threshold)
 {
     return value_of(threshold.step);

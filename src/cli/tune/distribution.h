@@ -39,6 +39,9 @@ double distribution_quantile(const struct distribution *distribution, double sha
 struct threshold distribution_cut(const struct distribution *distribution, double wanted,
                                   bool is_whole);
 
+/* For a threshold that no value is above. */
+struct threshold threshold_times_ten(struct threshold threshold);
+
 /* As a rule wants it: digits, and a fraction only where there is one. */
 void add_threshold(struct buffer *out, struct threshold threshold);
 

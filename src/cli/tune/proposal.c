@@ -24,6 +24,9 @@ static struct cuts cuts_of(const struct distribution *distribution, uint64_t tot
                         distribution_cut(distribution, stopped, is_whole), 0};
     cuts.miss =
         fabs((double)cuts.reject.above - rejected) + fabs((double)cuts.hold.above - stopped);
+    /* A workload that shows nothing to reject says little of where that starts. */
+    if (!cuts.reject.above)
+        cuts.reject = threshold_times_ten(cuts.reject);
     return cuts;
 }
 
