@@ -28,11 +28,15 @@ static size_t excess(const struct draft *draft)
     return size > draft->most ? size - draft->most : 0;
 }
 
+static bool is_quote(char c)
+{
+    return c == '\'' || c == '"' || c == '`';
+}
+
 static bool is_word_at(plangate_text text, size_t position, const char *word)
 {
     size_t end = position + strlen(word);
-    return to_lower(text.data[position]) == word[0] &&
-           text_starts_nocase(text_after(text, position), word) &&
+    return text_starts_nocase(text_after(text, position), word) &&
            (!position || !is_name_char(text.data[position - 1])) &&
            (end == text.size || !is_name_char(text.data[end]));
 }
@@ -43,11 +47,11 @@ static size_t find_word(plangate_text text, size_t from, const char *word, bool 
     long depth = 0;
     for (size_t i = from; i < text.size && depth >= 0; i++) {
         char c = text.data[i];
-        if (c == '\'' || c == '"' || c == '`')
+        if (is_quote(c))
             i += text_span(text_after(text, i + 1), c) + 1;
         else if (c == '(' || c == ')')
             depth += !is_level ? 0 : c == '(' ? 1 : -1;
-        else if (!depth && is_word_at(text, i, word))
+        else if (!depth && to_lower(c) == word[0] && is_word_at(text, i, word))
             return i;
     }
     return text.size;
@@ -85,8 +89,10 @@ static void drop_qualifiers(const struct draft *draft)
     draft->out->size = draft->start;
     while (rest.size) {
         char c = rest.data[0];
-        bool is_name = c == '"' || c == '`';
-        size_t size = is_name || c == '\'' ? text_span(text_after(rest, 1), c) + 2 : 1;
+        bool is_name = is_quote(c) && c != '\'';
+        size_t size = is_quote(c) ? text_span(text_after(rest, 1), c) + 2 : 1;
+        while (!is_quote(c) && size < rest.size && !is_quote(rest.data[size]))
+            size++;
         plangate_text token = text_head(rest, size);
         rest = text_after(rest, size);
         if (is_name && text_take_nocase(&rest, "."))
