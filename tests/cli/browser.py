@@ -44,7 +44,7 @@ WEBDRIVER_KEYS = {"Enter": "\ue007", "ArrowRight": "\ue014", "ArrowDown": "\ue01
 DRAWN = """new Promise((done, fail) => {
     const look = tries => document.body.dataset.address === location.hash ? done()
         : tries ? setTimeout(look, 5, tries - 1) : fail(new Error("the page is not drawn"));
-    look(4000);
+    setTimeout(look, 5, 4000);
 })"""
 
 
@@ -55,7 +55,7 @@ class Browser:
         self.profile.cleanup()
 
     def open(self, path, address=""):
-        self.load("about:blank")
+        """The path must be another than the last, or the page is not loaded again."""
         self.load(Path(path).resolve().as_uri() + address)
         self.settle()
 
@@ -68,7 +68,6 @@ class Browser:
         self.settle()
 
     def settle(self):
-        self.value("new Promise(done => requestAnimationFrame(() => setTimeout(done, 10)))")
         self.value(DRAWN)
 
     def texts(self, selector):
@@ -85,8 +84,9 @@ class Browser:
 
     def click(self, selector, position=0):
         element = f"document.querySelectorAll({json.dumps(selector)})[{position}]"
-        self.value(f"{element}.scrollIntoView({{block: 'nearest'}})")
-        box = self.value(f"{element}.getClientRects()[0].toJSON()")
+        box = self.value(
+            f"({element}.scrollIntoView({{block: 'nearest'}}), {element}.getClientRects()[0].toJSON())"
+        )
         self.click_at(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
         self.settle()
 
@@ -272,7 +272,7 @@ class Firefox(Browser):
 
     def click_at(self, x, y):
         presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self.act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *presses])
+        self.act("pointer", [{"type": "pointerMove", "duration": 0, "x": x, "y": y}, *presses])
 
     def insert(self, text):
         self.act("key", [{"type": kind, "value": c} for c in text for kind in ("keyDown", "keyUp")])

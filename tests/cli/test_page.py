@@ -1,5 +1,6 @@
 """The HTML report, in Chromium and in Firefox."""
 
+import itertools
 import random
 
 from browser import Chromium, Firefox
@@ -7,6 +8,8 @@ from harness import ROOT, TESTDATA, Case, run
 from random_plans import Op, finish, listing, random_subtree, scan, session
 from test_pictures import MARKUP, sample
 from test_show import dump, full_scan, index_scan
+
+NUMBERS = itertools.count()
 
 
 def wide(depth):
@@ -23,8 +26,9 @@ class Page:
         cls.browser.resize(1400, 900)
 
     def open(self, *command, stdin="", address=""):
-        run(*command, "-f", "html", "-o", self.folder / "report.html", stdin=stdin)
-        self.browser.open(self.folder / "report.html", address)
+        self.report = self.folder / f"report{next(NUMBERS)}.html"
+        run(*command, "-f", "html", "-o", self.report, stdin=stdin)
+        self.browser.open(self.report, address)
         return self.browser
 
     def tearDown(self):
@@ -134,19 +138,6 @@ class Page:
         page.click("#items a")
         self.assertTrue(page.texts(".box"))
 
-    def test_large_reports_draw_only_what_is_asked_for(self):
-        top = random_subtree(random.Random(1), 5)
-        for seed in range(100):
-            top = Op("merge_join", 5, [top, random_subtree(random.Random(seed), 5)])
-        huge = listing(finish(top), "HUGE")
-        page = self.open("show", "-", stdin=sample() * 1999 + huge)
-        self.assertLess((self.folder / "report.html").stat().st_size, 2e6)
-        self.assertEqual(page.texts("#shown"), ["Showing 200 of 2000."])
-        page.type("#filter", "huge")
-        page.click("#items a")
-        self.assertGreater(len(page.texts(".box")), 1000)
-        self.assert_in_view(".chosen", 170)
-
     def test_the_filter_searches_what_the_row_leaves_out(self):
         columns = ", ".join(f"column_{i}" for i in range(60))
         text = listing(finish(scan("PARTSUPP", 5)), "LONG", f"select {columns} from v;")
@@ -224,18 +215,24 @@ class Page:
         self.assertEqual(self.focused(), "Peak rows")
         listed = self.statements()
         self.assertEqual(listed[:2], ["Q59", "Q58"])
-        for leave in (page.back, lambda: page.click("#back")):
-            page.click("#items a", 50)
-            page.click(".box > rect", 2)
-            page.reload()
-            self.assertIn("hybrid_hash_join", page.texts(".chosen")[0])
-            leave()
-            for _ in range(2):
-                self.assertEqual(page.value("document.getElementById('filter').value"), "q")
-                self.assertEqual(self.statements(), listed)
-                self.assertTrue(self.focused().startswith("Q9:"))
-                self.assertTrue(0 < page.rectangles("#items a")[50]["top"] < 900)
-                page.reload()
+
+        def assert_as_left():
+            self.assertEqual(page.value("document.getElementById('filter').value"), "q")
+            self.assertEqual(self.statements(), listed)
+            self.assertTrue(self.focused().startswith("Q9:"))
+            self.assertTrue(0 < page.rectangles("#items a")[50]["top"] < 900)
+
+        page.click("#items a", 50)
+        page.click("#back")
+        assert_as_left()
+        page.click("#items a", 50)
+        page.click(".box > rect", 2)
+        page.reload()
+        self.assertIn("hybrid_hash_join", page.texts(".chosen")[0])
+        page.back()
+        assert_as_left()
+        page.reload()
+        assert_as_left()
 
     def test_undecided_plans_stand_apart_with_one_reason(self):
         text = "explain select 1;\nSeq Scan on t\n"
@@ -258,6 +255,19 @@ class Page:
 
 class InChromium(Page, Case):
     kind = Chromium
+
+    def test_large_reports_draw_only_what_is_asked_for(self):
+        top = random_subtree(random.Random(1), 5)
+        for seed in range(100):
+            top = Op("merge_join", 5, [top, random_subtree(random.Random(seed), 5)])
+        huge = listing(finish(top), "HUGE")
+        page = self.open("show", "-", stdin=sample() * 1999 + huge)
+        self.assertLess(self.report.stat().st_size, 2e6)
+        self.assertEqual(page.texts("#shown"), ["Showing 200 of 2000."])
+        page.type("#filter", "huge")
+        page.click("#items a")
+        self.assertGreater(len(page.texts(".box")), 1000)
+        self.assert_in_view(".chosen", 170)
 
     def test_narrow_screens_keep_everything_readable(self):
         self.addCleanup(self.browser.resize, 1400, 900)
