@@ -66,6 +66,9 @@ class Figures(Case):
         nested = plan_of(text.replace("NESTED LOOP JOIN [CROSS JOIN]", "SUBPLAN"))
         self.assertEqual(nested["operators"][2]["requests"], 3000)
 
+    def test_an_empty_set_has_no_rows(self):
+        self.assert_run(run("check", "-", stdin="PLAN-ROOT SINK\n|\n00:EMPTYSET\n"), 0)
+
     def test_the_instances_of_a_write_exchange_nothing(self):
         plan = plan_of(
             "F00:PLAN FRAGMENT [RANDOM] hosts=3 instances=3\nWRITE TO HDFS [a.b, OVERWRITE=false]\n"

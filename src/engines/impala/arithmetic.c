@@ -72,6 +72,9 @@ static void derive_figures(const plangate_plan *plan, struct node *node)
         double rows = plan->nodes[node->position + 1]->op.rows;
         op->rows = facts->limit < rows ? facts->limit : rows;
     }
+    if (op->kind == PLANGATE_KIND_VALUES && !facts->prints_rows)
+        op->rows = text_is_nocase(op->name, "emptyset") ? 0 : 1;
+    node->needs_memory = op->kind == PLANGATE_KIND_SCAN;
     /* Level 0 prints no predicates, and no figures either. */
     node->described = facts->prints_rows;
     op->traits |= facts->is_pruned ? PLANGATE_FILTERED : 0;

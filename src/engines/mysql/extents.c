@@ -61,7 +61,8 @@ static void take_tree(plangate_finder *finder)
 {
     const size_t longest_joined = 1 << 14;
     const struct frame *frame = &finder->unwrap.frame;
-    bool is_boxed = frame->has_left_bar && !frame->has_right_bar && finder->unwrap.ruler_width;
+    bool is_boxed = frame->has_left_bar && !frame->has_right_bar &&
+                    (finder->unwrap.ruler_width || finder->entries.has_heading);
     bool has_own_frame = is_boxed || (frame->title.size && !frame->has_right_bar);
     size_t root_indent = has_own_frame ? 0 : line_indent(&finder->line);
     size_t start = 0;

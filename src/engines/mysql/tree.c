@@ -81,6 +81,9 @@ static bool check_last_line(struct tree_reader *reader)
 {
     struct builder *builder = reader->builder;
     const plangate_operator *last = &reader->node->op;
+    if (last->kind == PLANGATE_KIND_SCAN && text_starts_nocase(last->table, "<"))
+        return build_fail_at(builder, reader->node,
+                             "incomplete plan: nothing fills this temporary table" DUMP_AGAIN);
     if (builder->piece->origin.is_closed && last->kind != PLANGATE_KIND_UNKNOWN)
         return true;
     const plangate_operator *parent =

@@ -288,6 +288,9 @@ bool oracle_interpret(struct builder *builder)
             return false;
         derive_children(reader, node);
     }
+    /* Its notes may have been lost with its predicates. */
+    if (has_stars && !reader->has_predicates && !plan->missing_statistics.value)
+        plan->missing_statistics = UNKNOWN_ESTIMATE;
     plan->row_quality = has_rows ? plan->row_quality : PLANGATE_UNKNOWN;
     read_whole_plan(reader);
     find_aliases(plan);
