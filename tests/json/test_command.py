@@ -45,6 +45,11 @@ class Plans(Case):
             "Node Type": "Append", {FIGURES}}}}}]"""
         self.assertEqual([op["line"] for op in plans_of(text)[0]["operators"]], [4, 2, 3])
 
+    def test_a_detail_counts_with_all_its_digits(self):
+        ran = '"Actual Rows": 1, "Actual Loops": 1'
+        text = f'[{{"Plan": {{"Node Type": "Result", {FIGURES}, {ran}}}, "Execution Time": 12345.678}}]'
+        self.assertEqual(plans_of(text)[0]["estimates"]["ACTUAL_TIME"]["value"], 12345.678)
+
     def test_a_fault_has_its_line_and_quotes_no_literal(self):
         text = f'[{{"Plan": {{\n"Node Type": "Result",\n{FIGURES}\n"Filter": "secret"}}}}]'
         result = run("check", "-", stdin=text)

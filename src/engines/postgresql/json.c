@@ -190,11 +190,14 @@ static bool read_details(struct json_reader *reader, struct node *node,
         plangate_text words = is_left_out(member) ? NO_TEXT : value_of(reader, member);
         if (!words.size)
             continue;
-        if (!postgresql_detail(&reader->common, node, member->key, words))
+        /* A figure is shown rounded, but counts with all its digits. */
+        bool is_figure = member->type == JSON_TYPE_NUMBER || member->type == JSON_TYPE_TRUE;
+        if (!postgresql_detail(&reader->common, node, member->key,
+                               is_figure ? member->text : words))
             return false;
-        if (member->type == JSON_TYPE_NUMBER || member->type == JSON_TYPE_TRUE)
-            ((plangate_token *)node->op.tokens)[node->op.token_count - 1].type =
-                PLANGATE_TOKEN_NUMBER;
+        if (is_figure)
+            ((plangate_token *)node->op.tokens)[node->op.token_count - 1] =
+                (plangate_token){member->key, words, PLANGATE_TOKEN_NUMBER};
     }
     return true;
 }
