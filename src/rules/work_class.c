@@ -77,7 +77,7 @@ bool work_class_add(struct script *script, plangate_text name, enum class_positi
     next = position == POSITION_AFTER ? next->next : next;
     double place = position == POSITION_AT ? number_parse(other) : INFINITY;
     struct plangate_work_class **link = &set->first;
-    for (uint32_t passed = 1; *link != next && passed < place; passed++)
+    for (uint32_t passed = 1; *link && *link != next && passed < place; passed++)
         link = &(*link)->next;
     added->next = *link;
     *link = added;

@@ -2,11 +2,11 @@
 
 import fnmatch
 
-from harness import ROOT, TESTDATA, Case, report, run, sample
+from db2_reports import exfmt, federated, ship
+from harness import ROOT, Case, report, run, sample
 from workloads import scan, trace
 
 SITE = ROOT / "examples/site.wms"
-FEDERATED = TESTDATA / "db2/federated_exfmt.txt"
 BIG = "ADD RULE COMP BIG (EST_COST > 5, REJECT);\n"
 
 
@@ -84,14 +84,6 @@ class Federation(Case):
             (0, "execute", {"query": "q", "seconds": 300, "used_rows": 3000}),
         ]
 
-    def test_drda_is_a_db2_source(self):
-        (plan,) = report("show", FEDERATED)["plans"]
-        names = [fragment["server"] for fragment in plan["fragments"] if fragment.get("server")]
-        servers = [f"--server={name}=DRDA" for name in names]
-        (plan,) = report("show", FEDERATED, *servers)["plans"]
-        self.assertTrue(names)
-        self.assertNotIn("DRDA", " ".join(plan["cancel"]["reasons"]))
-
     def test_a_pass_through_statement_is_cancelled_only_at_a_db2_source(self):
         for server, words in [
             ({"server_type": "DB2/UDB"}, "q: cancelled"),
@@ -102,6 +94,18 @@ class Federation(Case):
         self.assert_run(
             self.replay(self.passing_through(), "--server=EAST=DRDA"), 1, "q: cancelled"
         )
+
+    def test_replay_shares_the_doubt_of_show(self):
+        plan = self.write("plan.txt", exfmt(federated(ship("EAST"), ship("WEST"))))
+        events = [
+            (0, "prepare", {"query": "q", "plan": str(plan)}),
+            (0, "execute", {"query": "q", "seconds": 300}),
+            (1, "remote", {"query": "q", "pending": True}),
+        ]
+        self.assertEqual(report("show", plan)["plans"][0]["cancel"]["verdict"], "unknown")
+        self.assert_run(self.replay(events), 1, "q: cancellation in doubt", "0 cancelled")
+        known = self.replay(events, "--server=EAST=DRDA", "--server=WEST=drda")
+        self.assert_run(known, 1, "q: cancelled", "1 cancelled")
 
     def test_at_lists_connections_and_queries(self):
         listed = self.replay(self.passing_through(), "--at", "30")
