@@ -26,7 +26,7 @@ static void changed(void *clock, const plangate_record *query)
            plangate_state_name(query->state));
 }
 
-static bool submit(plangate_connection *connection, char *name, double rows)
+static bool submit(plangate_connection *connection, void *name, double rows)
 {
     plangate_estimates estimates = {0};
     plangate_estimates_set(&estimates, PLANGATE_EST_USED_ROWS, rows, PLANGATE_EXACT);
