@@ -58,12 +58,12 @@ static inline bool json_is(const struct json_value *value, enum json_type type)
 
 static inline const struct json_value *json_first_item(const struct json_value *array)
 {
-    return json_is(array, JSON_TYPE_ARRAY) ? array->first : NULL;
+    return array && array->type == JSON_TYPE_ARRAY ? array->first : NULL;
 }
 
 static inline const struct json_value *json_first_member(const struct json_value *object)
 {
-    return json_is(object, JSON_TYPE_OBJECT) ? object->first : NULL;
+    return object && object->type == JSON_TYPE_OBJECT ? object->first : NULL;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
@@ -86,7 +86,7 @@ ALWAYS_INLINE const struct json_value *json_member(const struct json_value *obje
 
 static inline plangate_text json_string_of(const struct json_value *value)
 {
-    return json_is(value, JSON_TYPE_STRING) ? value->text : NO_TEXT;
+    return value && value->type == JSON_TYPE_STRING ? value->text : NO_TEXT;
 }
 
 /* NAN if it is none. */

@@ -73,10 +73,12 @@ static plangate_text joined_strings(struct builder *builder, const struct json_v
     FOR_EACH_JSON_ITEM (item, list)
         size += json_string_of(item).size + 1;
     char *start = size ? BUILD_ARRAY(builder, char, size) : NULL;
+    if (!start)
+        return NO_TEXT;
     char *end = start;
-    FOR_EACH_JSON_ITEM (item, start ? list : NULL)
+    FOR_EACH_JSON_ITEM (item, list)
         end = mempcpy(mempcpy(end, json_string_of(item).data, json_string_of(item).size), ",", 1);
-    return start ? (plangate_text){start, size - 1} : NO_TEXT;
+    return (plangate_text){start, size - 1};
 }
 
 static unsigned flags_of(const struct table *table)
