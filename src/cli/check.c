@@ -172,12 +172,7 @@ static void free_notes(void *thread_notes)
 
 static bool tests_executions(const plangate_rules *rules)
 {
-    const plangate_script *script = rules ? plangate_rules_script(rules) : NULL;
-    for (uint32_t i = 0; script && i < script->rules.count; i++)
-        for (uint32_t j = 0; j < script->rules.items[i]->condition_count; j++)
-            if (script->rules.items[i]->conditions[j].operand == PLANGATE_EXECUTIONS)
-                return true;
-    return false;
+    return rules && counts_executions(plangate_rules_script(rules));
 }
 
 /* Pairing and counting need all of the input, so only a check without them streams. */

@@ -73,7 +73,7 @@ static const char *add_figure(struct diff *diff, const plangate_plan *before,
     plangate_operand operand =
         is_operand ? (plangate_operand)figure : derived[figure - FIGURE_WORK].operand;
     bool is_better = kind == PLANGATE_CHANGE_BETTER;
-    const char *verb = is_better ? "fell in" : "rose in";
+    const char *verb = is_better ? "got a lower" : "got a higher";
     buffer_printf(&diff->words, "%s %s", before ? verb : "came with a high",
                   is_operand ? plangate_operand_describe(operand)->name
                              : derived[figure - FIGURE_WORK].name);

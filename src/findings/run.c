@@ -62,8 +62,8 @@ static plangate_result misestimate(const struct probe *probe)
         starts_here &= !(is_low ? below >= fmax(inherited, error / gross)
                                 : below <= fmin(1 / inherited, error * gross));
     }
-    return CONCLUDE(probe, result_of(starts_here), "%s rows were expected, and %s came",
-                    FIGURE(round(counts.expected)), FIGURE(round(counts.actual)));
+    return CONCLUDE(probe, result_of(starts_here), "the estimate was %s, and %s came",
+                    ROWS(round(counts.expected)), FIGURE(round(counts.actual)));
 }
 
 static plangate_result spill(const struct probe *probe)
@@ -116,8 +116,8 @@ static plangate_result heap_fetches(const struct probe *probe)
 {
     const plangate_operator *op = probe->op;
     return CONCLUDE(probe, counted(probe, op->heap_fetches, fmax(1000, op->actual_rows / 10)),
-                    "it went to the table %s times for %s rows", FIGURE(op->heap_fetches),
-                    FIGURE(round(op->actual_rows)));
+                    "it went to the table %s times for %s", FIGURE(op->heap_fetches),
+                    ROWS(round(op->actual_rows)));
 }
 
 static plangate_result workers_not_launched(const struct probe *probe)

@@ -85,8 +85,8 @@ static plangate_result uncertain_estimate(const struct probe *probe)
     bool starts_here = may_be_far_larger(op);
     FOR_EACH_CHILD (child, probe->plan, probe->node->position)
         starts_here &= !may_be_far_larger(&probe->plan->nodes[child]->op);
-    return CONCLUDE(probe, result_of(starts_here), "%s rows are expected, but there may be %s",
-                    FIGURE(op->rows * op->requests), FIGURE(op->max_rows));
+    return CONCLUDE(probe, result_of(starts_here), "the estimate is %s, but there may be %s",
+                    ROWS(op->rows * op->requests), FIGURE(op->max_rows));
 }
 
 static plangate_result disabled_node(const struct probe *probe)

@@ -268,7 +268,7 @@ class RealPlans(Case):
             run("diff", old, new),
             0,
             "7 improved",
-            "fell in EST_EXCHANGED_ROWS",
+            "got a lower EST_EXCHANGED_ROWS",
             "lost operators: esp_exchange",
         )
         self.assert_run(run("diff", new, old), 1, "7 regressed")

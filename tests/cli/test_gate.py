@@ -77,7 +77,7 @@ class SharedCases(Gate):
         return [(CASES / name / side).read_text() for side in ("old.txt", "new.txt")]
 
     def test_an_edit_is_paired_with_its_statement_and_not_with_its_place(self):
-        line = "SQL: email → lower(email); lost index customers_email on customers; rose in EST_COST: 2.64 → 5,629"
+        line = "SQL: email → lower(email); lost index customers_email on customers; got a higher EST_COST: 2.64 → 5,629"
         self.assert_gate(*self.texts("mispaired"), 1, line, "; fix: CREATE INDEX ON customers")
         self.assertEqual(self.statuses(*self.texts("mispaired")), ["added", "regressed"])
 

@@ -1,5 +1,4 @@
 command_sources += files(
-  'abridge.c',
   'blocks.c',
   'dot.c',
   'drawing.c',
@@ -7,7 +6,6 @@ command_sources += files(
   'html_detail.c',
   'layout.c',
   'marks.c',
-  'sarif_results.c',
   'stylesheet.c',
   'svg.c',
 )

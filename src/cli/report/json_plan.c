@@ -18,7 +18,7 @@ static void begin_entry(const struct json_output *to, const struct entry *entry,
 void json_write_entry(struct page *page, const struct entry *entry)
 {
     struct json_output to = output_to(page, &page->out);
-    begin_entry(&to, entry, false);
+    begin_entry(&to, entry, page->style->command == COMMAND_SHOW);
     json_end(to.out, '}');
     json_finish(to.out);
 }

@@ -1,4 +1,5 @@
 command_sources += files(
+  'abridge.c',
   'csv.c',
   'diagnostic.c',
   'diff_status.c',
@@ -20,6 +21,7 @@ command_sources += files(
   'reasons.c',
   'report.c',
   'sarif.c',
+  'sarif_results.c',
   'terminal.c',
   'text.c',
   'text_replay.c',

@@ -1,7 +1,7 @@
 #include "cli/report/phrases.h"
 
 #include "base/number.h"
-#include "cli/picture/abridge.h"
+#include "cli/report/abridge.h"
 #include "cli/report/terminal.h"
 
 #include <math.h>

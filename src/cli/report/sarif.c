@@ -1,13 +1,13 @@
 /* The sarif format, version 2.1.0. It keeps to what GitHub's code scanning accepts. */
 #include "base/arena.h"
 #include "base/keyed.h"
-#include "cli/picture/sarif_results.h"
 #include "cli/report/diff_status.h"
 #include "cli/report/json_values.h"
 #include "cli/report/markup.h"
 #include "cli/report/notice.h"
 #include "cli/report/phrases.h"
 #include "cli/report/reasons.h"
+#include "cli/report/sarif_results.h"
 
 static const char *const levels[] = {"note", "note", "warning", "error", "error"};
 

@@ -44,7 +44,12 @@ static void add_course(struct buffer *out, const struct outcome *outcome)
     static const char *const units[] = {"rows used", "rows accessed", "KB", "CPU seconds"};
     const plangate_record *record = outcome->record;
     buffer_add(out, "  ");
-    add_timestamp(out, record->requested_at, ' ');
+    if (record->requested_at < 365LL * 86400 * PLANGATE_SECOND) { /* The trace counts from 0. */
+        buffer_add(out, "at ");
+        add_duration(out, record->requested_at);
+    } else {
+        add_timestamp(out, record->requested_at, ' ');
+    }
     if (record->executions > 1 || record->aggregated) {
         buffer_add(out, ", ");
         add_count(out, record->executions,

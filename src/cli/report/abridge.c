@@ -1,4 +1,4 @@
-#include "cli/picture/abridge.h"
+#include "cli/report/abridge.h"
 
 #include "cli/report/terminal.h"
 

@@ -1,6 +1,6 @@
 /* Shortens SQL for a list, keeping what tells one statement from another. */
-#ifndef CLI_PICTURE_ABRIDGE_H
-#define CLI_PICTURE_ABRIDGE_H
+#ifndef CLI_REPORT_ABRIDGE_H
+#define CLI_REPORT_ABRIDGE_H
 
 #include "base/buffer.h"
 

@@ -1,7 +1,7 @@
 /* The results of a SARIF run: gravest first, each with a fingerprint of its own, and no more than
  * GitHub accepts. */
-#ifndef CLI_PICTURE_SARIF_RESULTS_H
-#define CLI_PICTURE_SARIF_RESULTS_H
+#ifndef CLI_REPORT_SARIF_RESULTS_H
+#define CLI_REPORT_SARIF_RESULTS_H
 
 #include "cli/report/collector.h"
 #include "cli/report/json_values.h"

@@ -1,4 +1,4 @@
-#include "cli/picture/sarif_results.h"
+#include "cli/report/sarif_results.h"
 
 #include "base/arena.h"
 #include "base/hash.h"
