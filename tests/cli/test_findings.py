@@ -255,7 +255,7 @@ CASES = {
     "misestimate": (
         lambda n: ran("Sort", *below(ran("Seq Scan on t", rows=3, actual=n)), rows=3, actual=n),
         "seq scan",
-        "3 rows were expected, and 20,000,000 came",
+        "the estimate was 3 rows, and 20,000,000 came",
     ),
     "spill": (
         lambda n: ran(

@@ -44,7 +44,7 @@ try_installation 'source archive' "$work/installed"
 
 (cd "plangate-$version" && dpkg-buildpackage --build=binary --no-sign)
 # The names fail to match if debian/changelog lags behind meson.build.
-for package in {plangate,libplangate0,libplangate-dev}_"$version"_*.deb; do
+for package in {plangate,libplangate1,libplangate-dev}_"$version"_*.deb; do
     dpkg-deb --extract "$package" unpacked
     cp "$package" "$output"
 done
