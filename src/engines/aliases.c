@@ -80,7 +80,7 @@ void find_references(struct references *list, const plangate_plan *plan)
     list->count = 0;
     uint64_t in_list = 0; /* A bit for each open bracket, the innermost lowest. */
     for (struct sql_token token; (token = take_word_of_sql(dialect, &sql)).text.size;) {
-        char sign = token.kind == SQL_SYMBOL ? token.text.data[0] : ' ';
+        char sign = (char)(token.kind == SQL_SYMBOL ? token.text.data[0] : ' ');
         if (sign == '(')
             in_list = in_list << 1 | (in_list & 1);
         else if (sign == ')')

@@ -12,6 +12,8 @@ bool is_column_of(const struct term *column, const plangate_operator *scan)
     if (!column->qualifier.size)
         return true;
     plangate_text name = text_bare_name(column->qualifier);
+    if (name.size > 1 && name.data[0] == '`')
+        name = (plangate_text){name.data + 1, name.size - 2};
     if (!scan->alias.size)
         return text_equal_nocase(name, text_bare_name(scan->table));
     return text_equal_nocase(name, scan->alias) || text_equal_nocase(name, alias_of(scan));

@@ -14,7 +14,7 @@ REFUSALS = {
 }
 # Manuals, whose plans are abridged or have markup inside them.
 PROSE = (".md", ".xml")
-HEADINGS = "Hash$|Select #|Batch input rows|Repeat until|Disable dedup|<not exec"
+HEADINGS = "Hash$|Select #|Batch input rows|Repeat until|Disable dedup|Limit table size|<not exec"
 
 
 def files(engine):

@@ -212,6 +212,10 @@ class Json(Case):
             scans = [(op["table"], op["name"]) for op in plan["operators"] if op["kind"] == "scan"]
             self.assertEqual(scans, [("customer", "table scan"), ("orders", "index lookup")], name)
 
+    def test_columns_in_backticks_get_an_index(self):
+        (finding,) = plans_of(sample("mysql/version1.txt").replace("5000", "50000"))[0]["findings"]
+        self.assertEqual(finding["fix"], "ALTER TABLE `customer` ADD INDEX (`city`);")
+
     def test_an_old_mariadb_repeats_keys(self):
         table = '"table": {"table_name": "%s", "access_type": "ALL", "rows": 30}'
         plan = plan_of('{"query_block": {"select_id": 1, %s, %s}}' % (table % "a", table % "b"))

@@ -9,7 +9,7 @@ static double take_count(plangate_text *text, plangate_plan *plan)
     double count;
     if (!text->size || !plain_number_take(text, true, &count))
         return NAN;
-    const char *suffix = text->size ? memchr(suffixes, text->data[0], strlen(suffixes)) : NULL;
+    const char *suffix = text->size ? memchr(suffixes, text->data[0], sizeof suffixes - 1) : NULL;
     if (!suffix)
         return count;
     plan->row_quality = PLANGATE_APPROXIMATE;
@@ -24,9 +24,11 @@ static double kilobytes_in(plangate_text text)
     if (!text.size || !plain_number_take(&text, true, &size) || !text.size)
         return NAN;
     size /= 1024;
-    for (const char *unit = "BKMGTP"; *unit; unit++, size *= 1024)
+    for (const char *unit = "BKMGTP"; *unit; unit++) {
         if (*unit == text.data[0])
             return size;
+        size *= 1024;
+    }
     return NAN;
 }
 
@@ -207,7 +209,7 @@ bool impala_detail(struct impala_reader *reader)
     impala_bar(reader);
     plangate_text line = reader->line;
     plangate_text key = text_head(line, text_span_any(line, ":='\"("));
-    char sign = key.size < line.size ? line.data[key.size] : ' ';
+    char sign = (char)(key.size < line.size ? line.data[key.size] : ' ');
     if (sign == '=' && starts_pairs(key))
         return read_pairs(reader, line, key.size);
     if (text_ends_nocase(reader->prefix, ">"))

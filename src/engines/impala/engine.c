@@ -5,7 +5,7 @@
 #define NO_TIME "Impala prints no estimate of time or of cost; guard the rule with KNOWN"
 #define LEVEL_2 "dump the plan after SET EXPLAIN_LEVEL=2"
 #define FILTER_HIDES_SIZE \
-    "a scan with a filter hides what it reads: " LEVEL_2 ", or give --table-sizes FILE"
+    "a filter hides what a scan reads: SET EXPLAIN_LEVEL=2, or give --table-sizes FILE"
 #define NOT_RUN "a profile's measurements are not read; guard the rule with KNOWN"
 
 static const struct plan_mark marks[] = {
@@ -39,7 +39,7 @@ const struct engine impala_engine = {
     .statistics_command = "COMPUTE STATS",
     .cost_unit = "cost units",
     .first_fragment_id = 1,
-    .usual_remedy = "run COMPUTE STATS on its tables, and " LEVEL_2,
+    .usual_remedy = "run COMPUTE STATS on its tables, and SET EXPLAIN_LEVEL=2",
     .remedies =
         {
             [PLANGATE_EST_TOTAL_TIME] = NO_TIME,

@@ -156,11 +156,11 @@ static void derive_subqueries(const plangate_plan *plan, struct node *node)
 /* Without an index or a histogram, MySQL takes an equality to keep a tenth, and MariaDB all. */
 static void tie_to_scan(struct node *scan, const struct node *filter)
 {
-    const double least_guess = 0.09;
+    const double least_guess = 0.01; /* What is smaller is selective, guessed or not. */
     if (scan->op.kind != PLANGATE_KIND_SCAN)
         return;
     scan->filter = filter;
-    scan->has_guessed_filter = filter->op.rows >= least_guess * scan->op.rows;
+    scan->has_guessed_filter = filter->op.rows > least_guess * scan->op.rows;
     scan->op.traits |= PLANGATE_FILTERED;
 }
 

@@ -54,8 +54,8 @@ const struct engine mysql_engine = {
         {
             [PLANGATE_EST_TOTAL_TIME] = NO_TIME,
             [PLANGATE_EST_CPU_TIME] = NO_TIME,
-            [PLANGATE_EST_COST] = "only MySQL's FORMAT=TREE and FORMAT=JSON print costs; guard the "
-                                  "rule with KNOWN",
+            [PLANGATE_EST_COST] =
+                "only MySQL's tree and JSON have costs; guard the rule with KNOWN",
             [PLANGATE_EST_TOTAL_MEMORY] =
                 "MySQL and MariaDB print no estimate of memory; guard the rule with KNOWN",
             [PLANGATE_UPDATE_STATS_WARNING] =

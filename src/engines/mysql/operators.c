@@ -93,7 +93,7 @@ static const struct mysql_operator operators[] = {
 
 const struct mysql_operator *mysql_operator_at(plangate_text description)
 {
-    char first = to_lower(description.size ? description.data[0] : ' ');
+    char first = (char)(description.size ? to_lower(description.data[0]) : ' ');
     for (const struct mysql_operator *row = operators; row < operators + COUNT_OF(operators); row++)
         if (row->name.data[0] == first &&
             (description.size == row->name.size ||
@@ -109,6 +109,7 @@ bool mysql_is_heading(plangate_text words)
            text_is_nocase(words, "Batch input rows") ||
            text_is_nocase(words, "Repeat until convergence") ||
            text_is_nocase(words, "Disable deduplication") ||
+           text_starts_nocase(words, "Limit table size:") ||
            text_starts_nocase(words, "Clustered primary key");
 }
 

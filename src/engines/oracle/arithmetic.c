@@ -289,7 +289,7 @@ bool oracle_interpret(struct builder *builder)
         derive_children(reader, node);
     }
     /* Its notes may have been lost with its predicates. */
-    if (has_stars && !reader->has_predicates && !plan->missing_statistics.value)
+    if (has_stars && !reader->has_predicates && plan->missing_statistics.value == 0)
         plan->missing_statistics = UNKNOWN_ESTIMATE;
     plan->row_quality = has_rows ? plan->row_quality : PLANGATE_UNKNOWN;
     read_whole_plan(reader);

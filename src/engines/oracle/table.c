@@ -98,7 +98,7 @@ ALWAYS_INLINE double take_figure(plangate_text *cell, double unit, bool *is_roun
         return NAN;
     if (!cell->size || cell->data[0] == ' ')
         return figure;
-    const char *suffix = memchr(suffixes, cell->data[0], strlen(suffixes));
+    const char *suffix = memchr(suffixes, cell->data[0], sizeof suffixes - 1);
     if (!suffix)
         return figure;
     for (const char *step = suffixes; step <= suffix; step++)
