@@ -141,7 +141,8 @@ static void keep_sections(plangate_finder *finder, struct wrapping wrapping)
     } state = AT_RULE;
     bool is_in_kept = false;
     bool has_section = false;
-    for (size_t width = 0; next_line(finder);
+    bool has_line;
+    for (size_t width = 0; (has_line = next_line(finder));
          width = wrapping.parts > 1 ? line_indent(&finder->line) + finder->line.text.size : 0) {
         plangate_text line = finder->line.text;
         if (is_rule(line) && (state != IN_SECTION || !is_in_kept) &&
@@ -175,7 +176,7 @@ static void keep_sections(plangate_finder *finder, struct wrapping wrapping)
         has_section = true;
         state = finder->unwrap.frame.has_right_bar ? AT_RULE : AFTER_TITLE;
     }
-    if (finder->line.text.size)
+    if (has_line)
         finder_unread(finder);
 }
 
