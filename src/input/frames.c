@@ -286,6 +286,8 @@ bool frame_remove(struct unwrap *unwrap, bool is_first)
         if (unwrap->lines.fault || !join_rest(unwrap, &row))
             break;
     }
+    if (unwrap->is_joined) /* Looking ahead may have moved the text that it points to. */
+        unwrap->framed.raw.size = 0;
     unwrap->line = line;
     line_set(&unwrap->line, buffer_text(&unwrap->cell));
     return lines_check_memory(&unwrap->lines, !unwrap->cell.failed) && unwrap->line.text.size;
