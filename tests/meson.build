@@ -52,7 +52,7 @@ subdir('engines')
 subdir('json')
 subdir('robustness')
 
-foreach name : ['against_mawk', 'other_engines', 'scaling']
+foreach name : ['against_mawk', 'scaling']
   benchmark(name, python,
     args: files('bench' / name + '.py'),
     env: test_environment,

@@ -195,8 +195,8 @@ typedef enum plangate_cancelling {
 } plangate_cancelling;
 
 typedef struct plangate_summary {
-    const char *dialect;   /* "neoview", "db2" or "postgresql" */
-    const char *layout;    /* "f", "n", "function", "exfmt", "expln", "text" or "json" */
+    const char *dialect;   /* "neoview", "db2", "postgresql", "mysql", "oracle" or "impala" */
+    const char *layout;    /* "f", "n", "function", "exfmt", "expln", "text", "table" or "json" */
     const char *cost_unit; /* "seconds", "timerons" or "cost units" */
     uint64_t line;
     plangate_text name;

@@ -26,12 +26,30 @@ static double overcharge(const struct prices *prices, const struct node *node)
     return pruned && plangate_token_number(pruned) > 0 ? op->own_cost : 0;
 }
 
+/* For a layout without costs. NAN where a scan's rows are unknown. */
+static double work_of_rows(const struct prices *prices, const plangate_plan *plan)
+{
+    double work = 0;
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
+        const plangate_operator *op = &plan->nodes[i]->op;
+        if (is_write(op->kind))
+            work += op->accessed.value * prices->written_row;
+        else if (op->access == PLANGATE_ACCESS_FULL)
+            work += op->accessed.value * prices->scanned_row;
+        else if (op->kind == PLANGATE_KIND_SCAN)
+            work += op->requests * prices->lookup + op->accessed.value * prices->fetched_row;
+    }
+    return plan->row_quality == PLANGATE_UNKNOWN ? NAN : work;
+}
+
 double work_of_plan(const plangate_plan *plan)
 {
     const struct prices *prices = plan->engine->prices;
     double cost = plan->estimates[PLANGATE_EST_COST].value;
-    if (!prices || isnan(cost))
+    if (!prices)
         return cost;
+    if (isnan(cost))
+        return work_of_rows(prices, plan);
     const plangate_operator *root = &plan->nodes[0]->op;
     /* A join that stops early pays for less than its inputs print, so the overcharges can add up to
      * too much. */

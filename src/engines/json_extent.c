@@ -14,21 +14,27 @@ struct nesting {
 /* Returns how much of the text the object takes: all, unless it closes there. */
 static size_t follow(struct nesting *nesting, plangate_text text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if (nesting->is_escaped) {
-            nesting->is_escaped = false;
-            continue;
+    size_t escaped = nesting->is_escaped ? 0 : SIZE_MAX; /* The byte after a backslash. */
+    for (size_t start = 0; start < text.size; start += sizeof(chunk)) {
+        unsigned marks = chunk_find(chunk_of(text.data + start, text.size - start), "\"{}\\");
+        for (; marks; marks &= marks - 1) {
+            size_t i = start + (size_t)__builtin_ctz(marks);
+            char c = text.data[i];
+            if (i == escaped)
+                continue;
+            if (c == '"') {
+                nesting->in_string = !nesting->in_string;
+            } else if (nesting->in_string) {
+                escaped = c == '\\' ? i + 1 : escaped;
+            } else if (c == '{') {
+                nesting->depth++;
+            } else if (c == '}' && !--nesting->depth) {
+                nesting->is_escaped = false;
+                return i + 1;
+            }
         }
-        i += text_span_any(text_drop(text, i), "\"{}\\");
-        if (i == text.size)
-            break;
-        char c = text.data[i];
-        nesting->is_escaped = nesting->in_string && c == '\\';
-        nesting->in_string ^= c == '"';
-        nesting->depth += nesting->in_string ? 0 : (c == '{') - (c == '}');
-        if (!nesting->depth && !nesting->in_string && c == '}')
-            return i + 1;
     }
+    nesting->is_escaped = escaped == text.size;
     return text.size;
 }
 

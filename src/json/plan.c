@@ -28,7 +28,7 @@ void put_measure_members(struct buffer *out, const plangate_plan *plan, plangate
 {
     put_estimate_value(out, operand, estimate);
     json_put_string(out, "quality", plangate_quality_name(estimate.quality));
-    json_put_string(out, "unit", operand_unit(plan, operand));
+    json_put_string(out, "unit", unit_of(plan, operand));
 }
 
 static void put_estimates(struct buffer *out, const plangate_plan *plan)
@@ -103,7 +103,7 @@ static void put_cancelling(struct buffer *out, const plangate_summary *summary)
 void put_statement_key(const struct json_output *to, uint64_t key)
 {
     to->scratch->size = 0;
-    add_statement_key(to->scratch, key);
+    add_key(to->scratch, key);
     json_put_text(to->out, "key", buffer_text(to->scratch));
 }
 

@@ -1,6 +1,6 @@
 #include "json/shown.h"
 
-void add_statement_key(struct buffer *out, uint64_t key)
+void add_key(struct buffer *out, uint64_t key)
 {
     char digits[16];
     for (size_t i = sizeof digits; i--; key >>= 4)

@@ -7,11 +7,11 @@
 #include "base/buffer.h"
 
 enum {
-    MAX_SHOWN_BLAME = 3 /* Operators, for one condition. */
+    MAX_BLAMED = 3 /* Operators, for one condition. */
 };
 
 /* Sixteen hexadecimal digits. */
-void add_statement_key(struct buffer *out, uint64_t key);
+void add_key(struct buffer *out, uint64_t key);
 
 /* `in_literal` is as for plangate_plan_mask. */
 void add_masked_sql(struct buffer *out, const plangate_plan *plan, plangate_text sql,
@@ -27,7 +27,7 @@ static inline plangate_text masked_message(plangate_text message)
     return text_take_until(&message, ':');
 }
 
-static inline const char *operand_unit(const plangate_plan *plan, plangate_operand operand)
+static inline const char *unit_of(const plangate_plan *plan, plangate_operand operand)
 {
     return operand == PLANGATE_EST_COST ? plangate_plan_summary(plan)->cost_unit
                                         : plangate_operand_describe(operand)->unit;

@@ -30,7 +30,7 @@ static void put_reason(struct buffer *out, const plangate_case *subject, const p
     json_put_string(out, "result", plangate_result_name(result));
     if (condition->test == PLANGATE_TEST_ESTIMATE)
         put_comparison(out, subject, condition);
-    uint32_t positions[MAX_SHOWN_BLAME];
+    uint32_t positions[MAX_BLAMED];
     size_t count =
         result && subject->plan
             ? plangate_condition_blame(condition, subject->plan, positions, COUNT_OF(positions))

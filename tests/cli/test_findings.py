@@ -373,5 +373,8 @@ class Findings(Case):
                 for op in plan["operators"]
                 for field in ("total_rows", "accessed_rows", "actual_rows")
             ]
+            # Oracle does not print the rows that a scan reads, so its cost tells its size.
+            if plan["dialect"] == "oracle":
+                figures.append(10 * (plan["estimates"]["EST_COST"]["value"] or 0))
             if max(figures) < 1000:
                 self.assertLessEqual({f["id"] for f in plan["findings"]}, sizeless, plan["file"])

@@ -1,6 +1,8 @@
 """Every output in which literals are masked by default."""
 
+import base64
 import re
+import zlib
 
 from harness import run
 
@@ -14,8 +16,17 @@ def formats_of(command):
     return formats
 
 
+def unpacked(output):
+    """A large HTML report is compressed, which would hide a leak and may spell a marker by chance."""
+    return re.sub(
+        r'<script type="application/zlib"[^>]*>([^<]*)',
+        lambda block: zlib.decompress(base64.b64decode(block[1])).decode(),
+        output,
+    )
+
+
 def masked_outputs(path):
     for command in (["check"], ["diff", path], ["top"], ["show", "--literals=mask"]):
         for name in formats_of(command[0]):
             result = run(*command, path, "--format", name)
-            yield f"{command[0]} as {name}", result.stdout + result.stderr
+            yield f"{command[0]} as {name}", unpacked(result.stdout) + result.stderr

@@ -113,21 +113,10 @@ static void add_steady_estimate(struct buffer *out, const struct pair *pair)
     buffer_add(out, "the lower bounds on its estimates are much the same\n");
 }
 
-static bool concerns(const plangate_diff *diff, uint32_t position)
-{
-    return !diff->differs_after || diff->differs_after[position];
-}
-
-/* A finding at an operator that changed comes before one that the plan may always have had. */
 bool find_fix(const struct style *style, const plangate_diff *diff, const plangate_plan *plan,
               char fix[PLANGATE_FIX_SIZE])
 {
-    for (int pass = 0; pass < 2 && diff->summary; pass++)
-        for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);)
-            if (concerns(diff, finding.position) == !pass &&
-                plangate_finding_fix(plan, &finding, style->mask_literals, fix))
-                return true;
-    return false;
+    return fix_for_diff(diff, plan, style->mask_literals, fix);
 }
 
 void add_failure(struct buffer *out, const struct style *style, const plangate_diff *diff,

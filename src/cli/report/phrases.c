@@ -34,19 +34,12 @@ plangate_text path_in_checkout(const char *file)
     return path;
 }
 
-void add_key(struct buffer *out, uint64_t key)
-{
-    for (int shift = 60; shift >= 0; shift -= 4)
-        buffer_add_char(out, "0123456789abcdef"[key >> shift & 0xF]);
-}
-
 void add_raw_sql(const struct page *page, struct buffer *out, const plangate_plan *plan,
                  plangate_text sql, bool *in_literal)
 {
-    char *room = page->style->mask_literals ? buffer_reserve(out, sql.size) : NULL;
-    if (room)
-        out->size += plangate_plan_mask(plan, sql, room, in_literal);
-    else if (!page->style->mask_literals)
+    if (page->style->mask_literals)
+        add_masked_sql(out, plan, sql, in_literal);
+    else
         buffer_add_text(out, sql);
 }
 
@@ -73,25 +66,8 @@ void add_sql(struct page *page, struct buffer *out, const plangate_plan *plan, p
 plangate_token shown_token(struct page *page, const plangate_plan *plan,
                            const plangate_token *token, bool *in_literal)
 {
-    plangate_token shown = *token;
-    if (!page->style->mask_literals)
-        return shown;
-    if (!*in_literal && token->type == PLANGATE_TOKEN_DATA && token->value.size)
-        shown.value = TEXT("?");
-    if (!*in_literal && token->type != PLANGATE_TOKEN_EXPRESSION)
-        return shown;
-    /* Where the engine cut a literal at a ": ", part of it is in the key. */
-    struct buffer *scratch = &page->scratch;
-    scratch->size = 0;
-    if (*in_literal || text_has(token->key, '\''))
-        add_raw_sql(page, scratch, plan, token->key, in_literal);
-    else
-        buffer_add_text(scratch, token->key);
-    size_t key_size = scratch->size;
-    add_raw_sql(page, scratch, plan, token->value, in_literal);
-    shown.key = text_head(buffer_text(scratch), key_size);
-    shown.value = text_after(buffer_text(scratch), key_size);
-    return shown;
+    return page->style->mask_literals ? masked_token(&page->scratch, plan, token, in_literal)
+                                      : *token;
 }
 
 static void add_name(struct buffer *out, plangate_text name, bool qualified)
@@ -195,12 +171,6 @@ void add_fragment(struct buffer *out, const plangate_fragment *fragment)
         buffer_add(out, " ×");
         buffer_add_integer(out, fragment->instances);
     }
-}
-
-const char *unit_of(const plangate_plan *plan, plangate_operand operand)
-{
-    return operand == PLANGATE_EST_COST ? plangate_plan_summary(plan)->cost_unit
-                                        : plangate_operand_describe(operand)->unit;
 }
 
 double whole_rows(double rows)

@@ -22,9 +22,6 @@ plangate_text path_in_checkout(const char *file);
 /* "file:line", or only the file for line 0. */
 void add_place(struct buffer *out, const char *file, uint64_t line);
 
-/* Sixteen hexadecimal digits. */
-void add_key(struct buffer *out, uint64_t key);
-
 /* Adds SQL as it is or masked, as the style says. It may hold any bytes. `plan`, which gives the
  * dialect, may be NULL. */
 void add_raw_sql(const struct page *page, struct buffer *out, const plangate_plan *plan,
@@ -42,7 +39,7 @@ plangate_token shown_token(struct page *page, const plangate_plan *plan,
 /* A compiler's message may give values without quotes, after a colon, so masking ends it there. */
 static inline plangate_text shown_message(const struct page *page, plangate_text message)
 {
-    return page->style->mask_literals ? text_take_until(&message, ':') : message;
+    return page->style->mask_literals ? masked_message(message) : message;
 }
 
 static inline bool has_object(const plangate_operator *op)
@@ -87,8 +84,6 @@ void add_finding_ids(struct buffer *out, const plangate_plan *plan, const char *
 
 /* "esp 2 ×8". */
 void add_fragment(struct buffer *out, const plangate_fragment *fragment);
-
-const char *unit_of(const plangate_plan *plan, plangate_operand operand);
 
 /* Rows are told in whole numbers, and a fraction of one as one. */
 double whole_rows(double rows);

@@ -13,22 +13,12 @@ bool is_notable(const plangate_verdict *verdict)
 
 bool warning_fails(const struct entry *entry, const plangate_rule *rule)
 {
-    plangate_fail_on fail_on = entry->subject->fail_on;
-    return fail_on != PLANGATE_FAIL_ON_HOLD && fail_on != PLANGATE_FAIL_ON_REJECT &&
-           (int)rule->level >= (int)fail_on;
+    return level_fails(entry->subject, rule);
 }
 
 bool rule_matters(const struct entry *entry, uint32_t position)
 {
-    const plangate_verdict *verdict = entry->verdict;
-    const plangate_rule *rule = verdict->route.service->compilation.items[position];
-    plangate_result result = verdict->results[position];
-    if (result != PLANGATE_RESULT_UNKNOWN)
-        return result != PLANGATE_RESULT_FALSE && result != PLANGATE_RESULT_SKIPPED;
-    plangate_action certain =
-        verdict->stopped_by ? verdict->stopped_by->action : PLANGATE_ACTION_NONE;
-    return (rule->action >= PLANGATE_ACTION_HOLD && rule->action > certain) ||
-           (!verdict->fails && warning_fails(entry, rule));
+    return rule_explains(entry->verdict, entry->subject, position);
 }
 
 void add_verdict(struct buffer *out, const plangate_verdict *verdict)

@@ -4,10 +4,6 @@
 
 #include "cli/report/report.h"
 
-enum {
-    MAX_BLAMED = 3
-};
-
 /* Whether there is anything to say: the plan did not simply pass. */
 bool is_notable(const plangate_verdict *verdict);
 

@@ -6,6 +6,7 @@
 #include <plangate.h>
 
 #include "base/buffer.h"
+#include "json/shown.h"
 
 enum command {
     COMMAND_CHECK,
