@@ -140,3 +140,11 @@ bool path_matches(plangate_text path, const char *glob, bool any_case)
             return true;
     return false;
 }
+
+bool is_among_words(plangate_text word, plangate_text words)
+{
+    for (size_t size; words.size; words = text_after(words, size + 1))
+        if ((size = text_span_any(words, " ")) && text_equal_nocase(text_head(words, size), word))
+            return true;
+    return false;
+}

@@ -302,6 +302,9 @@ ALWAYS_INLINE bool text_take_end_nocase(plangate_text *text, const char *suffix)
 /* Returns the next word, and drops it with the blanks around it. */
 plangate_text text_take_word(plangate_text *text);
 
+/* In any letter case. Blanks part the words. */
+bool is_among_words(plangate_text word, plangate_text words);
+
 /* Returns what stands before the next `separator`, and drops both. */
 static inline plangate_text text_take_until(plangate_text *text, char separator)
 {

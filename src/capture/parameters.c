@@ -77,14 +77,11 @@ static bool ends_operand(struct sql_token token)
     if (token.kind != SQL_NAME)
         return token.kind == SQL_LITERAL || pattern_matches(token.text, "%[)]") ||
                text_is_nocase(token.text, "]");
-    for (plangate_text words = TEXT(
-             "all and any asc between by case distinct else escape fetch first from having ilike "
+    return !is_among_words(
+        token.text,
+        TEXT("all and any asc between by case distinct else escape fetch first from having ilike "
              "in interval is like limit next not offset on or regexp returning select "
-             "set then to values when where zone");
-         words.size;)
-        if (text_equal_nocase(text_take_word(&words), token.text))
-            return false;
-    return true;
+             "set then to values when where zone"));
 }
 
 /* Takes a parameter that has a name or a number, and returns that; otherwise nothing. */

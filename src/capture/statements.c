@@ -10,26 +10,20 @@ enum {
     MAX_NAME_BYTES = 180 /* With a key and a suffix, it is still a file's name. */
 };
 
-static bool is_among(plangate_text word, const char *words)
-{
-    for (plangate_text rest = text_of_string(words); rest.size;)
-        if (text_equal_nocase(text_take_word(&rest), word))
-            return true;
-    return false;
-}
-
 enum verb_kind verb_kind_of(const struct sql_dialect *dialect, plangate_text sql)
 {
     sql = sql_skip_comments(dialect, sql);
     plangate_text verb = text_take_identifier(&sql);
-    if (verb.size ? is_among(verb, "select insert update delete merge replace with values table")
+    if (verb.size ? is_among_words(
+                        verb, TEXT("select insert update delete merge replace with values table"))
                   : text_starts_nocase(sql, "("))
         return PLANNED_VERB;
-    return is_among(verb,
-                    "abort alter analyze begin call checkpoint close cluster comment commit "
+    return is_among_words(
+               verb,
+               TEXT("abort alter analyze begin call checkpoint close cluster comment commit "
                     "copy create deallocate declare discard do drop end execute explain fetch "
                     "grant listen load lock move notify prepare refresh reindex release reset "
-                    "revoke rollback savepoint set show start truncate unlisten use vacuum")
+                    "revoke rollback savepoint set show start truncate unlisten use vacuum"))
                ? UTILITY_VERB
                : UNKNOWN_VERB;
 }

@@ -42,8 +42,11 @@ plangate_text json_lone_string(plangate_text line)
 {
     line = text_trim(line);
     line.size -= text_ends_nocase(line, ",");
-    if (!text_ends_nocase(line, "\"") || !pattern_take(&line, "\"%w\": \"") || !line.size ||
-        text_contains_nocase(line, "\", \""))
+    if (!text_ends_nocase(line, "\"") || line.data[0] != '"')
+        return NO_TEXT;
+    line = text_drop(line, 1);
+    line = text_drop(line, text_span_any(line, "\" "));
+    if (!pattern_take(&line, "\": \"") || !line.size || text_contains_nocase(line, "\", \""))
         return NO_TEXT;
     return text_head(line, line.size - 1);
 }

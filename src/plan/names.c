@@ -20,14 +20,6 @@ plangate_text without_counter(plangate_text alias)
     return stem.size < alias.size && text_take_end_nocase(&stem, "_") ? stem : alias;
 }
 
-bool is_among_words(plangate_text word, plangate_text words)
-{
-    while (words.size)
-        if (text_equal_nocase(text_take_word(&words), word))
-            return true;
-    return false;
-}
-
 plangate_text alias_of(const plangate_operator *op)
 {
     plangate_text table = text_bare_name(op->table);

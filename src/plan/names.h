@@ -9,9 +9,6 @@ plangate_text without_end_digits(plangate_text name);
 /* Without the counter that an engine adds, as in "o_2". */
 plangate_text without_counter(plangate_text alias);
 
-/* Whether `word` is one of the blank-separated `words`, in any letter case. */
-bool is_among_words(plangate_text word, plangate_text words);
-
 /* Without its counter; nothing if it only repeats the table. */
 plangate_text alias_of(const plangate_operator *op);
 

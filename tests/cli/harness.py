@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -12,6 +13,12 @@ ROOT = Path(__file__).resolve().parents[2]
 TESTDATA = ROOT / "testdata"
 CORPUS = Path(os.environ["PLANGATE_CORPUS"]) if os.environ.get("PLANGATE_CORPUS") else None
 SANITIZED = bool(os.environ.get("PLANGATE_SANITIZED"))
+
+
+def need_corpus():
+    """For a whole suite. meson would show one whose tests are all skipped as passed."""
+    if not CORPUS:
+        sys.exit(77)
 
 
 def sample(name):

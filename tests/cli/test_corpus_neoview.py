@@ -1,9 +1,10 @@
 """Real Trafodion transcripts, against answers from an independent script."""
 
 import csv
-import unittest
 
-from harness import CORPUS, Case, report, values
+from harness import CORPUS, Case, need_corpus, report, values
+
+need_corpus()
 
 
 def fragments_of(plan):
@@ -13,7 +14,6 @@ def fragments_of(plan):
     ]
 
 
-@unittest.skipUnless(CORPUS, "no corpus was given")
 class Trafodion(Case):
     def test_every_answer_agrees(self):
         plans = {

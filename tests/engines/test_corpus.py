@@ -1,10 +1,11 @@
 """Real plans of MySQL, Oracle and Impala, against counts from regular expressions."""
 
 import re
-import unittest
 from collections import Counter
 
-from harness import CORPUS, Case, report
+from harness import CORPUS, Case, need_corpus, report
+
+need_corpus()
 
 # Why a part of the corpus is refused, with how often.
 REFUSALS = {
@@ -35,7 +36,6 @@ def mysql_counts(text):
     ), count(rf'^.*?(?:\| |\t| type: |"access_type": ")(?:{access})(?: +\||\t|$|")', text)
 
 
-@unittest.skipUnless(CORPUS, "no corpus")
 class Corpus(Case):
     def read(self, engine):
         for path in files(engine):

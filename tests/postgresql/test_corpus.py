@@ -1,9 +1,10 @@
 """Published PostgreSQL and Greenplum plans keep all their nodes."""
 
 import re
-import unittest
 
-from harness import CORPUS, Case, report, run
+from harness import CORPUS, Case, need_corpus, report, run
+
+need_corpus()
 
 # Excerpts, and plans whose authors have cut nodes out of the middle.
 INCOMPLETE = {
@@ -28,7 +29,6 @@ def count_nodes(path):
     return roots + len(ARROW.findall(text))
 
 
-@unittest.skipUnless(CORPUS, "no corpus was given")
 class Corpus(Case):
     def test_every_plan_keeps_its_nodes(self):
         paths = [*CORPUS.glob("postgresql/*/*"), *CORPUS.glob("greenplum/*/*")]
