@@ -88,7 +88,7 @@ void find_references(struct references *list, const plangate_plan *plan)
         else if (ends_table_list(token.text))
             in_list &= ~(uint64_t)1;
         bool starts = starts_table_list(token.text);
-        in_list |= starts;
+        in_list |= starts ? UINT64_C(1) : 0;
         if (starts || ((in_list & 1) && (sign == ',' || sign == '(')))
             add_reference(list, dialect, sql);
     }

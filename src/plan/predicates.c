@@ -87,6 +87,8 @@ static void set_subject(struct predicate *predicate, struct context context,
 {
     const struct engine_predicates *engine = context.plan->engine->predicates;
     const struct term *column = own_column(context, subject);
+    if (!column)
+        return;
     if (subject->kind == TERM_CAST && last_operand(subject) == column && engine->is_implied_cast &&
         engine->is_implied_cast(subject->name) && !statement_casts(context.plan, column->name)) {
         predicate->is_doubtful =

@@ -134,7 +134,7 @@ static struct sql_token prefixed_string(struct sql_lexer *lexer, plangate_text s
     size_t size = prefix.size + 1;
     if (dialect->has_q_quotes && text_ends_nocase(prefix, "q") && size < sql.size) {
         static const char brackets[] = "[]{}()<>";
-        const char *bracket = memchr(brackets, sql.data[size], strlen(brackets));
+        const char *bracket = memchr(brackets, sql.data[size], sizeof brackets - 1);
         bool is_left = bracket && (bracket - brackets) % 2 == 0;
         char closer[] = {(char)(is_left ? bracket[1] : sql.data[size]), '\''};
         open_quote(lexer, SQL_LITERAL, (plangate_text){closer, sizeof closer}, false);

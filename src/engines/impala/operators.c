@@ -101,8 +101,8 @@ bool impala_describe(struct builder *builder, struct node *node, plangate_text w
 {
     plangate_operator *op = &node->op;
     struct impala_facts *facts = impala_facts_of(node);
-    const struct operator_row *row = impala_operator_named(words, facts->is_sink);
     plangate_text name = name_in(words);
+    const struct operator_row *row = impala_operator_named(words, facts->is_sink);
     plangate_text detail = text_after(words, text_span_any(words, "[") + 1);
     if (!impala_is_description(words) ||
         (name.size < words.size && !text_take_end_nocase(&detail, "]")))

@@ -16,8 +16,7 @@ static bool is_branch(plangate_text prefix)
 
 static uint32_t count_after(plangate_text line, const char *label)
 {
-    const char *found = memmem(line.data, line.size, label, strlen(label));
-    plangate_text rest = found ? text_between(found + strlen(label), text_end(line)) : NO_TEXT;
+    plangate_text rest = text_after(line, text_find_nocase(line, label) + strlen(label));
     uint32_t count = PLANGATE_NONE;
     count_take(&rest, &count);
     return count;
