@@ -121,12 +121,7 @@ static void collect(void *context, void *thread_notes, struct report_batch *batc
 static void judge(const struct gate *gate, struct notes *notes, struct report_batch *batch,
                   struct entry entry, const plangate_pair *pair)
 {
-    plangate_case subject = gate->options->gate;
-    subject.plan = entry.plan;
-    subject.file = entry.file;
-    subject.baseline = pair ? pair->baseline : NULL;
-    subject.diff = pair ? pair->diff : NULL;
-    subject.tolerance = &gate->options->tolerance;
+    plangate_case subject = case_of(gate->options, &entry, pair);
     plangate_verdict verdict;
     plangate_judge(route_for(gate, &gate->policy, &notes->route, entry.file), &subject, &verdict);
     entry.subject = &subject;

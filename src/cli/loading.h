@@ -12,6 +12,19 @@ const plangate_census *load_workload(struct report_writer *writer, plangate_work
 /* Whether a rule tests EXECUTIONS, which only a workload can count. */
 bool counts_executions(const plangate_script *script);
 
+/* What the rules are applied to. `pair` is NULL without a baseline. */
+static inline plangate_case case_of(const struct options *options, const struct entry *entry,
+                                    const plangate_pair *pair)
+{
+    plangate_case subject = options->gate;
+    subject.plan = entry->plan;
+    subject.file = entry->file;
+    subject.baseline = pair ? pair->baseline : NULL;
+    subject.diff = pair ? pair->diff : NULL;
+    subject.tolerance = &options->tolerance;
+    return subject;
+}
+
 typedef void group_visitor(void *context, struct report_batch *batch, const plangate_group *group,
                            const plangate_plan *plan);
 

@@ -63,7 +63,7 @@ static void show_entry(const struct viewer *viewer, struct report_batch *batch, 
     const struct options *options = viewer->options;
     if (!is_chosen(viewer, &entry))
         return;
-    plangate_case subject = options->gate;
+    plangate_case subject = case_of(options, &entry, pair);
     plangate_verdict verdict;
     if (viewer->rules) {
         plangate_client client = options->client;
@@ -71,11 +71,6 @@ static void show_entry(const struct viewer *viewer, struct report_batch *batch, 
         client.attributes[PLANGATE_FILE] = entry.file;
         /* It has succeeded without a file, and a file cannot make it fail. */
         plangate_rules_route(viewer->rules, &client, PLANGATE_RULE_COMP, &route, NULL);
-        subject.plan = entry.plan;
-        subject.file = entry.file;
-        subject.baseline = pair ? pair->baseline : NULL;
-        subject.diff = pair ? pair->diff : NULL;
-        subject.tolerance = &options->tolerance;
         plangate_judge(&route, &subject, &verdict);
         entry.subject = &subject;
         entry.verdict = &verdict;
