@@ -65,10 +65,16 @@ static bool concerns(const plangate_diff *diff, uint32_t position)
 bool fix_for_diff(const plangate_diff *diff, const plangate_plan *plan, bool mask_literals,
                   char fix[PLANGATE_FIX_SIZE])
 {
-    for (int pass = 0; pass < 2 && plan && diff->summary; pass++)
-        for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);)
-            if (concerns(diff, finding.position) == !pass &&
-                plangate_finding_fix(plan, &finding, mask_literals, fix))
-                return true;
-    return false;
+    char other[PLANGATE_FIX_SIZE];
+    *other = '\0';
+    for (plangate_finding finding = {0};
+         plan && diff->summary && plangate_plan_next_finding(plan, &finding);) {
+        bool is_concerned = concerns(diff, finding.position);
+        if (is_concerned && plangate_finding_fix(plan, &finding, mask_literals, fix))
+            return true;
+        if (!is_concerned && !*other)
+            plangate_finding_fix(plan, &finding, mask_literals, other);
+    }
+    memcpy(fix, other, strlen(other) + 1);
+    return *fix;
 }

@@ -88,18 +88,23 @@ static void mark_rules(struct marks *marks, const struct entry *entry)
     }
 }
 
-bool mark_operators(struct marks *marks, const struct entry *entry)
+bool mark_blamed(struct marks *marks, const struct entry *entry)
 {
     *marks = (struct marks){
         calloc(plangate_plan_summary(entry->plan)->operator_count, sizeof(struct mark)), NULL,
         PLANGATE_NONE, PLANGATE_NONE};
-    if (!marks->items)
+    if (marks->items && entry->verdict)
+        mark_rules(marks, entry);
+    return marks->items;
+}
+
+bool mark_operators(struct marks *marks, const struct entry *entry)
+{
+    if (!mark_blamed(marks, entry))
         return false;
     mark_heat(marks, entry->plan);
     for (plangate_finding finding = {0}; plangate_plan_next_finding(entry->plan, &finding);)
         marks->items[finding.position].findings++;
-    if (entry->verdict)
-        mark_rules(marks, entry);
     return true;
 }
 

@@ -22,7 +22,8 @@ enum {
     FRAGMENT_HUES = 7,
 };
 
-/* Returns false when memory runs out. */
+/* Both return false when memory runs out. The first sets only `breaks_rule` and `cause`. */
+bool mark_blamed(struct marks *marks, const struct entry *entry);
 bool mark_operators(struct marks *marks, const struct entry *entry);
 
 /* From 0, for an operator that is not worth a look. */

@@ -1,6 +1,7 @@
 /* The csv format: RFC 4180, with a heading, and no cell that a spreadsheet would run. */
 #include "base/calendar.h"
 #include "cli/report/diff_status.h"
+#include "cli/report/markup.h"
 #include "cli/report/notice.h"
 #include "cli/report/outcome.h"
 #include "cli/report/phrases.h"
@@ -33,12 +34,10 @@ static void put(struct row *row)
     plangate_text words = text_trim_start(text);
     bool is_formula = words.size && strchr("=+-@", words.data[0]);
     /* Some locales split cells at semicolons, which would let a formula start in the middle. */
-    bool is_quoted = text_has(text, ',') || text_has(text, '"') || text_has(text, ';');
-    buffer_add(out, is_quoted ? "\"" : "");
-    buffer_add(out, is_formula ? "'" : "");
-    for (size_t i = 0; i < text.size; i++)
-        buffer_repeat(out, text.data[i], text.data[i] == '"' ? 2 : 1);
-    buffer_add(out, is_quoted ? "\"" : "");
+    const char *quote = text_span_any(text, ",\";") < text.size ? "\"" : "";
+    ADD_STRINGS(out, quote, is_formula ? "'" : "");
+    add_escaped(out, text, "\"", (const char *const[]){"\"\""});
+    buffer_add(out, quote);
     row->cell.size = 0;
 }
 
@@ -125,7 +124,7 @@ static void put_verdict(struct row *row, const plangate_verdict *verdict)
         if (verdict->results[i] != PLANGATE_RESULT_FALSE &&
             verdict->results[i] != PLANGATE_RESULT_SKIPPED) {
             add_word(row, rules->items[i]->name);
-            buffer_printf(&row->cell, ":%s", plangate_result_name(verdict->results[i]));
+            ADD_STRINGS(&row->cell, ":", plangate_result_name(verdict->results[i]));
         }
     put(row);
 }

@@ -87,10 +87,15 @@ static void add_change(struct buffer *out, const plangate_plan *plan, const plan
 {
     const plangate_operator *op = plangate_plan_operator(plan, change->after);
     add_plain(out, text_of_string(change->message));
-    if (op && has_own_lines(plan))
-        buffer_printf(out, " (#%u, line %llu)", op->id, (unsigned long long)op->line);
-    else if (op)
-        buffer_printf(out, " (#%u)", op->id);
+    if (op) {
+        buffer_add(out, " (#");
+        buffer_add_integer(out, op->id);
+        if (has_own_lines(plan)) {
+            buffer_add(out, ", line ");
+            buffer_add_integer(out, op->line);
+        }
+        buffer_add_char(out, ')');
+    }
     buffer_add_char(out, '\n');
 }
 

@@ -8,12 +8,6 @@ enum {
     NARROWEST_ELASTIC = 8,
 };
 
-struct buffer *grid_cell(struct grid *grid)
-{
-    buffer_add_char(&grid->cells, '\0');
-    return &grid->cells;
-}
-
 struct buffer *grid_footnote(struct grid *grid)
 {
     buffer_add_char(&grid->cells, '\n');
@@ -27,19 +21,41 @@ void grid_text(struct grid *grid, const char *text)
 
 void grid_number(struct grid *grid, double value)
 {
-    buffer_add(grid_cell(grid), isnan(value) ? "" : number_format(value).text);
+    struct buffer *cell = grid_cell(grid);
+    if (!isnan(value))
+        buffer_add(cell, number_format(value).text);
+}
+
+struct cell {
+    plangate_text text;
+    size_t width;
+    plangate_text footnote;
+};
+
+ALWAYS_INLINE struct cell take_cell(plangate_text *cells)
+{
+    plangate_text rest = text_after(*cells, 1);
+    size_t size = printable_span(rest);
+    struct cell cell = {{rest.data, size}, size, NO_TEXT};
+    if (size < rest.size && rest.data[size]) {
+        size = text_span(rest, '\0');
+        cell.footnote = text_head(rest, size);
+        cell.text = text_take_until(&cell.footnote, '\n');
+        cell.width = display_width(cell.text);
+    }
+    *cells = text_drop(rest, size);
+    return cell;
 }
 
 /* Returns the width of the whole. */
 static size_t measure(const struct grid *grid, size_t widths[MAX_COLUMNS])
 {
     memset(widths, 0, MAX_COLUMNS * sizeof *widths);
-    plangate_text rest = text_after(buffer_text(&grid->cells), 1);
-    for (size_t column = 0; rest.size; column = (column + 1) % grid->count) {
-        plangate_text cell = text_take_until(&rest, '\0');
-        size_t width = display_width(text_take_until(&cell, '\n'));
-        widths[column] = width > widths[column] ? width : widths[column];
-    }
+    for (plangate_text rest = buffer_text(&grid->cells); rest.size;)
+        for (size_t column = 0; column < grid->count; column++) {
+            size_t width = take_cell(&rest).width;
+            widths[column] = width > widths[column] ? width : widths[column];
+        }
     size_t total = 0;
     for (size_t column = 0; column < grid->count; column++) {
         size_t heading = text_of_string(grid->columns[column].heading).size;
@@ -50,11 +66,15 @@ static size_t measure(const struct grid *grid, size_t widths[MAX_COLUMNS])
     return total;
 }
 
+static size_t overflow_of(const struct page *page, size_t total)
+{
+    return page->style->width && total > page->style->width ? total - page->style->width : 0;
+}
+
 size_t grid_overflow(const struct page *page, const struct grid *grid)
 {
     size_t widths[MAX_COLUMNS];
-    size_t total = page->style->width ? measure(grid, widths) : 0;
-    return total > page->style->width ? total - page->style->width : 0;
+    return page->style->width ? overflow_of(page, measure(grid, widths)) : 0;
 }
 
 size_t grid_room_in_last(const struct page *page, const struct grid *grid)
@@ -65,42 +85,52 @@ size_t grid_room_in_last(const struct page *page, const struct grid *grid)
                                                            : NARROWEST_ELASTIC;
 }
 
-static void add_cell(struct buffer *out, plangate_text cell, size_t width, enum alignment alignment)
+/* Blanks are only counted until text follows them, as many cells are empty. */
+struct row {
+    struct buffer *out;
+    size_t blanks;
+};
+
+ALWAYS_INLINE void add_cell(struct row *row, struct cell cell, size_t width,
+                            enum alignment alignment)
 {
     if (!width)
         return;
-    buffer_repeat(out, ' ', GAP);
-    if (alignment == ALIGN_RIGHT)
-        buffer_repeat(out, ' ', width - display_width(cell));
-    size_t start = out->size;
-    add_fitted(out, cell, width);
-    if (alignment != ALIGN_RIGHT)
-        buffer_repeat(out, ' ', width - display_width(text_after(buffer_text(out), start)));
-}
-
-static void end_row(struct buffer *out)
-{
-    while (out->size && out->data[out->size - 1] == ' ')
-        out->size--;
+    if (!cell.text.size) {
+        row->blanks += GAP + width;
+        return;
+    }
+    size_t padding = cell.width < width ? width - cell.width : 0;
+    buffer_repeat(row->out, ' ', row->blanks + GAP + (alignment == ALIGN_RIGHT ? padding : 0));
+    row->blanks = alignment == ALIGN_RIGHT ? 0 : padding;
+    if (cell.width <= width) {
+        buffer_add_text(row->out, cell.text);
+        return;
+    }
+    size_t start = row->out->size;
+    add_fitted(row->out, cell.text, width);
+    row->blanks = width - display_width(text_after(buffer_text(row->out), start));
 }
 
 static void add_headings(struct page *page, const struct grid *grid, const size_t *widths)
 {
+    struct row row = {&page->out, 0};
     add_color(page, &page->out, COLOR_DIM);
-    for (size_t column = 0; column < grid->count; column++)
-        add_cell(&page->out, text_of_string(grid->columns[column].heading), widths[column],
+    for (size_t column = 0; column < grid->count; column++) {
+        plangate_text heading = text_of_string(grid->columns[column].heading);
+        add_cell(&row, (struct cell){heading, heading.size, NO_TEXT}, widths[column],
                  grid->columns[column].alignment);
-    end_row(&page->out);
+    }
     add_color(page, &page->out, COLOR_NONE);
     buffer_add_char(&page->out, '\n');
 }
 
-void grid_print(struct page *page, struct grid *grid)
+/* The elastic columns give way, from the right. */
+static void fit_columns(const struct page *page, const struct grid *grid,
+                        size_t widths[MAX_COLUMNS])
 {
-    size_t widths[MAX_COLUMNS];
-    measure(grid, widths);
-    size_t overflow = grid_overflow(page, grid);
-    for (size_t column = grid->count; column-- > 0;) {
+    size_t overflow = overflow_of(page, measure(grid, widths));
+    for (size_t column = grid->count; overflow && column-- > 0;) {
         bool yields =
             grid->columns[column].alignment == ALIGN_ELASTIC && widths[column] > NARROWEST_ELASTIC;
         size_t slack = yields ? widths[column] - NARROWEST_ELASTIC : 0;
@@ -108,22 +138,28 @@ void grid_print(struct page *page, struct grid *grid)
         widths[column] -= cut;
         overflow -= cut;
     }
+}
+
+void grid_print(struct page *page, struct grid *grid)
+{
+    struct buffer *out = &page->out;
+    size_t widths[MAX_COLUMNS];
+    fit_columns(page, grid, widths);
     if (grid->columns[0].heading && grid->cells.size)
         add_headings(page, grid, widths);
     for (plangate_text rest = buffer_text(&grid->cells); rest.size;) {
-        plangate_text cell = NO_TEXT;
+        struct row row = {out, 0};
+        struct cell cell = {0};
         for (size_t column = 0; column < grid->count; column++) {
-            rest = text_after(rest, 1);
-            cell = text_head(rest, text_span(rest, '\0'));
-            rest = text_after(rest, cell.size);
-            add_cell(&page->out, text_take_until(&cell, '\n'), widths[column],
-                     grid->columns[column].alignment);
+            cell = take_cell(&rest);
+            add_cell(&row, cell, widths[column], grid->columns[column].alignment);
         }
-        end_row(&page->out);
-        buffer_add_char(&page->out, '\n');
-        if (cell.size)
-            buffer_printf(&page->out, "%*s%.*s\n", 2 * GAP, "", TEXT_ARGS(cell));
+        while (out->size && out->data[out->size - 1] == ' ')
+            out->size--;
+        buffer_add_char(out, '\n');
+        if (cell.footnote.size)
+            buffer_printf(out, "%*s%.*s\n", 2 * GAP, "", TEXT_ARGS(cell.footnote));
     }
-    page->out.failed |= grid->cells.failed;
+    out->failed |= grid->cells.failed;
     buffer_free(&grid->cells);
 }

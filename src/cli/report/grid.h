@@ -23,7 +23,11 @@ struct grid {
 };
 
 /* Starts the next cell, in reading order, and returns where to write it. */
-struct buffer *grid_cell(struct grid *grid);
+static inline struct buffer *grid_cell(struct grid *grid)
+{
+    buffer_add_char(&grid->cells, '\0');
+    return &grid->cells;
+}
 
 /* Starts a line of its own below the row, after the row's last cell. */
 struct buffer *grid_footnote(struct grid *grid);

@@ -3,17 +3,12 @@
 void add_escaped(struct buffer *out, plangate_text text, const char *special,
                  const char *const *replacements)
 {
-    size_t start = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        const char *found =
-            is_letter(text.data[i]) || !text.data[i] ? NULL : strchr(special, text.data[i]);
-        if (!found)
-            continue;
-        buffer_add_text(out, text_between(text.data + start, text.data + i));
-        buffer_add(out, replacements[found - special]);
-        start = i + 1;
+    for (size_t size; (size = text_span_any(text, special)) < text.size;
+         text = text_drop(text, size + 1)) {
+        buffer_add_text(out, text_head(text, size));
+        buffer_add(out, replacements[strchr(special, text.data[size]) - special]);
     }
-    buffer_add_text(out, text_after(text, start));
+    buffer_add_text(out, text);
 }
 
 void add_xml(struct buffer *out, plangate_text text)

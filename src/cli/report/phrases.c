@@ -43,6 +43,34 @@ void add_raw_sql(const struct page *page, struct buffer *out, const plangate_pla
         buffer_add_text(out, sql);
 }
 
+/* How many bytes stand before the first white space that is not a single blank. */
+static size_t single_spaced_span(plangate_text text)
+{
+    for (size_t size = 0; size < text.size; size += sizeof(chunk)) {
+        chunk bytes = chunk_of(text.data + size, text.size - size);
+        chunk following = chunk_of(text.data + size + 1, text.size - size - 1);
+        unsigned others =
+            chunk_find(bytes, "\t\n\r") | (chunk_find(bytes, " ") & chunk_find(following, SPACES));
+        if (others)
+            return size + (size_t)__builtin_ctz(others);
+    }
+    return text.size;
+}
+
+/* Trims the text from `start` on, and makes one blank of each run of white space in it. */
+static void collapse_spaces(struct buffer *words, size_t start)
+{
+    plangate_text rest = text_trim(text_after(buffer_text(words), start));
+    for (words->size = start; rest.size;) {
+        size_t size = single_spaced_span(rest);
+        memmove(words->data + words->size, rest.data, size);
+        words->size += size;
+        rest = text_trim_start(text_drop(rest, size));
+        if (rest.size)
+            words->data[words->size++] = ' ';
+    }
+}
+
 void add_sql(struct page *page, struct buffer *out, const plangate_plan *plan, plangate_text sql,
              size_t most)
 {
@@ -51,15 +79,11 @@ void add_sql(struct page *page, struct buffer *out, const plangate_plan *plan, p
     struct buffer *words = &page->scratch;
     size_t start = words->size;
     add_raw_sql(page, words, plan, head, NULL);
-    size_t size = start;
-    for (size_t i = start; i < words->size; i++)
-        if (!is_space(words->data[i]) || (size > start && words->data[size - 1] != ' '))
-            words->data[size++] = (char)(is_space(words->data[i]) ? ' ' : words->data[i]);
-    words->size = size;
-    plangate_text shown = text_trim_end(text_after(buffer_text(words), start));
-    bool is_cut = head.size < sql.size || shown.size > most;
+    collapse_spaces(words, start);
+    plangate_text shown = text_after(buffer_text(words), start);
     add_plain(out, text_head_whole(shown, most));
-    buffer_add(out, is_cut ? "…" : "");
+    if (head.size < sql.size || shown.size > most)
+        buffer_add(out, "…");
     words->size = start;
 }
 
@@ -126,18 +150,29 @@ void add_subject(struct page *page, struct buffer *out, const plangate_plan *pla
     add_subject_within(page, out, plan, width && room < SAMPLE_BYTES ? room : SAMPLE_BYTES);
 }
 
+void add_line_number(struct buffer *out, const plangate_plan *plan, const plangate_operator *op)
+{
+    if (!has_own_lines(plan))
+        return;
+    buffer_add(out, "line ");
+    buffer_add_integer(out, op->line);
+    buffer_add(out, ": ");
+}
+
 bool is_predicate(const plangate_token *token)
 {
-    static const char *const globs[] = {
-        "* cond",     "*condition",    "*conditions",     "key",        "ref",      "*filter",
-        "*predicate", "*predicates",   "predicate used*", "begin_key*", "end_key*", "start key",
-        "stop key",   "mdam_disjunct", "key_columns",     "access"};
-    bool is_count = token->type == PLANGATE_TOKEN_NUMBER || text_starts_nocase(token->key, "#") ||
-                    text_starts_nocase(token->key, "rows ");
-    for (size_t i = 0; i < COUNT_OF(globs) && token->value.size && !is_count; i++)
-        if (text_matches(token->key, globs[i], true))
-            return true;
-    return false;
+    plangate_text key = token->key;
+    if (!token->value.size || token->type == PLANGATE_TOKEN_NUMBER ||
+        text_starts_nocase(key, "#") || text_starts_nocase(key, "rows "))
+        return false;
+    return text_ends_nocase(key, " cond") || text_ends_nocase(key, "filter") ||
+           text_ends_nocase(key, "condition") || text_ends_nocase(key, "conditions") ||
+           text_ends_nocase(key, "predicate") || text_ends_nocase(key, "predicates") ||
+           text_starts_nocase(key, "predicate used") || text_starts_nocase(key, "begin_key") ||
+           text_starts_nocase(key, "end_key") || text_is_nocase(key, "start key") ||
+           text_is_nocase(key, "stop key") || text_is_nocase(key, "key") ||
+           text_is_nocase(key, "key_columns") || text_is_nocase(key, "mdam_disjunct") ||
+           text_is_nocase(key, "ref") || text_is_nocase(key, "access");
 }
 
 bool prints_predicates(const plangate_plan *plan)
@@ -158,8 +193,10 @@ void add_finding_ids(struct buffer *out, const plangate_plan *plan, const char *
     const plangate_check *last = NULL;
     for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);
          last = finding.check)
-        if (finding.check != last)
-            buffer_printf(out, "%s%s", out->size ? separator : "", finding.check->id);
+        if (finding.check != last) {
+            buffer_add(out, out->size ? separator : "");
+            buffer_add(out, finding.check->id);
+        }
 }
 
 void add_fragment(struct buffer *out, const plangate_fragment *fragment)
@@ -184,27 +221,32 @@ double round_rows(plangate_operand operand, double value)
                                                                          : value;
 }
 
+static void add_quantity(struct buffer *out, plangate_estimate estimate, plangate_text unit)
+{
+    double value = text_is_nocase(unit, "rows") ? whole_rows(estimate.value) : estimate.value;
+    if (estimate.quality == PLANGATE_AT_LEAST)
+        buffer_add(out, "at least ");
+    else if (estimate.quality == PLANGATE_APPROXIMATE && value != 0)
+        buffer_add(out, "about ");
+    buffer_add(out, number_format(value).text);
+    if (text_is_nocase(unit, "count"))
+        return;
+    if (value == 1)
+        text_take_end_nocase(&unit, "s");
+    buffer_add_char(out, ' ');
+    buffer_add_text(out, unit);
+}
+
 void add_estimate(struct buffer *out, const plangate_plan *plan, plangate_operand operand,
                   plangate_estimate estimate)
 {
-    static const char *const hedges[] = {"", "about ", "at least "};
     if (estimate.quality == PLANGATE_UNKNOWN) {
         buffer_add(out, "unknown");
     } else if (plangate_operand_describe(operand)->is_flag) {
         buffer_add(out, estimate.quality == PLANGATE_EXACT ? "" : "probably ");
         buffer_add(out, estimate.value > 0 ? "true" : "false");
     } else {
-        plangate_text unit = text_of_string(unit_of(plan, operand));
-        double value = round_rows(operand, estimate.value);
-        if (value == 1)
-            text_take_end_nocase(&unit, "s");
-        if (value != 0 || estimate.quality != PLANGATE_APPROXIMATE)
-            buffer_add(out, hedges[estimate.quality]);
-        buffer_add(out, number_format(value).text);
-        if (!text_is_nocase(unit, "count")) {
-            buffer_add_char(out, ' ');
-            buffer_add_text(out, unit);
-        }
+        add_quantity(out, estimate, text_of_string(unit_of(plan, operand)));
     }
 }
 

@@ -13,6 +13,18 @@ enum {
     SAMPLE_BYTES = 72 /* Of a statement that only has to be recognised. */
 };
 
+ALWAYS_INLINE void add_strings(struct buffer *out, const char *const *strings, size_t count)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        buffer_add(out, strings[i]);
+}
+
+/* Adds each of its strings, far faster than buffer_printf does. */
+#define ADD_STRINGS(out, ...)                            \
+    add_strings(out, (const char *const[]){__VA_ARGS__}, \
+                COUNT_OF(((const char *const[]){__VA_ARGS__})))
+
 /* "1 plan", "2 plans". */
 void add_count(struct buffer *out, uint64_t count, const char *noun);
 
@@ -69,6 +81,9 @@ static inline bool has_own_lines(const plangate_plan *plan)
 {
     return !plangate_plan_summary(plan)->source_file;
 }
+
+/* "line 12: ", if the plan's operators have lines of their own. */
+void add_line_number(struct buffer *out, const plangate_plan *plan, const plangate_operator *op);
 
 /* Whether the token is a join's predicate, a scan's keys or a filter. */
 bool is_predicate(const plangate_token *token);

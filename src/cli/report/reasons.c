@@ -129,24 +129,22 @@ static void add_evidence(const struct reasons *reasons, const plangate_check *ch
                          uint32_t position)
 {
     const plangate_plan *plan = reasons->entry->plan;
-    for (plangate_finding finding = {0}; plangate_plan_next_finding(plan, &finding);)
-        if (finding.check == check && finding.position == position) {
-            char fix[PLANGATE_FIX_SIZE];
-            buffer_printf(reasons->out, ": %s", finding.message);
-            if (plangate_finding_fix(plan, &finding, reasons->page->style->mask_literals, fix))
-                buffer_add(reasons->out, "; fix: ");
-            add_plain(reasons->out, text_of_string(fix));
-        }
+    plangate_finding finding = {0};
+    do {
+        if (!plangate_plan_next_finding(plan, &finding))
+            return;
+    } while (finding.check != check || finding.position != position);
+    ADD_STRINGS(reasons->out, ": ", finding.message);
+    char fix[PLANGATE_FIX_SIZE];
+    if (plangate_finding_fix(plan, &finding, reasons->page->style->mask_literals, fix))
+        buffer_add(reasons->out, "; fix: ");
+    add_plain(reasons->out, text_of_string(fix));
 }
 
 static void add_placed_operator(const struct reasons *reasons, const plangate_operator *op)
 {
     struct buffer *out = start_line(reasons, 2);
-    if (has_own_lines(reasons->entry->plan)) {
-        buffer_add(out, "line ");
-        buffer_add_integer(out, op->line);
-        buffer_add(out, ": ");
-    }
+    add_line_number(out, reasons->entry->plan, op);
     add_operator(out, op);
 }
 
@@ -372,7 +370,7 @@ static void add_rule(struct reasons *reasons, uint32_t position)
 static void add_remedies(const struct reasons *reasons)
 {
     for (size_t i = 0; i < reasons->remedy_count; i++)
-        buffer_printf(start_line(reasons, 0), "help: %s\n", reasons->remedies[i]);
+        ADD_STRINGS(start_line(reasons, 0), "help: ", reasons->remedies[i], "\n");
 }
 
 void add_reasons_of_rule(struct page *page, const struct entry *entry, uint32_t position)

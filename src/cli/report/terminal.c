@@ -10,14 +10,8 @@ enum {
     NARROWEST = 20,
 };
 
-void add_color(const struct page *page, struct buffer *out, enum color color)
-{
-    static const char *const codes[] = {RESET,        "\033[1m",  "\033[2m",
-                                        "\033[1;31m", "\033[32m", "\033[1;33m",
-                                        "\033[34m",   "\033[35m", "\033[36m"};
-    if (page->style->color)
-        buffer_add(out, codes[color]);
-}
+const char *const color_codes[] = {RESET,        "\033[1m",  "\033[2m",  "\033[1;31m", "\033[32m",
+                                   "\033[1;33m", "\033[34m", "\033[35m", "\033[36m"};
 
 void add_colored(const struct page *page, struct buffer *out, enum color color, const char *words)
 {
@@ -46,18 +40,10 @@ static bool is_harmless(utf8proc_int32_t code)
            property->category != UTF8PROC_CATEGORY_ZL && property->category != UTF8PROC_CATEGORY_ZP;
 }
 
-static size_t printable_ascii(plangate_text text)
-{
-    size_t size = 0;
-    while (size < text.size && text.data[size] >= ' ' && text.data[size] <= '~')
-        size++;
-    return size;
-}
-
 static void add_harmless(struct buffer *out, plangate_text text, bool keep_lines)
 {
     while (text.size) {
-        size_t run = printable_ascii(text);
+        size_t run = printable_span(text);
         buffer_add_text(out, text_head(text, run));
         text = text_after(text, run);
         if (!text.size)
@@ -94,8 +80,9 @@ static plangate_text take_columns(plangate_text *text, size_t *room)
         } else if (rest.data[0] & 0x80) {
             width = (size_t)utf8proc_charwidth(take_character(&rest));
         } else {
-            width = 1;
-            rest = text_after(rest, 1);
+            size_t run = 1 + printable_span(text_drop(rest, 1));
+            width = *room && *room < run ? *room : run;
+            rest = text_drop(rest, width);
         }
         if (width > *room)
             break;
@@ -128,7 +115,8 @@ static void add_line(struct buffer *out, plangate_text line, size_t indent)
 {
     buffer_repeat(out, ' ', indent);
     /* A CI runner takes a line that starts with "::" for a command. */
-    buffer_add(out, text_starts_nocase(line, "::") ? "\u200B" : "");
+    if (text_starts_nocase(line, "::"))
+        buffer_add(out, "\u200B");
     buffer_add_text(out, text_trim_end(line));
     buffer_add_char(out, '\n');
 }

@@ -16,8 +16,26 @@ enum color {
     COLOR_CYAN,
 };
 
-void add_color(const struct page *page, struct buffer *out, enum color color);
+extern const char *const color_codes[];
+
+static inline void add_color(const struct page *page, struct buffer *out, enum color color)
+{
+    if (page->style->color)
+        buffer_add(out, color_codes[color]);
+}
+
 void add_colored(const struct page *page, struct buffer *out, enum color color, const char *words);
+
+/* How many bytes of printable ASCII the text starts with. Each takes one column. */
+ALWAYS_INLINE size_t printable_span(plangate_text text)
+{
+    for (size_t size = 0;; size += sizeof(chunk)) {
+        chunk bytes = chunk_of(text.data + size, text.size - size);
+        unsigned others = chunk_bits((bytes < ' ') | (bytes > '~'));
+        if (others)
+            return size + (size_t)__builtin_ctz(others);
+    }
+}
 
 /* Adds users' text on one line. White space becomes blanks; control characters, marks that reorder
  * text and broken UTF-8 become U+FFFD. */

@@ -48,23 +48,28 @@ static enum color fragment_color(uint32_t position)
     return position ? colors[(position - 1) % COUNT_OF(colors)] : COLOR_NONE;
 }
 
+static void add_remark(struct buffer *out, const char *remark)
+{
+    ADD_STRINGS(out, " (", remark, ")");
+}
+
 static void add_remarks(struct buffer *out, const plangate_operator *op)
 {
     if (op->kind == PLANGATE_KIND_SCAN && op->access != PLANGATE_ACCESS_UNKNOWN)
-        buffer_printf(out, " (%s)", plangate_access_name(op->access));
+        add_remark(out, plangate_access_name(op->access));
     if (op->kind == PLANGATE_KIND_JOIN && op->join_type &&
         !text_contains_nocase(op->name, op->join_type == PLANGATE_JOIN_ANTI
                                             ? "anti"
                                             : plangate_join_type_name(op->join_type)))
-        buffer_printf(out, " (%s)", plangate_join_type_name(op->join_type));
+        add_remark(out, plangate_join_type_name(op->join_type));
     if (op->traits & PLANGATE_EARLY_OUT)
-        buffer_add(out, " (early out)");
+        add_remark(out, "early out");
     if (op->senders && op->receivers)
         buffer_printf(out, " %u→%u", op->senders, op->receivers);
     if (op->traits & PLANGATE_BROADCAST)
-        buffer_add(out, " (broadcast)");
+        add_remark(out, "broadcast");
     if (op->traits & PLANGATE_PRODUCT)
-        buffer_add(out, " (cross product?)");
+        add_remark(out, "cross product?");
 }
 
 /* How the tree is made to fit, in the order in which these are tried. */
@@ -101,7 +106,7 @@ static void add_label(struct tree *tree, uint32_t position)
         set_open(&tree->branches, depth, !is_last);
     add_branches(page, out, &tree->branches, depth, is_inline ? NULL : joints[crosses][is_last]);
     if (op->role >= PLANGATE_ROLE_SUBPLAN)
-        buffer_printf(out, "%s: ", plangate_role_name(op->role));
+        ADD_STRINGS(out, plangate_role_name(op->role), ": ");
     add_color(page, out, fragment_color(op->fragment));
     add_plain(out, op->name);
     add_color(page, out, COLOR_NONE);
@@ -124,6 +129,14 @@ static void add_figure(struct tree *tree, double value)
         add_short_figure(grid_cell(&tree->grid), value);
 }
 
+/* Stands below the label of the fragment that an operator shares with its parent. */
+static void add_ditto(struct buffer *out, const plangate_fragment *fragment)
+{
+    buffer_repeat(out, ' ', strlen(plangate_fragment_type_name(fragment->type)) - strlen("esp"));
+    buffer_add(out, "┆ ");
+    buffer_add_integer(out, fragment->id);
+}
+
 static void add_operator_row(struct tree *tree, uint32_t position)
 {
     struct grid *grid = &tree->grid;
@@ -140,8 +153,7 @@ static void add_operator_row(struct tree *tree, uint32_t position)
         if (!parent || parent->fragment != op->fragment)
             add_fragment(cell, fragment);
         else
-            buffer_printf(cell, "%*s %u", (int)strlen(plangate_fragment_type_name(fragment->type)),
-                          "┆", fragment->id);
+            add_ditto(cell, fragment);
         add_color(tree->page, cell, COLOR_NONE);
     }
     add_label(tree, position);
@@ -165,7 +177,7 @@ static void add_tree(struct page *page, const struct entry *entry)
                         .plan = plan,
                         .depths = calloc(count, sizeof *tree.depths),
                         .grid = {columns, COUNT_OF(columns), {0}}};
-    bool is_ready = tree.depths && mark_operators(&tree.marks, entry);
+    bool is_ready = tree.depths && mark_blamed(&tree.marks, entry);
     page->out.failed |= !is_ready;
     for (; is_ready; tree.squeeze++) {
         tree.grid.cells.size = 0;
@@ -251,10 +263,15 @@ static void add_members(struct buffer *out, const plangate_plan *plan, uint32_t 
     for (size_t listed = 0; position < end && listed <= most;) {
         const plangate_operator *op = plangate_plan_operator(plan, position);
         bool is_member = op->fragment == fragment_position;
-        if (is_member && listed++ < most)
-            buffer_printf(out, "%s%u", listed > 1 ? " " : "", op->id);
         position = is_member ? position + 1 : op->end;
-        buffer_add(out, listed > most ? " …" : "");
+        if (!is_member)
+            continue;
+        if (listed++)
+            buffer_add_char(out, ' ');
+        if (listed > most)
+            buffer_add(out, "…");
+        else
+            buffer_add_integer(out, op->id);
     }
 }
 
@@ -284,7 +301,8 @@ static void add_fragments(struct page *page, const plangate_plan *plan)
         set_open(&branches, levels[i].depth, !is_last);
         add_branches(page, cell, &branches, levels[i].depth, is_last ? "└ " : "├ ");
         add_color(page, cell, fragment_color(i));
-        buffer_printf(cell, "%s %u", plangate_fragment_type_name(fragment->type), fragment->id);
+        ADD_STRINGS(cell, plangate_fragment_type_name(fragment->type), " ");
+        buffer_add_integer(cell, fragment->id);
         add_color(page, cell, COLOR_NONE);
         buffer_add(grid_cell(&grid),
                    number_format(fragment->instances ? (double)fragment->instances : NAN).text);
@@ -335,9 +353,14 @@ static void add_sources(struct buffer *out, const plangate_plan *plan, plangate_
     plangate_condition condition = {.test = PLANGATE_TEST_ESTIMATE, .operand = operand};
     uint32_t positions[MAX_SOURCES];
     size_t count = plangate_condition_blame(&condition, plan, positions, MAX_SOURCES);
-    for (size_t i = 0; i < count && i < MAX_SOURCES; i++)
-        buffer_printf(out, "%s#%u", i ? " " : "", plangate_plan_operator(plan, positions[i])->id);
-    buffer_add(out, count > MAX_SOURCES ? " …" : "");
+    for (size_t i = 0; i < count && i < MAX_SOURCES; i++) {
+        if (i)
+            buffer_add_char(out, ' ');
+        buffer_add_char(out, '#');
+        buffer_add_integer(out, plangate_plan_operator(plan, positions[i])->id);
+    }
+    if (count > MAX_SOURCES)
+        buffer_add(out, " …");
 }
 
 static void add_estimates(struct page *page, const plangate_plan *plan)
@@ -347,12 +370,14 @@ static void add_estimates(struct page *page, const plangate_plan *plan)
     struct grid grid = {columns, COUNT_OF(columns), {0}};
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
         plangate_estimate estimate = plangate_plan_summary(plan)->estimates[operand];
-        grid_text(&grid, plangate_operand_describe(operand)->name);
+        buffer_add(grid_cell(&grid), plangate_operand_describe(operand)->name);
         struct buffer *cell = grid_cell(&grid);
         add_color(page, cell, estimate.quality == PLANGATE_UNKNOWN ? COLOR_DIM : COLOR_NONE);
         add_estimate(cell, plan, operand, estimate);
         add_color(page, cell, COLOR_NONE);
-        add_sources(grid_cell(&grid), plan, operand);
+        cell = grid_cell(&grid);
+        if (estimate.value > 0)
+            add_sources(cell, plan, operand);
     }
     add_title(page, "Estimates");
     grid_print(page, &grid);
@@ -366,7 +391,7 @@ static void add_fix(struct page *page, const plangate_plan *plan, const plangate
     if (!plangate_finding_fix(plan, finding, page->style->mask_literals, fix) ||
         strcmp(fix, last_fix) == 0)
         return;
-    buffer_printf(&page->out, "    fix: %s\n", fix);
+    ADD_STRINGS(&page->out, "    fix: ", fix, "\n");
     memcpy(last_fix, fix, strlen(fix) + 1);
 }
 
@@ -383,17 +408,15 @@ static void add_findings(struct page *page, const plangate_plan *plan)
         add_colored(page, line, check->severity ? COLOR_YELLOW : COLOR_CYAN,
                     plangate_severity_name(check->severity));
         buffer_add(line, ": ");
-        if (has_own_lines(plan))
-            buffer_printf(line, "line %llu: ",
-                          (unsigned long long)plangate_plan_operator(plan, finding.position)->line);
+        add_line_number(line, plan, plangate_plan_operator(plan, finding.position));
         add_finding(line, plan, &finding);
-        buffer_printf(line, " [%s]", check->id);
+        ADD_STRINGS(line, " [", check->id, "]");
         print_wrapped(page, line, 2);
         const char *advice = plangate_finding_advice(plan, &finding);
         add_fix(page, plan, &finding, last_fix);
         has_more = plangate_plan_next_finding(plan, &finding);
         if (!has_more || plangate_finding_advice(plan, &finding) != advice)
-            buffer_printf(line, "help: %s", advice);
+            ADD_STRINGS(line, "help: ", advice);
         print_wrapped(page, line, 4);
     }
 }
@@ -401,31 +424,28 @@ static void add_findings(struct page *page, const plangate_plan *plan)
 static void add_heading(struct page *page, const struct entry *entry)
 {
     const plangate_summary *summary = plangate_plan_summary(entry->plan);
-    struct buffer line = {0};
-    add_color(page, &line, COLOR_BOLD);
-    add_place(&line, entry->file, summary->line);
-    buffer_add(&line, summary->name.size ? ": " : "");
-    add_plain(&line, summary->name);
-    add_color(page, &line, COLOR_NONE);
-    buffer_printf(&line, " (%s, layout %s)", summary->dialect, summary->layout);
-    buffer_printf(&page->out, "%s\n", buffer_string(&line));
-    line.size = 0;
-    add_sql(page, &line, entry->plan, summary->statement, LONGEST_STATEMENT);
-    print_wrapped(page, &line, 2);
+    struct buffer *out = &page->out;
+    add_color(page, out, COLOR_BOLD);
+    add_place(out, entry->file, summary->line);
+    buffer_add(out, summary->name.size ? ": " : "");
+    add_plain(out, summary->name);
+    add_color(page, out, COLOR_NONE);
+    ADD_STRINGS(out, " (", summary->dialect, ", layout ", summary->layout, ")\n");
+    struct buffer *line = &page->words;
+    add_sql(page, line, entry->plan, summary->statement, LONGEST_STATEMENT);
+    print_wrapped(page, line, 2);
     for (uint32_t i = 0; i < summary->warning_count; i++) {
-        add_colored(page, &line, COLOR_YELLOW, "warning ");
-        add_plain(&line, summary->warnings[i].code);
-        buffer_add(&line, ": ");
-        add_sql(page, &line, entry->plan, shown_message(page, summary->warnings[i].message),
+        add_colored(page, line, COLOR_YELLOW, "warning ");
+        add_plain(line, summary->warnings[i].code);
+        buffer_add(line, ": ");
+        add_sql(page, line, entry->plan, shown_message(page, summary->warnings[i].message),
                 LONGEST_STATEMENT);
-        print_wrapped(page, &line, 2);
+        print_wrapped(page, line, 2);
     }
     if (summary->remark)
-        buffer_printf(&line, "note: %s", summary->remark);
-    print_wrapped(page, &line, 2);
-    buffer_add_char(&page->out, '\n');
-    page->out.failed |= line.failed;
-    buffer_free(&line);
+        ADD_STRINGS(line, "note: ", summary->remark);
+    print_wrapped(page, line, 2);
+    buffer_add_char(out, '\n');
 }
 
 void text_show(struct page *page, const struct entry *entry)
