@@ -100,7 +100,8 @@ OTHER_MEASURE "TOTAL""SC"?("MEMBER"|"DB"?"PARTITION")"CONNECTIONS"|"CONNECTIONID
 %}
 
 <*>{
-    {BLANK}+|\n|"--".*      /* nothing */
+    {BLANK}+|\n             /* nothing */
+    "--"[^ \t\n]*           SKIP_TO(text_end(REST_OF_LINE));
     {LINE_START}"+>"        /* nothing */
     {LINE_START}("SQL>"|"NS%") {
         yyextra->prompted = true;

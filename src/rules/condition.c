@@ -34,11 +34,11 @@ static void add_keyword(struct buffer *text, plangate_text keyword)
 
 static void add_comparison(struct buffer *text, struct comparison comparison)
 {
-    static const char *const signs[] = {"", "<", "=", "<=", ">", "<>", ">="};
+    static const char *const signs[] = {"", " < ", " = ", " <= ", " > ", " <> ", " >= "};
     if (text_ends_nocase(comparison.text, "%"))
         buffer_printf(text, " %u %% ", comparison.percent);
     else
-        buffer_printf(text, " %s ", signs[comparison.orders]);
+        buffer_add(text, signs[comparison.orders]);
 }
 
 static bool check_operand(struct script *script, struct word operand)
@@ -107,12 +107,12 @@ bool condition_flag(struct script *script, plangate_test test, struct word keywo
 static bool find_check(struct script *script, plangate_text string, const plangate_check **check)
 {
     plangate_text id = text_unquote(string);
-    struct nearest nearest = nearest_to(id);
-    for (size_t i = 0; (*check = plangate_check_at(i)); i++) {
+    for (size_t i = 0; (*check = plangate_check_at(i)); i++)
         if (text_is_nocase(id, (*check)->id))
             return true;
-        nearest_offer(&nearest, (*check)->id);
-    }
+    struct nearest nearest = nearest_to(id);
+    for (size_t i = 0; plangate_check_at(i); i++)
+        nearest_offer(&nearest, plangate_check_at(i)->id);
     return script_fail(script, string, "there is no such finding\n%s%s%s",
                        nearest.word ? "did you mean \""
                                     : "the manual's page on findings lists them",

@@ -47,7 +47,7 @@ static plangate_result match_table(const plangate_operator *op, const char *glob
                           (op->traits & PLANGATE_HIDES_WORK);
         return uses_table ? PLANGATE_RESULT_UNKNOWN : PLANGATE_RESULT_FALSE;
     }
-    char room[LONGEST_NAME + 1] = "";
+    char room[LONGEST_NAME + 1];
     plangate_text name = normalise(op->table, room, false);
     size_t qualifiers = text_count(name, '.');
     if (is_cut && qualifiers) /* The cut may have come before the table's own name. */
@@ -94,25 +94,41 @@ static plangate_result is_full_scan(const plangate_operator *op)
     return op->kind == PLANGATE_KIND_SCAN ? reads_in_full(op) : PLANGATE_RESULT_FALSE;
 }
 
-plangate_result flag_at(const plangate_condition *condition, const plangate_plan *plan,
-                        uint32_t position)
+static plangate_result match_operator(const struct node *node, const char *pattern)
 {
-    if (condition->test == PLANGATE_TEST_FINDING)
-        return check_at(condition->check, plan, position, NULL);
-    const struct node *node = plan->nodes[position];
+    char name[LONGEST_NAME + 1];
+    char glob[LONGEST_NAME + 1];
+    normalise(text_of_string(pattern), glob, true);
+    plangate_result result =
+        match_name(normalise(node->op.name, name, true), node->name_is_cut, glob);
+    return node->base_name.size
+               ? result_or(result, match_name(normalise(node->base_name, name, true), false, glob))
+               : result;
+}
+
+static plangate_result match_names(const plangate_condition *condition, const plangate_plan *plan,
+                                   const struct node *node)
+{
     const plangate_operator *op = &node->op;
-    if (condition->test == PLANGATE_TEST_OPERATOR) {
-        char name[LONGEST_NAME + 1] = "";
-        char glob[LONGEST_NAME + 1] = "";
-        normalise(text_of_string(condition->value), glob, true);
-        plangate_result result =
-            match_name(normalise(op->name, name, true), node->name_is_cut, glob);
-        return node->base_name.size
-                   ? result_or(result,
-                               match_name(normalise(node->base_name, name, true), false, glob))
-                   : result;
-    }
+    if (condition->test == PLANGATE_TEST_OPERATOR)
+        return match_operator(node, condition->value);
     plangate_result access =
         condition->test == PLANGATE_TEST_FULL_SCAN ? is_full_scan(op) : PLANGATE_RESULT_TRUE;
     return access ? result_and(access, match_table_or_parent(plan, op, condition->value)) : access;
+}
+
+plangate_result flag_at(const plangate_condition *condition, const plangate_plan *plan,
+                        uint32_t position)
+{
+    return condition->test == PLANGATE_TEST_FINDING
+               ? check_at(condition->check, plan, position, NULL)
+               : match_names(condition, plan, plan->nodes[position]);
+}
+
+plangate_result flag_anywhere(const plangate_condition *condition, const plangate_plan *plan)
+{
+    plangate_result result = plan->is_incomplete ? PLANGATE_RESULT_UNKNOWN : PLANGATE_RESULT_FALSE;
+    for (uint32_t i = 0; i < plan->summary.operator_count && result != PLANGATE_RESULT_TRUE; i++)
+        result = result_or(result, flag_at(condition, plan, i));
+    return result;
 }

@@ -10,6 +10,9 @@
 plangate_result flag_at(const plangate_condition *condition, const plangate_plan *plan,
                         uint32_t position);
 
+/* Whether any operator does. */
+plangate_result flag_anywhere(const plangate_condition *condition, const plangate_plan *plan);
+
 /* Whether plangate_condition_blame would name the operator. */
 bool is_culprit(const plangate_condition *condition, const plangate_plan *plan, uint32_t position);
 

@@ -33,7 +33,7 @@ bool plangate_service_uses(const plangate_rules *rules, const plangate_service *
 static bool answer(plangate_rules *rules, const struct rule *rule, plangate_inquiry *inquiry)
 {
     const char **names = ARENA_ARRAY(&rules->arena, const char *, rule->uses);
-    inquiry->rule = arena_copy(&rules->arena, &rule->view, sizeof rule->view);
+    inquiry->rule = arena_copy(&rules->arena, rule, sizeof *rule);
     inquiry->services = names;
     for (const struct service *service = rules->services;
          names && service && inquiry->service_count < rule->uses; service = service->hh.next)

@@ -2,10 +2,10 @@
 #include "rules/judge.h"
 
 #include "compare/weighing.h"
-#include "rules/ddl.h"
 #include "rules/exemptions.h"
 #include "rules/flags.h"
 #include "rules/logic.h"
+#include "rules/script.h"
 
 void plangate_estimates_set(plangate_estimates *estimates, plangate_operand operand, double value,
                             plangate_quality quality)
@@ -74,10 +74,7 @@ static plangate_result test_plan(const plangate_condition *condition, const plan
     if (condition->test == PLANGATE_TEST_DIALECT)
         return result_of(
             text_matches(text_of_string(plan->summary.dialect), condition->value, true));
-    plangate_result result = plan->is_incomplete ? PLANGATE_RESULT_UNKNOWN : PLANGATE_RESULT_FALSE;
-    for (uint32_t i = 0; i < plan->summary.operator_count && result != PLANGATE_RESULT_TRUE; i++)
-        result = result_or(result, flag_at(condition, plan, i));
-    return result;
+    return flag_anywhere(condition, plan);
 }
 
 static plangate_result test_flag(const plangate_condition *condition, const plangate_case *subject)
@@ -89,7 +86,7 @@ static plangate_result test_flag(const plangate_condition *condition, const plan
         result = result_of(case_estimate(subject, condition->operand).quality != PLANGATE_UNKNOWN);
     else if (condition->test == PLANGATE_TEST_WORK_CLASS)
         result = work_class_test(condition->work_class, subject);
-    else if (condition->test >= PLANGATE_TEST_REGRESSED)
+    else if (tests_change(condition))
         result = test_change(condition->test, subject);
     else if (subject->plan && condition->test < PLANGATE_TEST_COUNTER)
         result = test_plan(condition, subject->plan);
@@ -160,6 +157,40 @@ static bool cancels(const plangate_service *service)
     return has_rule || service->thresholds[PLANGATE_EXEC_TIMEOUT];
 }
 
+/* Out of line, so that the loop over the triggers keeps its values in registers. */
+__attribute__((noinline)) static plangate_result
+apply_rule(const plangate_rule *rule, const plangate_case *subject, plangate_verdict *verdict)
+{
+    plangate_result result = test_rule(rule, test_condition, subject, NULL);
+    if (result == PLANGATE_RESULT_FALSE)
+        return result;
+    result = apply_exemptions(rule, subject, result);
+    record(verdict, rule, result);
+    return result;
+}
+
+static void walk_rules(plangate_rule_list rules, const plangate_case *subject,
+                       plangate_verdict *verdict)
+{
+    plangate_estimate own[PLANGATE_OPERAND_COUNT];
+    const plangate_estimate *estimates =
+        subject->plan && !subject->given ? subject->plan->estimates : own;
+    for (plangate_operand i = 0; estimates == own && i < PLANGATE_OPERAND_COUNT; i++)
+        own[i] = case_estimate(subject, i);
+    memset(verdict->results, PLANGATE_RESULT_FALSE, rules.count);
+    for (size_t i = 0; i < rules.count; i++) {
+        const struct trigger *trigger = &((const struct rule *)rules.items[i])->trigger;
+        if (falls_short(trigger, estimates[trigger->operand]) ||
+            (trigger->needs_baseline && !subject->baseline && !subject->diff))
+            continue;
+        verdict->results[i] = (uint8_t)apply_rule(rules.items[i], subject, verdict);
+        if (verdict->stopped_by) {
+            memset(verdict->results + i + 1, PLANGATE_RESULT_SKIPPED, rules.count - i - 1);
+            return;
+        }
+    }
+}
+
 void plangate_judge(const plangate_route *route, const plangate_case *subject,
                     plangate_verdict *verdict)
 {
@@ -167,18 +198,7 @@ void plangate_judge(const plangate_route *route, const plangate_case *subject,
     memset(verdict, 0, offsetof(plangate_verdict, results));
     verdict->route = *route;
     verdict->warning = verdict->worst_warning = route->warning;
-    uint32_t tested = 0;
-    while (tested < rules->count && !verdict->stopped_by) {
-        const plangate_rule *rule = rules->items[tested];
-        plangate_result result = test_rule(rule, test_condition, subject, NULL);
-        if (result != PLANGATE_RESULT_FALSE) {
-            result = apply_exemptions(rule, subject, result);
-            record(verdict, rule, result);
-        }
-        verdict->results[tested++] = (uint8_t)result;
-    }
-    if (tested < rules->count)
-        memset(verdict->results + tested, PLANGATE_RESULT_SKIPPED, rules->count - tested);
+    walk_rules(*rules, subject, verdict);
     if (route->fell_through && !rules->count)
         verdict->worst = PLANGATE_REJECT; /* Nobody has said what should happen to this query. */
     verdict->may_outlive_cancel = subject->plan &&

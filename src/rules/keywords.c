@@ -93,9 +93,9 @@ bool keyword_at(size_t position, struct keyword *keyword)
 int keyword_token(struct word *word)
 {
     struct keyword keyword;
+    char initial = to_upper(word->text.data[0]);
     for (size_t i = 0; keyword_at(i, &keyword); i++)
-        if (keyword.word[0] == to_upper(word->text.data[0]) &&
-            text_is_nocase(word->text, keyword.word)) {
+        if (keyword.word[0] == initial && text_is_nocase(word->text, keyword.word)) {
             word->value = keyword.value;
             return keyword.token;
         }

@@ -5,6 +5,19 @@
 #include "base/bytes.h"
 #include "plan/truth.h"
 
+static inline bool has_constant(const plangate_condition *condition)
+{
+    return condition->test == PLANGATE_TEST_ESTIMATE || condition->test == PLANGATE_TEST_COUNTER;
+}
+
+/* Whether it asks how the plan differs from its baseline. */
+static inline bool tests_change(const plangate_condition *condition)
+{
+    return condition->test == PLANGATE_TEST_REGRESSED ||
+           condition->test == PLANGATE_TEST_NEW_STATEMENT ||
+           condition->test == PLANGATE_TEST_WASTEFUL;
+}
+
 /* long double keeps 64-bit constants exact. */
 static inline unsigned order_of(long double left, long double right)
 {

@@ -1,6 +1,7 @@
 library_sources += files(
   'association.c',
   'blame.c',
+  'bounds.c',
   'condition.c',
   'ddl.c',
   'exemptions.c',

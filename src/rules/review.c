@@ -11,9 +11,10 @@ struct terms {
     uint32_t count;
 };
 
-static bool has_constant(const plangate_condition *condition)
+static bool is_count(const plangate_condition *condition)
 {
-    return condition->test == PLANGATE_TEST_ESTIMATE || condition->test == PLANGATE_TEST_COUNTER;
+    return condition->test == PLANGATE_TEST_ESTIMATE &&
+           strcmp(plangate_operand_describe(condition->operand)->unit, "count") == 0;
 }
 
 static bool same_quantity(const plangate_condition *a, const plangate_condition *b)
@@ -45,8 +46,7 @@ static bool all_hold_at(struct terms terms, const plangate_condition *quantity, 
  * side. */
 static bool is_possible(struct terms terms, const plangate_condition *probe, bool truth)
 {
-    bool is_whole = probe->test == PLANGATE_TEST_ESTIMATE &&
-                    strcmp(plangate_operand_describe(probe->operand)->unit, "count") == 0;
+    bool is_whole = is_count(probe);
     for (uint32_t i = 0; i <= terms.count; i++) {
         long double constant = constant_of(i < terms.count ? &terms.items[i] : probe);
         for (int side = -1; side <= 1; side++) {
@@ -114,12 +114,13 @@ static struct terms alternative(const plangate_rule *rule, uint32_t position)
     return (struct terms){&rule->conditions[position], rule->any ? 1 : rule->condition_count};
 }
 
-static bool rule_can_be_true(const plangate_rule *rule)
+/* Past the last alternative if none can be true. */
+static uint32_t first_possible(const plangate_rule *rule)
 {
-    for (uint32_t i = 0; i < alternatives_in(rule); i++)
-        if (can_be_true(alternative(rule, i)))
-            return true;
-    return false;
+    uint32_t position = 0;
+    while (position < alternatives_in(rule) && !can_be_true(alternative(rule, position)))
+        position++;
+    return position;
 }
 
 static bool rule_implies(const plangate_rule *rule, const plangate_rule *goal)
@@ -151,28 +152,100 @@ warn(const struct review *review, const plangate_rule *rule, const char *format,
     review->report(review->context, rule, &warning);
 }
 
-static bool warn_if_hidden(const struct review *review, const plangate_rule *rule,
-                           const plangate_rule *earlier, const char *list)
+/* An interval on each axis. */
+struct extent {
+    double low[AXIS_COUNT];
+    double high[AXIS_COUNT];
+};
+
+static struct extent extent_between(double low, double high)
 {
-    bool stops = earlier->type == PLANGATE_RULE_CONN || earlier->action != PLANGATE_ACTION_NONE;
-    /* The walk goes on past a waived rule. */
-    if (!stops || ((const struct rule *)earlier)->waivers || !rule_implies(rule, earlier) ||
-        !rule_can_be_true(rule))
+    struct extent extent;
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
+        extent.low[axis] = low;
+        extent.high[axis] = high;
+    }
+    return extent;
+}
+
+/* On each axis, values that the rule's first possible alternative takes in. An earlier rule cannot
+ * hide it unless it covers them. False if the rule can never be true. */
+static bool find_extent(const plangate_rule *rule, struct extent *extent)
+{
+    uint32_t first = first_possible(rule);
+    if (first == alternatives_in(rule))
         return false;
-    warn(
-        review, rule,
-        "rule %s is hidden by %s in %s: whenever it is true, that earlier rule has ended the walk\n"
-        "list %s first",
-        rule->name, earlier->name, list, rule->name);
+    *extent = extent_between(0, INFINITY);
+    struct terms terms = alternative(rule, first);
+    for (uint32_t i = 0; i < terms.count; i++) {
+        struct interval interval = ((const struct rule *)rule)->intervals[first + i];
+        /* Each term can rule out one more whole number at an end. */
+        double margin = is_count(&terms.items[i]) ? terms.count : 0;
+        extent->low[interval.axis] = fmax(extent->low[interval.axis], interval.low + margin);
+        extent->high[interval.axis] = fmin(extent->high[interval.axis], interval.high - margin);
+    }
     return true;
 }
 
+static bool covers(const struct rule *rule, const struct extent *extent)
+{
+    for (uint32_t i = 0; i < rule->view.condition_count; i++) {
+        const struct interval *interval = &rule->intervals[i];
+        bool is_inside = interval->low <= extent->low[interval->axis] &&
+                         extent->high[interval->axis] <= interval->high;
+        if (is_inside == rule->view.any)
+            return is_inside;
+    }
+    return !rule->view.any;
+}
+
+/* The walk goes on past a waived rule. */
+static bool ends_walk(const struct rule *rule)
+{
+    return !rule->waivers &&
+           (rule->view.type == PLANGATE_RULE_CONN || rule->view.action != PLANGATE_ACTION_NONE);
+}
+
+static void warn_if_hidden(const struct review *review, plangate_rule_list list, uint32_t position,
+                           const struct extent *extent, const char *name)
+{
+    const plangate_rule *rule = list.items[position];
+    for (uint32_t i = 0; i < position; i++) {
+        const struct rule *earlier = (const struct rule *)list.items[i];
+        if (covers(earlier, extent) && ends_walk(earlier) && rule_implies(rule, &earlier->view)) {
+            warn(review, rule,
+                 "rule %s is hidden by %s in %s: whenever it is true, that earlier rule has ended "
+                 "the walk\nlist %s first",
+                 rule->name, earlier->view.name, name, rule->name);
+            return;
+        }
+    }
+}
+
+static bool is_within_any(const struct extent *inner, const struct extent *outer)
+{
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        if (outer->low[axis] <= inner->low[axis] && inner->high[axis] <= outer->high[axis])
+            return true;
+    return false;
+}
+
+/* Rules mostly go from strict to lenient. Each then reaches past all before it, and is compared
+ * with none. */
 static void review_list(const struct review *review, plangate_rule_list list, const char *name)
 {
-    for (uint32_t i = 0; i < list.count; i++)
-        for (uint32_t j = 0; j < i && !warn_if_hidden(review, list.items[i], list.items[j], name);
-             j++)
-            continue;
+    struct extent reached = extent_between(INFINITY, 0);
+    for (uint32_t i = 0; i < list.count; i++) {
+        const struct rule *rule = (const struct rule *)list.items[i];
+        struct extent extent;
+        if (find_extent(&rule->view, &extent) && is_within_any(&extent, &reached))
+            warn_if_hidden(review, list, i, &extent, name);
+        for (uint32_t j = 0; j < rule->view.condition_count; j++) {
+            struct interval interval = rule->intervals[j];
+            reached.low[interval.axis] = fmin(reached.low[interval.axis], interval.low);
+            reached.high[interval.axis] = fmax(reached.high[interval.axis], interval.high);
+        }
+    }
 }
 
 void plangate_rules_review(const plangate_rules *rules,
@@ -193,7 +266,7 @@ void plangate_rules_review(const plangate_rules *rules,
                  plangate_rule_type_name(rule->type));
         if (own->scope && (own->is_disabled || own->scope->is_disabled))
             warn(&review, rule, "%s is disabled, so it does nothing", rule->name);
-        if (!rule_can_be_true(rule))
+        if (first_possible(rule) == alternatives_in(rule))
             warn(&review, rule, "rule %s can never be true\nno value satisfies its conditions",
                  rule->name);
     }
@@ -202,9 +275,9 @@ void plangate_rules_review(const plangate_rules *rules,
         review_list(&review, script->services[i]->compilation, name);
         review_list(&review, script->services[i]->execution, name);
     }
-    const plangate_association *links = script->associations;
+    const plangate_rule *connections[PLANGATE_MAX_RULES];
     for (uint32_t i = 0; i < script->association_count; i++)
-        for (uint32_t j = 0;
-             j < i && !warn_if_hidden(&review, links[i].rule, links[j].rule, "ALTER WMS CONN"); j++)
-            continue;
+        connections[i] = script->associations[i].rule;
+    review_list(&review, (plangate_rule_list){script->association_count, connections},
+                "ALTER WMS CONN");
 }

@@ -2,31 +2,28 @@
 #include "rules/keywords.h"
 #include "rules/script.h"
 
-#include <stdio.h>
-
-static bool enter_rule(plangate_rules *rules, const plangate_rule *view, bool predefined)
+/* NULL when memory runs out. */
+static struct rule *enter_rule(plangate_rules *rules, const char *name, bool predefined)
 {
-    struct rule *rule = ARENA_ARRAY(&rules->arena, struct rule, 1);
-    if (!rule || !view->name)
-        return false;
-    *rule = (struct rule){.view = *view, .predefined = predefined};
-    HASH_ADD_KEYPTR(hh, rules->rules, view->name, strlen(view->name), rule);
+    struct rule *rule = arena_copy(
+        &rules->arena, &(struct rule){.view.name = name, .predefined = predefined}, sizeof *rule);
+    if (!rule)
+        return NULL;
+    HASH_ADD_KEYPTR(hh, rules->rules, name, strlen(name), rule);
     rules->view.rules.count += rule->hh.tbl && !predefined;
-    return rule->hh.tbl;
+    return rule->hh.tbl ? rule : NULL;
 }
 
 /* Scripts name them in ALTER WMS CONN. They are taken to match no ordinary client. */
 bool rules_predefine(plangate_rules *rules)
 {
-    const int manageability_rules = 11;
-    for (int i = 0; i <= manageability_rules; i++) {
-        char name[sizeof "HPS_MANAGEABILITY" + 11] = "HPS_TRANSPORTER1";
-        if (i)
-            (void)snprintf(name, sizeof name, "HPS_MANAGEABILITY%d", i);
-        plangate_rule view = {.name = arena_string(&rules->arena, text_of_string(name))};
-        if (!enter_rule(rules, &view, true))
+    static const char *const names[] = {
+        "HPS_TRANSPORTER1",   "HPS_MANAGEABILITY1", "HPS_MANAGEABILITY2",  "HPS_MANAGEABILITY3",
+        "HPS_MANAGEABILITY4", "HPS_MANAGEABILITY5", "HPS_MANAGEABILITY6",  "HPS_MANAGEABILITY7",
+        "HPS_MANAGEABILITY8", "HPS_MANAGEABILITY9", "HPS_MANAGEABILITY10", "HPS_MANAGEABILITY11"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!enter_rule(rules, names[i], true))
             return false;
-    }
     return true;
 }
 
@@ -211,14 +208,20 @@ bool rule_end(struct script *script, plangate_text comment)
         return false;
     plangate_condition *conditions =
         ARENA_ARRAY(&rules->arena, plangate_condition, view->condition_count);
-    if (!conditions)
+    struct interval *intervals = ARENA_ARRAY(&rules->arena, struct interval, view->condition_count);
+    /* An altered rule is replaced in place, so that its associations survive. */
+    struct rule *rule = rule_find(rules, view->name);
+    if (!conditions || !intervals || (!rule && !(rule = enter_rule(rules, view->name, false))))
         return script_no_memory(script->run);
-    view->conditions =
-        memcpy(conditions, draft->conditions, view->condition_count * sizeof *conditions);
-    struct rule *old = rule_find(rules, view->name);
-    if (old)
-        old->view = *view; /* In place, so that its associations survive. */
-    return old || enter_rule(rules, view, false) || script_no_memory(script->run);
+    for (uint32_t i = 0; i < view->condition_count; i++) {
+        conditions[i] = draft->conditions[i];
+        intervals[i] = interval_of(&conditions[i]);
+    }
+    view->conditions = conditions;
+    rule->view = *view;
+    rule->trigger = trigger_of(view);
+    rule->intervals = intervals;
+    return true;
 }
 
 bool rule_delete(struct script *script, plangate_text name)

@@ -63,6 +63,8 @@ bool script_extension(struct script *script, plangate_text place)
 static bool check_encoding(struct script *script)
 {
     const char *end = scan_end(&script->scan);
+    if (text_is_plain(text_between(script->scan.text, end)))
+        return true;
     for (const char *p = script->scan.text; p < end;) {
         utf8proc_int32_t code;
         utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)p, end - p, &code);
@@ -83,10 +85,14 @@ static char *copy_for_scanner(plangate_text text, size_t *size)
         return NULL;
     char *out = copy;
     *out++ = '\n';
-    char line_end = text_has(text, '\n') ? '\n' : '\r';
-    for (size_t i = 0; i < text.size; i++)
-        if (text.data[i] != '\r' || line_end == '\r')
-            *out++ = (char)(text.data[i] == line_end ? '\n' : text.data[i]);
+    bool returns_end_lines = !text_has(text, '\n');
+    while (text.size) {
+        plangate_text part = text_take_until(&text, '\r');
+        memcpy(out, part.data, part.size);
+        out += part.size;
+        if (returns_end_lines && text.size)
+            *out++ = '\n';
+    }
     *out++ = '\n';
     *size = noise_remove(copy, (size_t)(out - copy));
     copy[*size] = copy[*size + 1] = '\0';

@@ -9,11 +9,14 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "base/scan.h"
+#include "rules/bounds.h"
 #include "rules/ddl.h"
 
 struct rule {
     plangate_rule view; /* First, so that a pointer to it is a pointer to this. */
-    uint32_t uses;      /* In association lists. */
+    struct trigger trigger;
+    const struct interval *intervals; /* One for each condition. */
+    uint32_t uses;                    /* In association lists. */
     bool predefined;
     bool is_deleted;
     struct ddl_scope *scope; /* NULL for a rule of WMS. */
@@ -201,7 +204,7 @@ bool condition_client(struct script *script, struct word attribute, plangate_tex
                       bool any_case);
 
 /* service.c */
-enum interval {
+enum system_interval {
     INTERVAL_STATISTICS,
     INTERVAL_RULES,
     INTERVAL_RULE_DELAY,

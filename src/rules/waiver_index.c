@@ -97,12 +97,14 @@ void waiver_index_search(const struct waiver_index *index, plangate_text name,
 {
     if (index->run_sizes & 1)
         visit_bucket(bucket_of(index, 0), visit, context);
-    for (size_t start = 0; start < name.size; start++) {
-        uint64_t run = 0;
-        for (size_t size = 1; size <= LONGEST_RUN && start + size <= name.size; size++) {
-            run = extend(run, name.data[start + size - 1]);
-            if (index->run_sizes & 1U << size)
-                visit_bucket(bucket_of(index, run), visit, context);
+    uint64_t window = 0;
+    for (size_t end = 0; end < name.size; end++) {
+        window = extend(window, name.data[end]);
+        for (unsigned sizes = index->run_sizes & ~1U; sizes; sizes &= sizes - 1) {
+            size_t size = (size_t)__builtin_ctz(sizes);
+            if (size <= end + 1)
+                visit_bucket(bucket_of(index, window & UINT64_MAX >> 8 * (LONGEST_RUN - size)),
+                             visit, context);
         }
     }
 }

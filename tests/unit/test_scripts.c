@@ -186,6 +186,13 @@ static const struct review {
     {RULE("A", "SCAN_SIZE > 25, CROSS_PRODUCT, HOLD") RULE("B", "SCAN_SIZE > 50, REJECT"), ""},
     {RULE("A", "OR, SCAN_SIZE > 25, CROSS_PRODUCT, HOLD") RULE("B", "NUM_JOINS > 2, CROSS_PRODUCT"),
      "rule B is hidden by A"},
+    {RULE("A", "NUM_JOINS >= 6, HOLD") RULE("B", "NUM_JOINS > 4, NUM_JOINS <> 5"),
+     "rule B is hidden by A"},
+    {RULE("A", "SCAN_SIZE < 50, HOLD") RULE("B", "OR, SCAN_SIZE < 0, SCAN_SIZE = 7"),
+     "rule B is hidden by A"},
+    {RULE("A", "TABLE \"t\", HOLD") RULE("B", "TABLE \"u\", HOLD")
+         RULE("C", "NUM_JOINS > 1, TABLE \"t\""),
+     "rule C is hidden by A"},
     {RULE("A", "SCAN_SIZE > 9, SCAN_SIZE < 5"), "rule A can never be true"},
     {RULE("A", "NUM_JOINS > 4, NUM_JOINS < 5"), "rule A can never be true"},
     {RULE("A", "EST_TOTAL_TIME > 4, EST_TOTAL_TIME < 5"), ""},
