@@ -57,6 +57,13 @@ static void free_batch(void *notes)
     *loaded = (struct loaded_batch){0};
 }
 
+static void stop_for(struct report_writer *writer, plangate_status status)
+{
+    if (status == PLANGATE_READ_FAILED)
+        writer->broken = !complain("cannot read a temporary file");
+    writer_no_memory(writer);
+}
+
 static void add_batch(void *context, void *notes, struct report_batch *batch)
 {
     (void)batch;
@@ -66,9 +73,10 @@ static void add_batch(void *context, void *notes, struct report_batch *batch)
         writer_no_memory(loader->writer);
     for (uint32_t i = 0; i < loaded->plans.count && !loader->writer->broken; i++) {
         struct visited_plan *item = &loaded->plans.items[i];
-        if (plangate_workload_add(loader->workload, item->file, item->relative, item->piece,
-                                  item->plan) != PLANGATE_OK)
-            writer_no_memory(loader->writer);
+        plangate_status status = plangate_workload_add(loader->workload, item->file, item->relative,
+                                                       item->piece, item->plan);
+        if (status != PLANGATE_OK)
+            stop_for(loader->writer, status);
         item->piece = NULL;
     }
     free_batch(loaded);
@@ -94,13 +102,6 @@ static bool read_plan(void *context, uint64_t address, void *bytes, size_t size)
 {
     const struct plan_file *file = context;
     return pread(fileno(file->stream), bytes, size, (off_t)address) == (ssize_t)size;
-}
-
-static void stop_for(struct report_writer *writer, plangate_status status)
-{
-    if (status == PLANGATE_READ_FAILED)
-        writer->broken = !complain("cannot read a temporary file");
-    writer_no_memory(writer);
 }
 
 const plangate_census *load_workload(struct report_writer *writer, plangate_workload *workload,

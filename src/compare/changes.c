@@ -35,6 +35,12 @@ const char *change_add(struct diff *diff, plangate_change change)
     return change.message;
 }
 
+static void add_named(struct buffer *out, const char *words, plangate_text name)
+{
+    buffer_add(out, words);
+    buffer_add_text(out, name);
+}
+
 static plangate_text object_of(const plangate_operator *op)
 {
     plangate_text name = text_bare_name(op->table.size ? op->table : op->index);
@@ -49,8 +55,7 @@ static void add_tables(struct buffer *out, const struct side *side, uint32_t top
     uint32_t i = top;
     for (; i < end && i < top + MAX_SEARCHED && named < MAX_NAMED; i++)
         if (reads_table(side_operator(side, i)) && !side->shape.sketches[i].is_folded)
-            buffer_printf(out, "%s%.*s", named++ ? ", " : "",
-                          TEXT_ARGS(object_of(side_operator(side, i))));
+            add_named(out, named++ ? ", " : "", object_of(side_operator(side, i)));
     if (i < end)
         buffer_add(out, named ? ", …" : "…");
     else if (!named)
@@ -66,7 +71,7 @@ static void add_path(struct buffer *out, const plangate_operator *op,
     bool is_alike = op->access == other->access && text_equal(op->index, other->index);
     buffer_add_text(out, is_alike ? op->name : text_of_string(words[op->access]));
     if (op->index.size)
-        buffer_printf(out, " of index %.*s", TEXT_ARGS(text_bare_name(op->index)));
+        add_named(out, " of index ", text_bare_name(op->index));
 }
 
 static bool is_listed(const struct keyed *sorted, size_t count, uint64_t key)
@@ -101,9 +106,9 @@ static void list_lost_indexes(struct diff *diff)
         plangate_text table = op->table.size || partner == PLANGATE_NONE
                                   ? op->table
                                   : side_operator(after, partner)->table;
-        buffer_printf(&diff->words, "lost index %.*s", TEXT_ARGS(text_bare_name(op->index)));
+        add_named(&diff->words, "lost index ", text_bare_name(op->index));
         if (table.size)
-            buffer_printf(change_details(diff), " on %.*s", TEXT_ARGS(text_bare_name(table)));
+            add_named(change_details(diff), " on ", text_bare_name(table));
         change_add(diff, CHANGE(LOST_INDEX, position, partner));
     }
 }
@@ -114,9 +119,9 @@ static void compare_scans(struct diff *diff, uint32_t before, uint32_t after)
     const plangate_operator *was =
         before == PLANGATE_NONE ? NULL : side_operator(&diff->alignment.before, before);
     bool is_full = now->access == PLANGATE_ACCESS_FULL && !(was && was->access == now->access);
-    const char *verb = was ? "changed the access path to" : "gained a scan of";
-    buffer_printf(&diff->words, "%s %.*s", is_full ? "gained a full scan of" : verb,
-                  TEXT_ARGS(object_of(now->table.size || !was ? now : was)));
+    const char *verb = was ? "changed the access path to " : "gained a scan of ";
+    add_named(&diff->words, is_full ? "gained a full scan of " : verb,
+              object_of(now->table.size || !was ? now : was));
     if (was) {
         buffer_add(change_details(diff), ": ");
         add_path(&diff->words, was, now);
@@ -305,7 +310,7 @@ void list_shape_changes(struct diff *diff)
         const plangate_operator *op = side_operator(before, i);
         if (diff->view.differs_before[i] && before->partners[i] == PLANGATE_NONE &&
             reads_table(op) && !op->index.size) {
-            buffer_printf(&diff->words, "lost a scan of %.*s", TEXT_ARGS(object_of(op)));
+            add_named(&diff->words, "lost a scan of ", object_of(op));
             change_add(diff, CHANGE(TABLE, i, PLANGATE_NONE));
         }
     }

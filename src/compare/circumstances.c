@@ -13,12 +13,13 @@ struct traffic traffic_of(const plangate_plan *plan)
 }
 
 /* Without SQL, and for a prepared statement's parameters, only the predicates tell. */
-static enum edit edit_between(const plangate_plan *before, const plangate_plan *after)
+enum edit edit_between(const plangate_plan *before, const plangate_plan *after)
 {
     bool has_sql = before->summary.statement.size && after->summary.statement.size;
-    if (has_sql && plangate_plan_key(before) != plangate_plan_key(after))
+    bool is_edited = has_sql && !text_equal(before->summary.statement, after->summary.statement);
+    if (is_edited && plangate_plan_key(before) != plangate_plan_key(after))
         return EDIT_OTHER;
-    if (has_sql && literals_key(before) != literals_key(after))
+    if (is_edited && literals_key(before) != literals_key(after))
         return EDIT_LITERALS;
     if (predicates_key(before) == predicates_key(after))
         return EDIT_NONE;
@@ -44,8 +45,9 @@ static bool grew_with_data(const plangate_operator *was, const plangate_operator
            !(now->cost > was->cost * ratio * fmax(1, now->rows / fmax(1, was->rows)));
 }
 
-struct circumstances circumstances_of(const struct alignment *alignment, bool in_reverse,
-                                      const plangate_tolerance *tolerance, struct traffic traffic)
+struct circumstances circumstances_of(const struct alignment *alignment, enum edit edit,
+                                      bool in_reverse, const plangate_tolerance *tolerance,
+                                      struct traffic traffic)
 {
     const struct side *older = in_reverse ? &alignment->after : &alignment->before;
     const struct side *newer = in_reverse ? &alignment->before : &alignment->after;
@@ -53,7 +55,6 @@ struct circumstances circumstances_of(const struct alignment *alignment, bool in
     const plangate_plan *after = newer->shape.plan;
     const double least_growth = 1.2;
     double ratio = tolerance_or_default(tolerance)->ratio;
-    enum edit edit = edit_between(before, after);
     if (in_reverse)
         traffic = (struct traffic){1 / traffic.usual_growth, traffic.old_loop, traffic.loop,
                                    traffic.is_counted};

@@ -23,6 +23,9 @@ enum edit {
     EDIT_OTHER,
 };
 
+/* It is the same in either direction. */
+enum edit edit_between(const plangate_plan *before, const plangate_plan *after);
+
 struct circumstances {
     struct traffic traffic;
     enum edit edit;
@@ -34,7 +37,8 @@ struct circumstances {
 };
 
 /* `in_reverse` takes the new plan for the old one. `tolerance` may be NULL. */
-struct circumstances circumstances_of(const struct alignment *alignment, bool in_reverse,
-                                      const plangate_tolerance *tolerance, struct traffic traffic);
+struct circumstances circumstances_of(const struct alignment *alignment, enum edit edit,
+                                      bool in_reverse, const plangate_tolerance *tolerance,
+                                      struct traffic traffic);
 
 #endif

@@ -84,7 +84,8 @@ static void compare_plans(struct diff *diff, const plangate_plan *before,
     sort_changes(diff);
     const char *cause = diff->changes.count ? diff->changes.items[0].message : NULL;
 
-    struct circumstances forward = circumstances_of(alignment, false, tolerance, traffic);
+    enum edit edit = edit_between(before, after);
+    struct circumstances forward = circumstances_of(alignment, edit, false, tolerance, traffic);
     struct weighing worse = weigh(before, after, tolerance, &forward);
     if (worse.is_worse) {
         diff->view.drift = PLANGATE_DRIFT_REGRESSED;
@@ -95,7 +96,7 @@ static void compare_plans(struct diff *diff, const plangate_plan *before,
         diff->view.drift = PLANGATE_DRIFT_UNDECIDED;
         return;
     }
-    struct circumstances reverse = circumstances_of(alignment, true, tolerance, traffic);
+    struct circumstances reverse = circumstances_of(alignment, edit, true, tolerance, traffic);
     struct weighing better = weigh(after, before, tolerance, &reverse);
     if (better.is_worse) {
         diff->view.drift = PLANGATE_DRIFT_IMPROVED;

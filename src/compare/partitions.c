@@ -8,16 +8,15 @@ struct partitions {
     size_t count;
 };
 
-static struct partitions list_partitions(struct diff *diff, const plangate_plan *plan)
+static struct partitions list_partitions(struct diff *diff, const struct shape *shape)
 {
+    const plangate_plan *plan = shape->plan;
     struct partitions found = {
         ARENA_ARRAY(&diff->arena, struct keyed, plan->summary.operator_count), 0};
     diff->failed |= !found.scans;
-    for (uint32_t i = 0; found.scans && i < plan->summary.operator_count; i++) {
-        struct table table = table_at(plan, i, SIZE_MAX);
-        if (table.is_partition && reads_table(&plan->nodes[i]->op))
-            found.scans[found.count++] = (struct keyed){table.key, i};
-    }
+    for (uint32_t i = 0; found.scans && i < shape->count; i++)
+        if (shape->sketches[i].is_partition && reads_table(&plan->nodes[i]->op))
+            found.scans[found.count++] = (struct keyed){table_at(plan, i, SIZE_MAX).key, i};
     keyed_sort(found.scans, found.count);
     return found;
 }
@@ -38,8 +37,8 @@ void list_partition_changes(struct diff *diff)
     const plangate_plan *after = diff->alignment.after.shape.plan;
     if (!after->engine->parent_table)
         return;
-    struct partitions had = list_partitions(diff, diff->alignment.before.shape.plan);
-    struct partitions has = list_partitions(diff, after);
+    struct partitions had = list_partitions(diff, &diff->alignment.before.shape);
+    struct partitions has = list_partitions(diff, &diff->alignment.after.shape);
     while (had.count && has.count) {
         struct keyed older = had.scans[0];
         struct keyed newer = has.scans[0];

@@ -7,16 +7,15 @@
 
 /* `owner` is the operator that names the index's table: itself, or the fetch that it feeds. Each
  * partition has indexes of its own, which are mostly named after it. */
-static uint64_t index_key(const plangate_plan *plan, uint32_t position, uint32_t owner,
-                          size_t name_bytes)
+static uint64_t index_key(const plangate_operator *op, const plangate_operator *owner,
+                          struct table table, size_t name_bytes)
 {
-    plangate_text index = text_bare_name(plan->nodes[position]->op.index);
+    plangate_text index = text_bare_name(op->index);
     if (!index.size)
         return 0;
-    struct table table = table_at(plan, owner, name_bytes);
     if (!table.is_partition)
         return key_with_text(0, text_head(index, name_bytes));
-    plangate_text suffix = suffix_after(index, text_bare_name(plan->nodes[owner]->op.table));
+    plangate_text suffix = suffix_after(index, text_bare_name(owner->table));
     return suffix.size ? key_with_text(table.key, suffix) : key_with_letters(table.key, index);
 }
 
@@ -43,11 +42,15 @@ static void sketch_operators(struct shape *shape, size_t name_bytes, struct keye
         uint32_t scan_above = i ? (uint32_t)nearest_scans[op->parent].position : 0;
         nearest_scans[i].position = op->kind == PLANGATE_KIND_SCAN ? i : scan_above;
         bool feeds = op->traits & PLANGATE_FEEDS_FETCH;
+        uint32_t owner = feeds ? scan_above : i;
+        struct table table = table_at(plan, owner, name_bytes);
         struct sketch *sketch = &shape->sketches[i];
-        *sketch = (struct sketch){.table = feeds ? 0 : table_at(plan, i, name_bytes).key,
-                                  .index = index_key(plan, i, feeds ? scan_above : i, name_bytes),
-                                  .alias = key_with_text(0, alias_of(op)),
-                                  .work = work_of(plan->nodes[i])};
+        *sketch =
+            (struct sketch){.table = feeds ? 0 : table.key,
+                            .index = index_key(op, &plan->nodes[owner]->op, table, name_bytes),
+                            .alias = op->alias.size ? key_with_text(0, alias_of(op)) : 0,
+                            .work = work_of(plan->nodes[i]),
+                            .is_partition = table.is_partition};
         /* Only the alias tells which use of a partitioned table a scan belongs to. */
         if (plan->engine->parent_table && sketch->table && sketch->alias)
             sketch->table = key_with(sketch->table, sketch->alias);

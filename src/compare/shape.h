@@ -11,6 +11,7 @@ struct sketch {
     uint64_t alias;
     uint64_t work;    /* What it does, whatever it does it to. */
     uint64_t subtree; /* All of the above but the alias, with the access path and the inputs. */
+    bool is_partition;
     bool is_folded; /* One more partition, or the operator that only strings partitions together. */
 };
 

@@ -7,13 +7,13 @@
 struct table table_at(const plangate_plan *plan, uint32_t position, size_t name_bytes)
 {
     const plangate_operator *op = &plan->nodes[position]->op;
-    plangate_text name = text_bare_name(op->table);
+    if (!op->table.size)
+        return (struct table){0};
     plangate_text parent = parent_table_of(plan, op);
     bool is_partition = parent.size;
+    plangate_text name = is_partition ? parent : text_bare_name(op->table);
     /* The seed keeps orders_2019 apart from a plain table called orders. */
-    return (struct table){
-        key_with_text(is_partition, text_head(is_partition ? parent : name, name_bytes)),
-        is_partition};
+    return (struct table){key_with_text(is_partition, text_head(name, name_bytes)), is_partition};
 }
 
 static size_t shortest_cut(const plangate_plan *plan, size_t bytes)

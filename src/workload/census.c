@@ -10,7 +10,7 @@ static bool count_scan(plangate_workload *workload, const plangate_operator *op,
     if (!reads_table(op) || !name.size)
         return true;
     struct scanned_table *table = (struct scanned_table *)record_for(
-        workload, &workload->tables, key_with_text(0, name), sizeof *table);
+        &workload->arena, &workload->tables, key_with_text(0, name), sizeof *table);
     if (!table)
         return false;
     plangate_scanned_table *view = &table->view;
@@ -33,8 +33,8 @@ bool count_tables(plangate_workload *workload, const plangate_plan *plan)
         if (workload->is_ranked)
             is_counted = count_scan(workload, op, plan->summary.executions);
         else if (op->table.size)
-            is_counted = record_for(workload, &workload->tables, table_at(plan, i, SIZE_MAX).key,
-                                    sizeof(struct record));
+            is_counted = record_for(&workload->arena, &workload->tables,
+                                    table_at(plan, i, SIZE_MAX).key, sizeof(struct record));
     }
     return is_counted;
 }
@@ -46,21 +46,22 @@ static int heaviest_first(double a, double b, uint64_t count_a, uint64_t count_b
     return a != b ? (a < b) - (a > b) : (count_a < count_b) - (count_a > count_b);
 }
 
-static int by_unit(const struct record *a, const struct record *b, plangate_operand by)
+static struct group *group_of(const struct record *record)
 {
-    return by == PLANGATE_EST_COST
-               ? strcmp(((const struct group *)a)->cost_unit, ((const struct group *)b)->cost_unit)
-               : 0;
+    return ((const struct shape_record *)record)->group;
 }
 
-static int by_total(const struct record *a, const struct record *b, plangate_operand by)
+static int by_unit(const struct group *a, const struct group *b, plangate_operand by)
 {
-    const plangate_group *first = &((const struct group *)a)->view;
-    const plangate_group *second = &((const struct group *)b)->view;
+    return by == PLANGATE_EST_COST ? strcmp(a->figures->cost_unit, b->figures->cost_unit) : 0;
+}
+
+static int by_total(const struct group *a, const struct group *b, plangate_operand by)
+{
     int order = by_unit(a, b, by);
     return order ? order
-                 : heaviest_first(first->totals[by].value, second->totals[by].value,
-                                  first->executions, second->executions);
+                 : heaviest_first(a->view.totals[by].value, b->view.totals[by].value,
+                                  a->view.executions, b->view.executions);
 }
 
 static int by_rows(const struct record *a, const struct record *b)
@@ -83,14 +84,14 @@ static bool rank(plangate_workload *workload, const plangate_group **groups)
     plangate_census *census = &workload->census;
     if (census->by == PLANGATE_OPERAND_COUNT)
         census->by = best_figure(workload);
-#define BY_TOTAL(a, b) by_total(a, b, census->by)
-    HASH_SORT(workload->group_table, BY_TOTAL);
-    for (struct record *record = workload->group_table; record; record = record->hh.next) {
-        const struct group *above = record->hh.prev;
-        plangate_group *view = &((struct group *)record)->view;
-        view->rank =
-            above && !by_unit(&above->record, record, census->by) ? above->view.rank + 1 : 0;
-        *groups++ = view;
+#define BY_TOTAL(a, b) by_total(group_of(a), group_of(b), census->by)
+    HASH_SORT(workload->shape_table, BY_TOTAL);
+    const struct group *above = NULL;
+    for (const struct record *record = workload->shape_table; record; record = record->hh.next) {
+        struct group *group = group_of(record);
+        group->view.rank = above && !by_unit(above, group, census->by) ? above->view.rank + 1 : 0;
+        *groups++ = &group->view;
+        above = group;
     }
     HASH_SORT(workload->tables, by_rows);
     const plangate_scanned_table **tables =
@@ -102,14 +103,32 @@ static bool rank(plangate_workload *workload, const plangate_group **groups)
 
 static const plangate_group *publish(struct group *group)
 {
-    uint64_t executions =
-        group->workload->is_ranked ? group->view.executions : group->statement->executions;
-    group->totals[PLANGATE_EXECUTIONS] = group->largest[PLANGATE_EXECUTIONS] =
-        estimate_of((double)executions, PLANGATE_EXACT);
     group->view.shapes = group->statement->shapes;
-    group->view.totals = group->totals;
-    group->view.largest = group->largest;
+    group->view.totals = group->view.largest = group->workload->unknown;
+    if (group->workload->is_ranked) {
+        struct figures *figures = group->figures;
+        figures->totals[PLANGATE_EXECUTIONS] = figures->largest[PLANGATE_EXECUTIONS] =
+            executions_of(group);
+        group->view.totals = figures->totals;
+        group->view.largest = figures->largest;
+    }
     return &group->view;
+}
+
+/* Frees what only the adding needs, so that the next workload can have that memory. */
+static bool end_adding(plangate_workload *workload)
+{
+    uint32_t count = workload->statements.count;
+    struct statement **statements = ARENA_ARRAY(&workload->arena, struct statement *, count);
+    if (!statements)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        statements[i] = workload->statements.items[i];
+    workload->statements.items = statements;
+    workload->groups.count = 0;
+    HASH_CLEAR(hh, workload->statement_table);
+    arena_free(&workload->adding);
+    return true;
 }
 
 const plangate_census *plangate_workload_finish(plangate_workload *workload)
@@ -121,16 +140,16 @@ const plangate_census *plangate_workload_finish(plangate_workload *workload)
         ARENA_ARRAY(&workload->arena, const plangate_group *, workload->groups.count);
     if (!groups)
         return NULL;
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
+        workload->unknown[operand] = UNKNOWN_ESTIMATE;
     for (uint32_t i = 0; i < workload->groups.count; i++)
         if (is_kept(workload->groups.items[i]->kept))
             groups[census->group_count++] = publish(workload->groups.items[i]);
-    for (const struct record *record = workload->statement_table; record;
-         record = record->hh.next) {
-        uint32_t shapes = ((const struct statement *)record)->shapes;
-        census->statement_count += shapes > 0;
-        census->flipping_count += shapes > 1;
+    for (uint32_t i = 0; i < workload->statements.count; i++) {
+        census->statement_count += workload->statements.items[i]->shapes > 0;
+        census->flipping_count += workload->statements.items[i]->shapes > 1;
     }
-    if (workload->is_ranked && !rank(workload, groups))
+    if ((workload->is_ranked && !rank(workload, groups)) || !end_adding(workload))
         return NULL;
     census->groups = groups;
     return census;

@@ -1,5 +1,6 @@
 library_sources += files(
   'census.c',
+  'figures.c',
   'likeness.c',
   'matching.c',
   'pairing.c',

@@ -88,9 +88,7 @@ void plangate_pairing_free(plangate_pairing *pairing)
 static const struct group *find_in_shape(const struct statement *statement,
                                          const struct group *wanted)
 {
-    const struct group *best =
-        (const struct group *)record_find(statement->groups->workload->group_table,
-                                          key_with(statement->record.id, wanted->view.shape));
+    const struct group *best = group_in_shape(statement, wanted->view.shape);
     for (const struct group *group = best; group; group = group->other_literals) {
         if (group->literals == wanted->literals)
             return group;

@@ -17,6 +17,14 @@ enum {
     MAX_LOOP_BODY = 4,
 };
 
+/* What is known of a statement while plans are being added. */
+struct statement_record {
+    struct record record;
+    struct statement *statement;
+    uint64_t last_seen; /* The workload's executions at that time. */
+    uint64_t loop;      /* Executions that have followed each other closely up to then. */
+};
+
 plangate_workload *plangate_workload_new(const plangate_catalog *catalog)
 {
     plangate_workload *workload = calloc(1, sizeof *workload);
@@ -48,12 +56,15 @@ void plangate_workload_free(plangate_workload *workload)
 {
     if (!workload)
         return;
-    for (uint32_t i = 0; i < workload->groups.count; i++)
-        kept_piece_free(workload->groups.items[i]->kept);
+    for (uint32_t i = 0; i < workload->statements.count; i++)
+        for (const struct group *group = workload->statements.items[i]->groups; group;
+             group = group->sibling)
+            kept_piece_free(group->kept);
     HASH_CLEAR(hh, workload->statement_table);
-    HASH_CLEAR(hh, workload->group_table);
+    HASH_CLEAR(hh, workload->shape_table);
     HASH_CLEAR(hh, workload->tables);
     arena_free(&workload->arena);
+    arena_free(&workload->adding);
     free(workload);
 }
 
@@ -64,51 +75,30 @@ struct record *record_find(struct record *table, uint64_t id)
     return record;
 }
 
-static void *zeros(plangate_workload *workload, size_t size)
+static void *zeros(struct arena *arena, size_t size)
 {
-    void *memory = arena_alloc(&workload->arena, size);
+    void *memory = arena_alloc(arena, size);
     return memory ? memset(memory, 0, size) : NULL;
 }
 
-struct record *record_for(plangate_workload *workload, struct record **table, uint64_t id,
-                          size_t size)
+struct record *record_for(struct arena *arena, struct record **table, uint64_t id, size_t size)
 {
     struct record *record = record_find(*table, id);
-    if (record || !(record = zeros(workload, size)))
+    if (record || !(record = zeros(arena, size)))
         return record;
     record->id = id;
     HASH_ADD(hh, *table, id, sizeof id, record);
     return record->hh.tbl ? record : NULL;
 }
 
-bool plangate_operand_adds_up(plangate_operand operand)
+struct group *group_in_shape(const struct statement *statement, uint64_t shape)
 {
-    switch (operand) {
-    case PLANGATE_EST_CARDINALITY:
-    case PLANGATE_EST_TOTAL_TIME:
-    case PLANGATE_EST_CPU_TIME:
-    case PLANGATE_EST_COST:
-    case PLANGATE_EST_ACCESSED_ROWS:
-    case PLANGATE_EST_USED_ROWS:
-    case PLANGATE_EST_SCAN_OUTPUT_ROWS:
-    case PLANGATE_EST_EXCHANGED_ROWS:
-    case PLANGATE_ACTUAL_TIME:
-    case PLANGATE_ACTUAL_ROWS_READ:
-    case PLANGATE_ACTUAL_PAGES:
-        return true;
-    default:
-        return false;
-    }
-}
-
-void fold_estimate(plangate_estimate *whole, plangate_estimate part, bool is_sum)
-{
-    if (whole->quality == PLANGATE_UNKNOWN && part.quality == PLANGATE_UNKNOWN)
-        return;
-    whole->value =
-        is_sum ? fmax(0, whole->value) + fmax(0, part.value) : fmax(whole->value, part.value);
-    whole->quality = worse_quality(whole->quality, part.quality);
-    whole->quality = whole->quality == PLANGATE_UNKNOWN ? PLANGATE_AT_LEAST : whole->quality;
+    struct group *first = statement->first;
+    if (!first || first->view.shape == shape)
+        return first;
+    const struct record *record =
+        record_find(first->workload->shape_table, key_with(statement->position, shape));
+    return record ? ((const struct shape_record *)record)->group : NULL;
 }
 
 /* Any figure outweighs an unknown one. */
@@ -156,8 +146,9 @@ static uint64_t ranked_key(const plangate_plan *plan, const plangate_group *view
     return key_with(key_with(key, view->shape), identity_without_sql(plan));
 }
 
-static struct statement *statement_for(plangate_workload *workload, const plangate_plan *plan,
-                                       uint64_t key, const char *path)
+static struct statement_record *statement_for(plangate_workload *workload,
+                                              const plangate_plan *plan, uint64_t key,
+                                              const char *path)
 {
     const plangate_summary *summary = &plan->summary;
     uint64_t name = summary->name.size ? key_with_text(1, summary->name) : 0;
@@ -165,50 +156,67 @@ static struct statement *statement_for(plangate_workload *workload, const planga
     /* Layouts differ in what they tell of a shape, so only plans in one layout can flip. */
     uint64_t id = workload->is_ranked ? key_with_text(key, text_of_string(summary->layout))
                                       : key_with(key_with(workload->file_count, name), identity);
-    struct statement *statement =
-        (struct statement *)record_for(workload, &workload->statement_table, id, sizeof *statement);
-    if (!statement || statement->groups)
-        return statement;
-    struct statement **slot = LIST_ADD(&workload->arena, workload->statements);
+    struct statement_record *record = (struct statement_record *)record_for(
+        &workload->adding, &workload->statement_table, id, sizeof *record);
+    if (!record || record->statement)
+        return record;
+    struct statement *statement = ARENA_ARRAY(&workload->arena, struct statement, 1);
+    struct statement **slot = statement ? LIST_ADD(&workload->adding, workload->statements) : NULL;
     if (!slot)
         return NULL;
-    statement->position = workload->statements.count - 1;
-    statement->identity = identity;
-    statement->name = name;
-    statement->path = path_key(workload->file, path);
-    statement->has_sql = summary->statement.size;
-    statement->has_own_name = has_own_name(plan);
-    return *slot = statement;
+    *statement = (struct statement){.identity = identity,
+                                    .name = name,
+                                    .path = path_key(workload->file, path),
+                                    .position = workload->statements.count - 1,
+                                    .has_sql = summary->statement.size,
+                                    .has_own_name = has_own_name(plan)};
+    *slot = record->statement = statement;
+    return record;
 }
 
-static void count_executions(plangate_workload *workload, struct statement *statement,
+static void count_executions(plangate_workload *workload, struct statement_record *record,
                              uint64_t executions)
 {
-    bool goes_on = workload->census.executions - statement->last_seen < MAX_LOOP_BODY;
-    statement->loop = executions + (goes_on ? statement->loop : 0);
-    if (statement->loop > statement->longest_loop)
-        statement->longest_loop = statement->loop;
+    struct statement *statement = record->statement;
+    bool goes_on = workload->census.executions - record->last_seen < MAX_LOOP_BODY;
+    record->loop = executions + (goes_on ? record->loop : 0);
+    if (record->loop > statement->longest_loop)
+        statement->longest_loop = record->loop;
     statement->executions += executions;
-    statement->last_seen = workload->census.executions += executions;
+    record->last_seen = workload->census.executions += executions;
 }
 
-enum {
-    ESTIMATES_SIZE = PLANGATE_OPERAND_COUNT * sizeof(plangate_estimate)
-};
+static plangate_status read_kept(const struct group *group, plangate_plan **plan)
+{
+    return kept_piece_read(group->kept, &group->workload->store, group->workload->catalog, plan);
+}
+
+static plangate_status recover_figures(plangate_workload *workload, struct group *group)
+{
+    if (group->figures)
+        return PLANGATE_OK;
+    plangate_plan *plan;
+    plangate_status status = read_kept(group, &plan);
+    if (status != PLANGATE_OK)
+        return status;
+    group->figures = ARENA_ARRAY(&workload->arena, struct figures, 1);
+    if (group->figures)
+        figures_of_plan(group->figures, plan, NULL);
+    plangate_plan_free(plan);
+    return group->figures ? PLANGATE_OK : PLANGATE_NO_MEMORY;
+}
 
 /* Moves `part` into `group`, which keeps the heavier of their pieces. */
-static bool fold_group(plangate_workload *workload, struct group *group, struct group *part)
+static plangate_status fold_group(plangate_workload *workload, struct group *group,
+                                  struct group *part)
 {
-    plangate_estimate *totals = group->totals == group->largest
-                                    ? arena_copy(&workload->arena, group->largest, ESTIMATES_SIZE)
-                                    : group->totals;
-    if (!totals)
-        return false;
-    group->totals = totals;
-    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
-        fold_estimate(&totals[operand], part->totals[operand], plangate_operand_adds_up(operand));
-        fold_estimate(&group->largest[operand], part->largest[operand], false);
-    }
+    plangate_status status = recover_figures(workload, group);
+    if (status == PLANGATE_OK)
+        status = recover_figures(workload, part);
+    if (status != PLANGATE_OK)
+        return status;
+    if (!figures_fold(group->figures, part->figures, &workload->arena))
+        return PLANGATE_NO_MEMORY;
     group->view.executions += part->view.executions;
     struct kept_piece lighter = part->kept;
     if (part->weight > group->weight) {
@@ -220,59 +228,79 @@ static bool fold_group(plangate_workload *workload, struct group *group, struct 
     }
     kept_piece_free(lighter);
     part->kept = (struct kept_piece){0};
-    return true;
+    return PLANGATE_OK;
 }
 
-static bool start_group(plangate_workload *workload, struct group *group, struct group *first)
+/* Moves `first` into a new group. NULL when memory runs out. */
+static struct group *start_group(plangate_workload *workload, struct group *first)
 {
-    plangate_estimate *largest = arena_copy(&workload->arena, first->largest, ESTIMATES_SIZE);
-    plangate_estimate *totals = first->view.executions > 1
-                                    ? arena_copy(&workload->arena, first->totals, ESTIMATES_SIZE)
-                                    : largest;
-    struct group **slot = largest && totals ? LIST_ADD(&workload->arena, workload->groups) : NULL;
+    struct group *group = arena_copy(&workload->arena, first, sizeof *first);
+    if (!group)
+        return NULL;
+    group->figures = workload->is_ranked ? figures_copy(first->figures, &workload->arena) : NULL;
+    struct group **slot = group->figures || !workload->is_ranked
+                              ? LIST_ADD(&workload->adding, workload->groups)
+                              : NULL;
     if (!slot)
-        return false;
-    first->record = group->record;
-    *group = *first;
-    group->largest = largest;
-    group->totals = totals;
-    group->sibling = group->statement->groups;
-    group->statement->groups = *slot = group;
+        return NULL;
+    struct statement *statement = group->statement;
+    group->sibling = statement->groups;
+    statement->groups = *slot = group;
+    statement->first = statement->first ? statement->first : group;
     first->kept = (struct kept_piece){0};
     kept_piece_store(&group->kept, &workload->store);
-    return true;
+    return group;
 }
 
-static bool forget_literals(plangate_workload *workload, struct group *group)
+static plangate_status start_shape(plangate_workload *workload, struct group *first, uint64_t id)
 {
-    for (struct group *other; (other = group->other_literals);
-         group->other_literals = other->other_literals)
-        if (!fold_group(workload, group, other))
-            return false;
-    return true;
-}
-
-/* `part` is a group of one plan. */
-static bool join_group(plangate_workload *workload, struct group *part, uint64_t key)
-{
-    struct statement *statement = part->statement;
-    uint64_t id = key_with(workload->is_ranked ? key : statement->record.id, part->view.shape);
-    struct group *group =
-        (struct group *)record_for(workload, &workload->group_table, id, sizeof *group);
+    struct group *group = start_group(workload, first);
     if (!group)
-        return false;
-    if (!is_kept(group->kept)) {
-        statement->shapes++;
-        return start_group(workload, group, part);
+        return PLANGATE_NO_MEMORY;
+    if (!group->statement->shapes++ && !workload->is_ranked)
+        return PLANGATE_OK;
+    struct shape_record *record = (struct shape_record *)record_for(
+        &workload->arena, &workload->shape_table, id, sizeof *record);
+    if (record)
+        record->group = group;
+    return record ? PLANGATE_OK : PLANGATE_NO_MEMORY;
+}
+
+static plangate_status forget_literals(plangate_workload *workload, struct group *group)
+{
+    plangate_status status = PLANGATE_OK;
+    for (struct group *other; status == PLANGATE_OK && (other = group->other_literals);
+         group->other_literals = other->other_literals)
+        status = fold_group(workload, group, other);
+    return status;
+}
+
+/* In these two, `part` is a group of one plan. */
+
+static plangate_status join_ranked(plangate_workload *workload, struct group *part, uint64_t key)
+{
+    uint64_t id = key_with(key, part->view.shape);
+    const struct record *record = record_find(workload->shape_table, id);
+    return record ? fold_group(workload, ((const struct shape_record *)record)->group, part)
+                  : start_shape(workload, part, id);
+}
+
+static plangate_status join_statement(plangate_workload *workload, struct group *part)
+{
+    const struct statement *statement = part->statement;
+    struct group *group = group_in_shape(statement, part->view.shape);
+    if (!group)
+        return start_shape(workload, part, key_with(statement->position, part->view.shape));
+    if (part->view.is_logged || statement->executions > MAX_DUMPS) {
+        plangate_status status = forget_literals(workload, group);
+        return status == PLANGATE_OK ? fold_group(workload, group, part) : status;
     }
-    if (workload->is_ranked || part->view.is_logged || statement->executions > MAX_DUMPS)
-        return forget_literals(workload, group) && fold_group(workload, group, part);
     while (group->literals != part->literals && group->other_literals)
         group = group->other_literals;
     if (group->literals == part->literals)
         return fold_group(workload, group, part);
-    group->other_literals = zeros(workload, sizeof *group);
-    return group->other_literals && start_group(workload, group->other_literals, part);
+    group->other_literals = start_group(workload, part);
+    return group->other_literals ? PLANGATE_OK : PLANGATE_NO_MEMORY;
 }
 
 static bool note_file(plangate_workload *workload, const char *file)
@@ -291,58 +319,61 @@ static void note_figures(plangate_workload *workload, const plangate_plan *plan)
     workload->engine = plan->engine;
 }
 
+static plangate_status add_part(plangate_workload *workload, struct group *part, const char *file,
+                                const char *path, const plangate_plan *plan)
+{
+    if (plangate_plan_shape(plan, &part->view.shape) != PLANGATE_OK || !note_file(workload, file) ||
+        !count_tables(workload, plan))
+        return PLANGATE_NO_MEMORY;
+    uint64_t key = workload->is_ranked ? ranked_key(plan, &part->view) : part->view.key;
+    struct statement_record *record = statement_for(workload, plan, key, path);
+    if (!record)
+        return PLANGATE_NO_MEMORY;
+    part->statement = record->statement;
+    part->view.file = workload->file;
+    note_figures(workload, plan);
+    count_executions(workload, record, plan->summary.executions);
+    return workload->is_ranked ? join_ranked(workload, part, key) : join_statement(workload, part);
+}
+
 plangate_status plangate_workload_add(plangate_workload *workload, const char *file,
                                       const char *path, plangate_piece *piece,
                                       const plangate_plan *plan)
 {
-    if (workload->census.groups) {
-        plangate_piece_free(piece);
-        return PLANGATE_REFUSED;
-    }
-    plangate_estimate largest[PLANGATE_OPERAND_COUNT];
+    struct figures figures;
     plangate_estimate totals[PLANGATE_OPERAND_COUNT];
-    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
-        totals[operand] = largest[operand] = plan->estimates[operand];
-        if (plangate_operand_adds_up(operand))
-            totals[operand].value *= (double)plan->summary.executions;
-    }
+    figures_of_plan(&figures, plan, workload->is_ranked ? totals : NULL);
     struct group part = {.view = {.key = plangate_plan_key(plan),
                                   .executions = plan->summary.executions,
                                   .is_logged = piece->origin.has_run},
                          .workload = workload,
                          .kept = {.piece = piece},
-                         .cost_unit = plan->summary.cost_unit,
+                         .figures = &figures,
                          .literals = workload->is_ranked ? 0 : literals_of(plan),
-                         .weight = weight_of(workload, plan),
-                         .totals = totals,
-                         .largest = largest};
-    bool is_added = plangate_plan_shape(plan, &part.view.shape) == PLANGATE_OK;
-    uint64_t key = workload->is_ranked ? ranked_key(plan, &part.view) : part.view.key;
-    is_added = is_added && note_file(workload, file) && count_tables(workload, plan) &&
-               (part.statement = statement_for(workload, plan, key, path));
-    if (is_added) {
-        part.view.file = workload->file;
-        note_figures(workload, plan);
-        count_executions(workload, part.statement, plan->summary.executions);
-        is_added = join_group(workload, &part, key);
-    }
+                         .weight = weight_of(workload, plan)};
+    plangate_status status =
+        workload->census.groups ? PLANGATE_REFUSED : add_part(workload, &part, file, path, plan);
     kept_piece_free(part.kept);
-    return is_added ? PLANGATE_OK : PLANGATE_NO_MEMORY;
+    return status;
 }
 
 plangate_status plangate_group_read(const plangate_group *view, plangate_plan **plan)
 {
     const struct group *group = OWNER_OF(view, const struct group, view);
-    plangate_status status =
-        kept_piece_read(group->kept, &group->workload->store, group->workload->catalog, plan);
+    plangate_status status = read_kept(group, plan);
     if (status != PLANGATE_OK)
         return status;
-    memcpy((*plan)->estimates, group->largest, ESTIMATES_SIZE);
+    plangate_estimate *estimates = (*plan)->estimates;
+    struct figures own;
+    if (!group->figures)
+        figures_of_plan(&own, *plan, NULL);
+    const struct figures *figures = group->figures ? group->figures : &own;
+    memcpy(estimates, figures->largest, sizeof figures->largest);
+    estimates[PLANGATE_EXECUTIONS] = executions_of(group);
     (*plan)->summary.executions = view->executions;
     /* The slowest run is left out of the usual time, as one hiccup is common. */
-    double others =
-        group->totals[PLANGATE_ACTUAL_TIME].value - group->largest[PLANGATE_ACTUAL_TIME].value;
-    if (view->executions > 1 && group->totals[PLANGATE_ACTUAL_TIME].quality < PLANGATE_AT_LEAST)
+    double others = figures->total_ms.value - estimates[PLANGATE_ACTUAL_TIME].value;
+    if (view->executions > 1 && figures->total_ms.quality < PLANGATE_AT_LEAST)
         (*plan)->elapsed_ms = others / (double)(view->executions - 1);
     return PLANGATE_OK;
 }
