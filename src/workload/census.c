@@ -33,8 +33,9 @@ bool count_tables(plangate_workload *workload, const plangate_plan *plan)
         if (workload->is_ranked)
             is_counted = count_scan(workload, op, plan->summary.executions);
         else if (op->table.size)
-            is_counted = record_for(&workload->arena, &workload->tables,
-                                    table_at(plan, i, SIZE_MAX).key, sizeof(struct record));
+            is_counted =
+                record_for(&workload->arena, &workload->tables,
+                           (uint32_t)table_at(plan, i, SIZE_MAX).key, sizeof(struct record));
     }
     return is_counted;
 }

@@ -65,10 +65,10 @@ struct taking {
 
 static void add_name(struct taking *taking, name_set *set, uint64_t hash)
 {
-    uint64_t *slot = LIST_ADD(&taking->scratch, *set);
+    uint32_t *slot = LIST_ADD(&taking->scratch, *set);
     taking->failed |= !slot;
     if (slot)
-        *slot = hash;
+        *slot = (uint32_t)hash;
 }
 
 static void add_names(struct taking *taking, name_set *set, const plangate_plan *plan,
@@ -108,8 +108,8 @@ static void take_predicate(void *context, const plangate_plan *plan, plangate_te
 
 static int by_value(const void *a, const void *b)
 {
-    uint64_t first = *(const uint64_t *)a;
-    uint64_t second = *(const uint64_t *)b;
+    uint32_t first = *(const uint32_t *)a;
+    uint32_t second = *(const uint32_t *)b;
     return (first > second) - (first < second);
 }
 
@@ -196,7 +196,7 @@ static struct overlap overlap_of(const name_set *a, const name_set *b)
         shared == smaller};
 }
 
-static bool holds(const name_set *set, uint64_t name)
+static bool holds(const name_set *set, uint32_t name)
 {
     return set->count && bsearch(&name, set->items, set->count, sizeof name, by_value);
 }

@@ -1,7 +1,7 @@
 #include "workload/matching.h"
 
 #include "base/keyed.h"
-#include "workload/likeness.h"
+#include "workload/clues.h"
 
 #include <stdlib.h>
 
@@ -33,7 +33,10 @@ struct party {
 struct matcher {
     struct party before;
     struct party after;
-    bool are_files; /* Each side is one file, so their paths say nothing. */
+    bool are_files;          /* Each side is one file, so their paths say nothing. */
+    struct clue_index index; /* Of the old statements that are left. */
+    struct clue *clues;      /* Room for those of any new statement. */
+    struct keyed *runs; /* For each of them, the length and the start of its run in the index. */
     struct arena scratch;
 };
 
@@ -133,24 +136,47 @@ static bool take_features(struct party *party, struct arena *arena)
     return is_taken;
 }
 
-typedef LIST_OF(struct keyed) keyed_list;
-
-/* Adds all that a statement can be looked up by. */
-static bool list_clues(struct matcher *matcher, const struct party *party, size_t position,
-                       keyed_list *clues)
+static bool index_old_statements(struct matcher *matcher)
 {
-    const struct features *features = &party->features[position];
-    uint64_t whole[] = {features->skeleton, path_of(matcher, party->statements[position])};
-    const name_set sets[] = {
-        features->tables, features->columns, features->words, {whole, COUNT_OF(whole), 0}};
-    for (size_t i = 0; i < COUNT_OF(sets); i++)
-        for (uint32_t j = 0; j < sets[i].count; j++) {
-            struct keyed *clue = LIST_ADD(&matcher->scratch, *clues);
-            if (!clue)
-                return false;
-            *clue = (struct keyed){key_with(i, sets[i].items[j]), position};
-        }
+    struct party *party = &matcher->before;
+    struct clue_index *index = &matcher->index;
+    if (!take_features(party, &matcher->scratch))
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < party->count; i++)
+        count += party->matches[i].partner ? 0 : count_clues(&party->features[i]);
+    if (!(index->clues = ARENA_ARRAY(&matcher->scratch, struct clue, count)))
+        return false;
+    for (uint32_t i = 0; i < party->count; i++)
+        if (!party->matches[i].partner)
+            index->count += list_clues(&party->features[i], path_of(matcher, party->statements[i]),
+                                       i, index->clues + index->count);
+    clues_sort(index);
     return true;
+}
+
+static bool prepare_new_statements(struct matcher *matcher)
+{
+    struct party *party = &matcher->after;
+    if (!take_features(party, &matcher->scratch))
+        return false;
+    size_t most = 0;
+    for (size_t i = 0; i < party->count; i++)
+        if (!party->matches[i].partner && count_clues(&party->features[i]) > most)
+            most = count_clues(&party->features[i]);
+    matcher->clues = ARENA_ARRAY(&matcher->scratch, struct clue, most);
+    matcher->runs = ARENA_ARRAY(&matcher->scratch, struct keyed, most);
+    return matcher->clues && matcher->runs;
+}
+
+static void drop_matched_from_index(struct matcher *matcher)
+{
+    struct clue_index *index = &matcher->index;
+    size_t kept = 0;
+    for (size_t i = 0; i < index->count; i++)
+        if (!matcher->before.matches[index->clues[i].statement].partner)
+            index->clues[kept++] = index->clues[i];
+    index->count = kept;
 }
 
 struct offer {
@@ -159,8 +185,6 @@ struct offer {
     uint32_t after;
     bool keeps_filter;
 };
-
-typedef LIST_OF(struct offer) offer_list;
 
 static int best_first(const void *a, const void *b)
 {
@@ -191,27 +215,30 @@ static struct offer offer_for(const struct matcher *matcher, size_t before, size
 }
 
 /* Follows the rarest clues first. Returns how many old statements are like the new one. */
-static size_t find_offers(const struct matcher *matcher, const keyed_list *index, keyed_list *clues,
-                          size_t after, struct offer offers[MAX_CANDIDATES])
+static size_t find_offers(const struct matcher *matcher, uint32_t after,
+                          struct offer offers[MAX_CANDIDATES])
 {
-    for (uint32_t i = 0; i < clues->count; i++) {
-        uint64_t key = clues->items[i].key;
-        size_t start = keyed_find(index->items, index->count, key);
-        clues->items[i] =
-            (struct keyed){keyed_find(index->items, index->count, key + 1) - start, start};
+    const struct clue_index *index = &matcher->index;
+    struct keyed *runs = matcher->runs;
+    size_t run_count =
+        list_clues(&matcher->after.features[after],
+                   path_of(matcher, matcher->after.statements[after]), after, matcher->clues);
+    for (size_t i = 0; i < run_count; i++) {
+        struct clue_index run = clues_find(index, matcher->clues[i].key);
+        runs[i] = (struct keyed){run.count, (size_t)(run.clues - index->clues)};
     }
-    keyed_sort(clues->items, clues->count);
+    keyed_sort(runs, run_count);
     size_t count = 0;
     size_t tried = 0;
-    for (uint32_t i = 0; i < clues->count; i++) {
-        size_t length = clues->items[i].key;
+    for (size_t i = 0; i < run_count; i++) {
+        size_t length = runs[i].key;
         /* Of too many, take those near the same place, so that not all want the same few. */
         size_t middle = length * after / matcher->after.count;
         size_t first = middle > MAX_CANDIDATES / 2 && length > MAX_CANDIDATES
                            ? middle - MAX_CANDIDATES / 2
                            : 0;
         for (size_t j = first; j < length && tried < MAX_CANDIDATES; j++) {
-            size_t before = index->items[clues->items[i].position + j].position;
+            size_t before = index->clues[runs[i].position + j].statement;
             uint64_t *seen_by = &matcher->before.keys[before].key;
             if (*seen_by == after + 1)
                 continue;
@@ -225,43 +252,27 @@ static size_t find_offers(const struct matcher *matcher, const keyed_list *index
     return count;
 }
 
-static bool list_offers(struct matcher *matcher, offer_list *offers)
+/* `offers` has room for the most that all new statements can get. Returns how many they did. */
+static size_t list_offers(const struct matcher *matcher, struct offer *offers)
 {
-    keyed_list index = {0};
-    for (size_t i = 0; i < matcher->before.count; i++) {
+    for (size_t i = 0; i < matcher->before.count; i++)
         matcher->before.keys[i].key = 0;
-        if (!matcher->before.matches[i].partner &&
-            !list_clues(matcher, &matcher->before, i, &index))
-            return false;
-    }
-    if (!index.items) /* Each old statement has found its partner. */
-        return true;
-    keyed_sort(index.items, index.count);
-    keyed_list clues = {0};
-    for (size_t i = 0; i < matcher->after.count; i++, clues.count = 0) {
-        if (matcher->after.matches[i].partner)
-            continue;
-        if (!list_clues(matcher, &matcher->after, i, &clues))
-            return false;
+    size_t total = 0;
+    for (uint32_t i = 0; i < matcher->after.count && matcher->index.count; i++) {
         struct offer found[MAX_CANDIDATES];
-        size_t count = find_offers(matcher, &index, &clues, i, found);
-        for (size_t j = 0; j < count && j < MAX_OFFERS; j++) {
-            struct offer *offer = LIST_ADD(&matcher->scratch, *offers);
-            if (!offer)
-                return false;
-            *offer = found[j];
-        }
+        size_t count = matcher->after.matches[i].partner ? 0 : find_offers(matcher, i, found);
+        for (size_t j = 0; j < count && j < MAX_OFFERS; j++)
+            offers[total++] = found[j];
     }
-    return true;
+    return total;
 }
 
-static size_t accept_offers(struct matcher *matcher, offer_list *offers)
+static size_t accept_offers(struct matcher *matcher, struct offer *offers, size_t count)
 {
     size_t accepted = 0;
-    if (offers->count)
-        qsort(offers->items, offers->count, sizeof *offers->items, best_first);
-    for (uint32_t i = 0; i < offers->count; i++) {
-        struct offer offer = offers->items[i];
+    qsort(offers, count, sizeof *offers, best_first);
+    for (size_t i = 0; i < count; i++) {
+        struct offer offer = offers[i];
         struct match *match = &matcher->after.matches[offer.after];
         if (match->partner || matcher->before.matches[offer.before].partner)
             continue;
@@ -301,16 +312,13 @@ static bool match_by_likeness(struct matcher *matcher)
     const unsigned max_passes = 8;
     if (!count_unmatched(&matcher->before) || !count_unmatched(&matcher->after))
         return true;
-    if (!take_features(&matcher->before, &matcher->scratch) ||
-        !take_features(&matcher->after, &matcher->scratch))
+    struct offer *offers =
+        ARENA_ARRAY(&matcher->scratch, struct offer, MAX_OFFERS * count_unmatched(&matcher->after));
+    if (!offers || !index_old_statements(matcher) || !prepare_new_statements(matcher))
         return false;
-    offer_list offers = {0};
-    for (unsigned pass = 0; pass < max_passes; pass++, offers.count = 0) {
-        if (!list_offers(matcher, &offers))
-            return false;
-        if (!accept_offers(matcher, &offers))
-            break;
-    }
+    for (unsigned pass = 0;
+         pass < max_passes && accept_offers(matcher, offers, list_offers(matcher, offers)); pass++)
+        drop_matched_from_index(matcher);
     /* A client may number its statements anew, so its names for them come last. */
     keyed_pair(matcher->before.keys, list_handles(matcher, &matcher->before), matcher->after.keys,
                list_handles(matcher, &matcher->after), pair_if_related, matcher);

@@ -1,5 +1,6 @@
 library_sources += files(
   'census.c',
+  'clues.c',
   'figures.c',
   'likeness.c',
   'matching.c',

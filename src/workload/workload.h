@@ -62,7 +62,7 @@ struct plangate_workload {
     struct record *statement_table; /* Until it is finished. */
     /* Most statements have one shape, so only a ranked workload lists a statement's first. */
     struct record *shape_table;
-    struct record *tables; /* If it is not ranked, bare records of what table_at gives. */
+    struct record *tables; /* If it is not ranked, bare records of them, as in a name_set. */
     LIST_OF(struct statement *) statements;
     LIST_OF(struct group *) groups;
     const char *file; /* The latest. */
