@@ -22,9 +22,24 @@ ALWAYS_INLINE bool take_link(plangate_text *row, bool may_be_missing, uint32_t *
     *row = text_skip(*row, " ");
     return true;
 }
+
+ALWAYS_INLINE struct operator_cells cells_of(plangate_text row)
+{
+    plangate_text name = text_head(row, text_span_any(row, " "));
+    const char *last = name.size < row.size ? text_last(row, " ") + 1 : text_end(row);
+    plangate_text details = text_skip(text_between(text_end(name), last), " ");
+    return (struct operator_cells){name, text_trim_end(details), text_between(last, text_end(row))};
+}
+
+/* It is at least "1.0E+0". */
+ALWAYS_INLINE bool is_cardinality(plangate_text cell)
+{
+    return cell.size >= strlen("1.0E+0") && is_digit(cell.data[0]) && cell.data[1] == '.' &&
+           text_has_any(cell, "Ee");
+}
 %}
 
-%x AFTER_LINKS LAST_CELL
+%x AFTER_LINKS
 
 %%
 
@@ -49,25 +64,13 @@ ALWAYS_INLINE bool take_link(plangate_text *row, bool may_be_missing, uint32_t *
 
     /* The name and the description are cut to their columns, and may hold anything. */
 <AFTER_LINKS>[a-z] {
-    plangate_text row = text_trim_end(LINE_FROM_MATCH);
-    plangate_text name = text_head(row, text_span_any(row, " "));
-    const char *last = name.size < row.size ? text_last(row, " ") + 1 : text_end(row);
-    yylval->cells.name = name;
-    yylval->cells.details = text_trim_end(text_skip(text_between(text_end(name), last), " "));
-    SKIP_TO(last);
-    BEGIN(LAST_CELL);
-    return OPERATOR;
-}
-
-<LAST_CELL>[0-9]"." {
-    plangate_text cell = LINE_FROM_MATCH;
-    yyextra->scan.token = yylval->text = text_trim_end(cell);
-    SKIP_LINE(cell);
+    plangate_text line = LINE_FROM_MATCH;
+    yylval->cells = cells_of(text_trim_end(line));
+    yyextra->scan.token = yylval->cells.rows;
+    SKIP_LINE(line);
     BEGIN(INITIAL);
-    return cell.size >= strlen("1.0E+0") && text_span_any(cell, "Ee") < cell.size ? CARDINALITY : OTHER_CELL;
+    return is_cardinality(yylval->cells.rows) ? CELLS : CUT_CELLS;
 }
-
-<LAST_CELL>.|\n { yyextra->scan.token = LINE_FROM_MATCH; return OTHER_CELL; }
 
 "LC" {
     plangate_text line = LINE_FROM_MATCH;

@@ -10,14 +10,19 @@
 #define YYSTYPE POSTGRESQL_TEXT_STYPE
 
 /* Goes on at the first word of the line at `start`. */
-#define NEXT_LINE(start)                                                      \
-    do {                                                                      \
-        plangate_text next = text_between(start, scan_end(&yyextra->scan));   \
-        plangate_text words = text_skip_far(next, " ");                       \
-        yyextra->indent = next.size - words.size;                             \
-        scan_count_line(&yyextra->scan);                                      \
-        SKIP_TO(words.data);                                                  \
-        BEGIN(BELOW_ROOT);                                                    \
+#define SKIP_INDENT(start)                              \
+    do {                                                \
+        const char *line = (start);                     \
+        const char *words = padded_skip_blanks(line);   \
+        yyextra->indent = (size_t)(words - line);       \
+        SKIP_TO(words);                                 \
+    } while (0)
+
+#define NEXT_LINE(start)                    \
+    do {                                    \
+        SKIP_INDENT(start);                 \
+        scan_count_line(&yyextra->scan);    \
+        BEGIN(BELOW_ROOT);                  \
     } while (0)
 
 #define START_LINE(start) \
@@ -41,17 +46,18 @@
     } while (0)
 
 /* Takes the rest of a bracket of figures, and the end of the line if that follows. */
-#define FIGURES(are_taken, kind)                                                   \
-    do {                                                                            \
-        plangate_text rest = text_between(yytext + yyleng, scan_end(&yyextra->scan)); \
-        if (!(are_taken) || !take_label(&rest, ")")) {                              \
-            yyextra->scan.token  = scan_line_at(&yyextra->scan, rest.data);         \
-            return BROKEN_FIGURES;                                                  \
-        }                                                                           \
-        SKIP_TO(rest.data);                                                         \
-        if (rest.data[0] == '\n')                                                   \
-            NEXT_LINE(rest.data + 1);                                               \
-        return kind;                                                                \
+#define FIGURES(are_taken, kind)                                        \
+    do {                                                                \
+        const char *rest = yytext + yyleng;                             \
+        if (!(are_taken) || !take_label(&rest, ")")) {                  \
+            yyextra->scan.token = scan_line_at(&yyextra->scan, rest);   \
+            return BROKEN_FIGURES;                                      \
+        }                                                               \
+        if (*rest == '\n')                                              \
+            NEXT_LINE(rest + 1);                                        \
+        else                                                            \
+            SKIP_TO(rest);                                              \
+        return kind;                                                    \
     } while (0)
 
 /* A name may hold anything, so it does not pass through the automaton. */
@@ -63,47 +69,48 @@
         return token;                                                       \
     } while (0)
 
-/* A line that was broken may have lost a blank, or gained some. The text ends in a newline. */
-ALWAYS_INLINE void skip_blanks(plangate_text *text)
+/* A line that was broken may have lost a blank, or gained some. */
+ALWAYS_INLINE bool take_label(const char **text, const char *label)
 {
-    while (is_blank(text->data[0]))
-        *text = text_drop(*text, 1);
-}
-
-ALWAYS_INLINE bool take_label(plangate_text *text, const char *label)
-{
-    skip_blanks(text);
-    if (!text_starts_nocase(*text, label))
-        return false;
-    *text = text_drop(*text, strlen(label));
+    while (RARELY(!same_words(*text, label, strlen(label)))) {
+        if (label[0] == ' ' && same_words(*text, label + 1, strlen(label + 1))) {
+            *text += strlen(label + 1);
+            return true;
+        }
+        if (!is_blank(**text))
+            return false;
+        ++*text;
+    }
+    *text += strlen(label);
     return true;
 }
 
-ALWAYS_INLINE bool take_figure(plangate_text *text, const char *label, bool may_have_fraction,
-                               double *figure)
+ALWAYS_INLINE bool take_figure(const char **text, bool may_have_fraction, double *figure)
 {
-    if (!take_label(text, label))
-        return false;
-    skip_blanks(text);
-    return is_digit(text->data[0]) && plain_number_take(text, may_have_fraction, figure);
+    for (; RARELY(!is_digit(**text)); ++*text)
+        if (!is_blank(**text))
+            return false;
+    *text = plain_number_at(*text, UNBOUNDED, may_have_fraction, figure);
+    return true;
 }
 
 /* Digits would take most of the automaton's time, and be read twice. */
-ALWAYS_INLINE bool take_estimates(plangate_text *text, struct estimates *estimates)
+ALWAYS_INLINE bool take_estimates(const char **text, struct estimates *estimates)
 {
-    return take_figure(text, "", true, &estimates->startup_cost) &&
-           take_figure(text, "..", true, &estimates->cost) &&
-           take_figure(text, "rows=", false, &estimates->rows) &&
-           take_figure(text, "width=", false, &estimates->width);
+    return take_figure(text, true, &estimates->startup_cost) &&
+           take_label(text, "..") && take_figure(text, true, &estimates->cost) &&
+           take_label(text, " rows=") && take_figure(text, false, &estimates->rows) &&
+           take_label(text, " width=") && take_figure(text, false, &estimates->width);
 }
 
-ALWAYS_INLINE bool take_actuals(plangate_text *text, struct actuals *actuals)
+ALWAYS_INLINE bool take_actuals(const char **text, struct actuals *actuals)
 {
     actuals->ms = NAN;
-    return (!take_label(text, "time=") || (take_figure(text, "", true, &actuals->ms) &&
-                                           take_figure(text, "..", true, &actuals->ms))) &&
-           take_figure(text, "rows=", true, &actuals->rows) &&
-           take_figure(text, "loops=", false, &actuals->loops);
+    return (!take_label(text, " time=") ||
+            (take_figure(text, true, &actuals->ms) &&
+             take_label(text, "..") && take_figure(text, true, &actuals->ms))) &&
+           take_label(text, " rows=") && take_figure(text, true, &actuals->rows) &&
+           take_label(text, " loops=") && take_figure(text, false, &actuals->loops);
 }
 
 /* Takes a dotted name, and drops its quotes in place. */
@@ -143,7 +150,7 @@ NODE_NAME   {NAME_WORD}({GAP}{NAME_WORD})*
         yyterminate();
 %}
 
-" "                         yyextra->indent++;
+" "                                     SKIP_INDENT(yytext);
 <INITIAL,BELOW_ROOT>"->"{B}{NODE_NAME}? NODE_NAME(text_skip(text_drop(MATCH, 2), " \t").data, NODE);
 {NODE_NAME}                             NODE_NAME(yytext, ROOT);
 .|\n                                    return JUNK;
@@ -156,7 +163,7 @@ NODE_NAME   {NAME_WORD}({GAP}{NAME_WORD})*
 <AFTER_NAME>{
     {B}"(cost="                 FIGURES(take_estimates(&rest, &yylval->estimates), ESTIMATES);
     {B}"(actual"                FIGURES(take_actuals(&rest, &yylval->actuals), ACTUALS);
-    {B}"(never"                 FIGURES((yylval->actuals = (struct actuals){0}, take_label(&rest, "executed")), ACTUALS);
+    {B}"(never"                 FIGURES((yylval->actuals = (struct actuals){0}, take_label(&rest, " executed")), ACTUALS);
 
     {B}"using"{GAP}             OBJECT(yytext + yyleng, INDEX);
     {B}"on"{GAP}                OBJECT(yytext + yyleng, TARGET);

@@ -1,6 +1,7 @@
 /* The OPTIONS 'f' table. Its heading may have been lost; the rows alone hold the plan. */
 %define api.prefix {neoview_f_}
 %define api.pure full
+%define api.token.raw
 %define parse.error detailed
 %expect 0
 %param {void *scanner}
@@ -21,22 +22,20 @@ int yylex(YYSTYPE *value, void *scanner);
 %union {
     struct links links;
     struct operator_cells cells;
-    plangate_text text;
 }
 
 %token YYEOF 0 "end of the table"
-%token HEADING "heading" JUNK "text" OTHER_CELL "word" STARRED_LINKS "stars"
+%token HEADING "heading" JUNK "text" STARRED_LINKS "stars"
 %token <links> LINKS "row"
-%token <cells> OPERATOR "operator"
-%token <text> CARDINALITY "cardinality"
+%token <cells> CELLS "operator" CUT_CELLS "operator without a cardinality"
 
 %%
 
 table: HEADING | row | table row;
 
 row
-    : LINKS OPERATOR CARDINALITY { TRY(formatted_row(reader, $LINKS, $OPERATOR, $CARDINALITY)); }
-    | LINKS OPERATOR OTHER_CELL
+    : LINKS CELLS { TRY(formatted_row(reader, $LINKS, &$CELLS)); }
+    | LINKS CUT_CELLS
         { TRY(formatted_fail(reader, "incomplete plan: the row does not end in a cardinality" DUMP_AGAIN)); }
     | STARRED_LINKS
         { TRY(formatted_fail(reader, "an 'f' table cannot number more than 9,999 operators\n"

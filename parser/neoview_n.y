@@ -1,6 +1,7 @@
 /* The OPTIONS 'n' listing. Its summary may have been left out of a paste. */
 %define api.prefix {neoview_n_}
 %define api.pure full
+%define api.token.raw
 %define parse.error detailed
 %expect 0
 %param {void *scanner}

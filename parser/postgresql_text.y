@@ -2,6 +2,7 @@
  * no depth can exhaust the parser's stack. */
 %define api.prefix {postgresql_text_}
 %define api.pure full
+%define api.token.raw
 %define parse.error detailed
 %expect 0
 %param {void *scanner}

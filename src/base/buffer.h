@@ -14,20 +14,24 @@ struct buffer {
 
 bool buffer_grow(struct buffer *buffer, size_t extra) __attribute__((cold));
 
-/* Makes room for `extra` bytes after the text. Returns where they go, or NULL. */
+/* Makes room for `extra` bytes after the text. False if there is no memory. */
+ALWAYS_INLINE bool buffer_make_room(struct buffer *buffer, size_t extra)
+{
+    return extra < buffer->capacity - buffer->size || buffer_grow(buffer, extra);
+}
+
+/* The same. Returns where they go, or NULL. */
 static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
 {
-    return extra < buffer->capacity - buffer->size || buffer_grow(buffer, extra)
-               ? buffer->data + buffer->size
-               : NULL;
+    return buffer_make_room(buffer, extra) ? buffer->data + buffer->size : NULL;
 }
 
 static inline void buffer_add_text(struct buffer *buffer, plangate_text text)
 {
-    char *room = buffer_reserve(buffer, text.size);
-    if (room && text.size) {
-        memcpy(room, text.data, text.size);
+    if (buffer_make_room(buffer, text.size) && text.size) {
+        char *room = buffer->data + buffer->size;
         buffer->size += text.size;
+        memcpy(room, text.data, text.size);
     }
 }
 
@@ -38,7 +42,8 @@ static inline void buffer_add(struct buffer *buffer, const char *string)
 
 static inline void buffer_add_char(struct buffer *buffer, char c)
 {
-    buffer_add_text(buffer, (plangate_text){&c, 1});
+    if (buffer_make_room(buffer, 1))
+        buffer->data[buffer->size++] = c;
 }
 
 static inline plangate_text buffer_text(const struct buffer *buffer)

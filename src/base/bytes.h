@@ -42,7 +42,12 @@ ALWAYS_INLINE uint64_t word_case_bits(uint64_t word)
     return (letters & EACH_BYTE(0x80)) >> 2;
 }
 
-/* Its position. `bits` is not 0. */
+/* The positions of these two. `bits` is not 0. */
+ALWAYS_INLINE size_t lowest_bit(uint64_t bits)
+{
+    return (unsigned)__builtin_ctzll(bits);
+}
+
 ALWAYS_INLINE unsigned highest_bit(unsigned bits)
 {
     return 31 ^ (unsigned)__builtin_clz(bits);
@@ -51,15 +56,19 @@ ALWAYS_INLINE unsigned highest_bit(unsigned bits)
 typedef signed char chunk __attribute__((vector_size(16)));
 typedef uint64_t chunk_words __attribute__((vector_size(sizeof(chunk))));
 
+ALWAYS_INLINE chunk chunk_at(const char *bytes)
+{
+    chunk whole;
+    memcpy(&whole, bytes, sizeof whole);
+    return whole;
+}
+
 /* The first sixteen of any number of bytes, padded with zeros. */
 ALWAYS_INLINE chunk chunk_of(const char *bytes, size_t size)
 {
-    chunk whole;
-    if (size >= sizeof whole) {
-        memcpy(&whole, bytes, sizeof whole);
-        return whole;
-    }
-    uint64_t rest = size > 8 ? load_word(bytes + size - 8, 8) >> 8 * (sizeof whole - size) : 0;
+    if (size >= sizeof(chunk))
+        return chunk_at(bytes);
+    uint64_t rest = size > 8 ? load_word(bytes + size - 8, 8) >> 8 * (sizeof(chunk) - size) : 0;
     return (chunk)(chunk_words){htole64(word_of(bytes, size)), htole64(rest)};
 }
 
@@ -75,14 +84,25 @@ ALWAYS_INLINE unsigned chunk_bits(chunk truths)
 #endif
 }
 
-/* A bit for each byte that is in `set`, a short literal. */
-ALWAYS_INLINE unsigned chunk_find(chunk bytes, const char *set)
+/* True for each byte that is in `set`, a short literal. */
+ALWAYS_INLINE chunk chunk_among(chunk bytes, const char *set)
 {
     chunk found = {0};
 #pragma GCC unroll 16
     for (size_t i = 0; i < strlen(set); i++)
         found |= bytes == (signed char)set[i];
-    return chunk_bits(found);
+    return found;
+}
+
+/* The same as bits. */
+ALWAYS_INLINE unsigned chunk_find(chunk bytes, const char *set)
+{
+    return chunk_bits(chunk_among(bytes, set));
+}
+
+ALWAYS_INLINE chunk chunk_to_lower(chunk bytes)
+{
+    return bytes | ((bytes >= 'A') & (bytes <= 'Z') & ('a' - 'A'));
 }
 
 enum {
@@ -95,7 +115,7 @@ ALWAYS_INLINE uint64_t block_find(const char *bytes, const char *set)
     uint64_t found = 0;
 #pragma GCC unroll 4
     for (size_t i = 0; i < BLOCK_SIZE; i += sizeof(chunk))
-        found |= (uint64_t)chunk_find(chunk_of(bytes + i, sizeof(chunk)), set) << i;
+        found |= (uint64_t)chunk_find(chunk_at(bytes + i), set) << i;
     return found;
 }
 

@@ -3,12 +3,6 @@
 #include "base/name_table.h"
 
 /* A number that sorts as the name's first eight bytes do. */
-ALWAYS_INLINE uint64_t key_of(plangate_text name)
-{
-    uint64_t word = word_of(name.data, name.size);
-    return __builtin_bswap64(word | word_case_bits(word));
-}
-
 static uint64_t key_at(const char *row)
 {
     return __builtin_bswap64(load_word(row, 8));
@@ -35,28 +29,62 @@ ALWAYS_INLINE const char *seek(const struct name_table *table, uint64_t key)
     return row;
 }
 
+/* A name in lower case, as a row would hold it. */
+struct sought {
+    chunk head;
+    chunk tail;
+};
+
+ALWAYS_INLINE struct sought sought_of(plangate_text name)
+{
+    struct sought sought = {.head = chunk_to_lower(chunk_of(name.data, name.size))};
+    if (name.size > sizeof(chunk))
+        sought.tail =
+            chunk_to_lower(chunk_of(name.data + sizeof(chunk), name.size - sizeof(chunk)));
+    return sought;
+}
+
+ALWAYS_INLINE uint64_t key_of(struct sought sought)
+{
+    return key_at((const char *)&sought.head);
+}
+
+/* How many bytes the two have in common at their start. */
+ALWAYS_INLINE size_t common_size(struct sought sought, const char *row)
+{
+    uint64_t same = chunk_bits(sought.head == chunk_at(row)) |
+                    chunk_bits(sought.tail == chunk_at(row + sizeof(chunk))) << sizeof(chunk);
+    return lowest_bit(~same);
+}
+
+static size_t size_at(const char *row)
+{
+    return ((const struct name *)row)->size;
+}
+
 const void *name_table_find(const struct name_table *table, plangate_text name)
 {
-    uint64_t key = key_of(name);
-    for (const char *row = seek(table, key); row <= last_row(table) && key_at(row) == key;
-         row += table->row_size)
-        if (((const struct name *)row)->size == name.size &&
-            (name.size <= 8 || same_words(name.data, row, name.size)))
+    struct sought sought = sought_of(name);
+    for (const char *row = seek(table, key_of(sought)); key_at(row) == key_of(sought);
+         row += table->row_size) {
+        if (size_at(row) == name.size && common_size(sought, row) >= name.size)
             return row;
+        if (row == last_row(table))
+            break;
+    }
     return NULL;
 }
 
 const void *name_table_complete(const struct name_table *table, plangate_text prefix, size_t *count)
 {
     const void *first = NULL;
-    uint64_t key = key_of(prefix);
+    struct sought sought = sought_of(prefix);
     *count = 0;
-    for (const char *row = seek(table, key); prefix.size && row <= last_row(table);
+    for (const char *row = seek(table, key_of(sought)); prefix.size && row <= last_row(table);
          row += table->row_size) {
-        if (((const struct name *)row)->size >= prefix.size &&
-            same_words(prefix.data, row, prefix.size))
+        if (size_at(row) >= prefix.size && common_size(sought, row) >= prefix.size)
             first = (*count)++ ? first : row;
-        else if (first || key_at(row) != key)
+        else if (first || key_at(row) != key_of(sought))
             break;
     }
     return first;

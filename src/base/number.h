@@ -24,10 +24,13 @@ enum {
 
 extern const double powers_of_ten[23];
 
+/* An `end` for text in which something is known to follow the figure. */
+#define UNBOUNDED NULL
+
 /* Returns the end of the run of digits at `p`. A run that does not fit overflows. */
 ALWAYS_INLINE const char *add_digits(const char *p, const char *end, uint64_t *digits)
 {
-    for (uint64_t digit; p < end && (digit = (uint8_t)*p - (uint64_t)'0') < 10; p++)
+    for (uint64_t digit; p != end && (digit = (uint8_t)*p - (uint64_t)'0') < 10; p++)
         *digits = *digits * 10 + digit;
     return p;
 }
@@ -36,28 +39,35 @@ ALWAYS_INLINE const char *add_digits(const char *p, const char *end, uint64_t *d
 ALWAYS_INLINE const char *add_fraction(const char *p, const char *end, uint64_t *digits,
                                        int *places)
 {
-    bool has_fraction = end - p >= 2 && p[0] == '.' && is_digit(p[1]);
+    bool has_fraction = p != end && p[0] == '.' && p + 1 != end && is_digit(p[1]);
     const char *after = has_fraction ? add_digits(p + 1, end, digits) : p;
     *places = has_fraction ? (int)(after - p - 1) : 0;
     return after;
 }
 
-/* number_take for a figure without a sign, groups or an exponent. `text` is not NULL. */
-ALWAYS_INLINE bool plain_number_take(plangate_text *text, bool may_have_fraction, double *value)
+/* Reads a figure without a sign, groups or an exponent, and returns its end. */
+ALWAYS_INLINE const char *plain_number_at(const char *start, const char *end,
+                                          bool may_have_fraction, double *value)
 {
-    const char *end = text->data + text->size;
     uint64_t digits = 0;
     int places = 0;
-    const char *p = add_digits(text->data, end, &digits);
+    const char *p = add_digits(start, end, &digits);
     if (may_have_fraction)
         p = add_fraction(p, end, &digits, &places);
-    plangate_text figure = text_between(text->data, p);
-    *text = text_between(p, end);
-    if (RARELY(figure.size > DIGITS_THAT_FIT))
-        *value = number_parse(figure);
+    if (RARELY(p - start > DIGITS_THAT_FIT))
+        *value = number_parse(text_between(start, p));
     else
-        *value = (double)(int64_t)digits / powers_of_ten[places];
-    return figure.size;
+        *value = (double)(int64_t)digits / (may_have_fraction ? powers_of_ten[places] : 1);
+    return p;
+}
+
+/* number_take for such a figure. `text` is not NULL. */
+ALWAYS_INLINE bool plain_number_take(plangate_text *text, bool may_have_fraction, double *value)
+{
+    const char *start = text->data;
+    const char *end = start + text->size;
+    *text = text_between(plain_number_at(start, end, may_have_fraction, value), end);
+    return text->data != start;
 }
 
 /* Takes a whole number of at most nine digits. Returns false if there is none. */

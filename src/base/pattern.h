@@ -18,15 +18,17 @@ enum {
 
 bool pattern_take_whole(plangate_text *text, const char *pattern);
 
-/* Drops what the pattern matches, if the text starts so. */
-static inline bool pattern_take(plangate_text *text, const char *pattern)
+/* Drops what the pattern matches, if the text starts so. Most texts fail on its first item, which
+ * is therefore tested in line. */
+ALWAYS_INLINE bool pattern_take(plangate_text *text, const char *pattern)
 {
-    bool may_match = pattern[0] == '%' || !pattern[0] ||
-                     (text->size && (text->data[0] | 0x20) == (pattern[0] | 0x20));
+    char first = (char)(text->size ? text->data[0] : '\0');
+    bool may_match = pattern[0] == '%' ? (pattern[1] != 'd' && pattern[1] != '9') || is_digit(first)
+                                       : !pattern[0] || (first | 0x20) == (pattern[0] | 0x20);
     return may_match && pattern_take_whole(text, pattern);
 }
 
-static inline bool pattern_matches(plangate_text text, const char *pattern)
+ALWAYS_INLINE bool pattern_matches(plangate_text text, const char *pattern)
 {
     return pattern_take(&text, pattern);
 }

@@ -2,6 +2,7 @@
 #ifndef BASE_SCAN_H
 #define BASE_SCAN_H
 
+#include "base/padded.h"
 #include "base/text.h"
 
 struct scan {
@@ -15,6 +16,9 @@ struct scan {
     size_t memory_used;
     _Alignas(void *) char memory[512];
 };
+
+/* What follows a plan's text: those NULs, and the padding that base/padded.h asks for. */
+static const char scan_padding[3 + BLOCK_SIZE] = "\0\0\n";
 
 static inline void scan_start(struct scan *scan, char *text, size_t size)
 {
@@ -40,10 +44,11 @@ static inline const char *scan_end(const struct scan *scan)
     return scan->text + scan->size;
 }
 
-/* From `start` up to the next newline. */
+/* From `start` up to the next newline, in a text that has `scan_padding`. */
 static inline plangate_text scan_line_at(const struct scan *scan, const char *start)
 {
-    return (plangate_text){start, text_span_far(text_between(start, scan_end(scan)), "\n")};
+    const char *end = padded_find(start, "\n");
+    return text_between(start, end < scan_end(scan) ? end : scan_end(scan));
 }
 
 static inline void scan_count_line(struct scan *scan)

@@ -21,7 +21,7 @@ size_t text_size_without_spaces(plangate_text text)
            block_find(text_end(text) - BLOCK_SIZE, " ") == UINT64_MAX)
         text.size -= BLOCK_SIZE;
     for (; text.size >= sizeof(chunk); text.size -= sizeof(chunk)) {
-        chunk last = chunk_of(text_end(text) - sizeof(chunk), sizeof(chunk));
+        chunk last = chunk_at(text_end(text) - sizeof(chunk));
         unsigned others = ~chunk_find(last, SPACES) << 16;
         if (others)
             return text.size - (size_t)__builtin_clz(others);
@@ -59,7 +59,7 @@ bool text_is_plain(plangate_text text)
     chunk plain = ~(chunk){0};
 #pragma GCC unroll 4
     for (; text.size >= sizeof(chunk); text = text_drop(text, sizeof(chunk)))
-        plain &= plain_bytes(chunk_of(text.data, sizeof(chunk)));
+        plain &= plain_bytes(chunk_at(text.data));
     unsigned padding = UINT_MAX << text.size;
     return !chunk_bits(~plain) &&
            !(chunk_bits(~plain_bytes(chunk_of(text.data, text.size))) & ~padding);

@@ -99,15 +99,15 @@ static inline size_t text_span(plangate_text text, char c)
 /* The same for the first byte that is in `set`, a short literal. */
 ALWAYS_INLINE size_t text_span_any(plangate_text text, const char *set)
 {
-    size_t i = 0;
-    for (; i + sizeof(chunk) <= text.size; i += sizeof(chunk)) {
-        unsigned found = chunk_find(chunk_of(text.data + i, sizeof(chunk)), set);
+    if (text.size < sizeof(chunk))
+        return lowest_bit(chunk_find(chunk_of(text.data, text.size), set) | 1U << text.size);
+    const size_t last = text.size - sizeof(chunk); /* It overlaps the chunk before it. */
+    for (size_t i = 0; i < last; i += sizeof(chunk)) {
+        unsigned found = chunk_find(chunk_at(text.data + i), set);
         if (found)
-            return i + (size_t)__builtin_ctz(found);
+            return i + lowest_bit(found);
     }
-    size_t left = text.size - i;
-    unsigned found = left ? chunk_find(chunk_of(text.data + i, left), set) : 0;
-    return i + (size_t)__builtin_ctz(found | 1U << left);
+    return last + lowest_bit(chunk_find(chunk_at(text.data + last), set) | 1U << sizeof(chunk));
 }
 
 /* The last byte that is in `set`, or NULL. */
@@ -115,7 +115,7 @@ ALWAYS_INLINE const char *text_last(plangate_text text, const char *set)
 {
     for (; text.size > sizeof(chunk); text.size -= sizeof(chunk)) {
         const char *start = text.data + text.size - sizeof(chunk);
-        unsigned found = chunk_find(chunk_of(start, sizeof(chunk)), set);
+        unsigned found = chunk_find(chunk_at(start), set);
         if (found)
             return start + highest_bit(found);
     }
@@ -128,6 +128,18 @@ static inline bool text_has(plangate_text text, char c)
     return text_span(text, c) < text.size;
 }
 
+/* Whether it has a byte of `set`. This is faster than asking where, if it mostly has none. */
+ALWAYS_INLINE bool text_has_any(plangate_text text, const char *set)
+{
+    if (text.size < sizeof(chunk))
+        return chunk_find(chunk_of(text.data, text.size), set);
+    const char *last = text.data + text.size - sizeof(chunk);
+    chunk found = chunk_among(chunk_at(last), set);
+    for (const char *start = text.data; start < last; start += sizeof(chunk))
+        found |= chunk_among(chunk_at(start), set);
+    return chunk_bits(found);
+}
+
 /* `c` is not NUL. */
 size_t text_count(plangate_text text, char c) __attribute__((pure));
 
@@ -137,26 +149,28 @@ bool text_is_plain(plangate_text text) __attribute__((pure));
 /* Drops a run of bytes that are in `set`. */
 ALWAYS_INLINE plangate_text text_skip(plangate_text text, const char *set)
 {
-    for (; text.size > sizeof(chunk); text = text_drop(text, sizeof(chunk))) {
-        unsigned others = chunk_find(chunk_of(text.data, sizeof(chunk)), set) ^ 0xFFFF;
+    for (; text.size >= sizeof(chunk); text = text_drop(text, sizeof(chunk))) {
+        unsigned others = chunk_find(chunk_at(text.data), set) ^ 0xFFFF;
         if (others)
-            return text_drop(text, (size_t)__builtin_ctz(others));
+            return text_drop(text, lowest_bit(others));
     }
-    return text_after(text,
-                      (size_t)__builtin_ctz(~chunk_find(chunk_of(text.data, text.size), set)));
+    return text_after(text, lowest_bit(~chunk_find(chunk_of(text.data, text.size), set)));
 }
 
 /* The same two for lines and their indentation, whose sizes vary by several chunks. A block at a
  * time leaves the processor fewer branches to guess. */
 ALWAYS_INLINE size_t text_span_far(plangate_text text, const char *set)
 {
-    size_t i = 0;
-    for (; i + BLOCK_SIZE <= text.size; i += BLOCK_SIZE) {
+    if (text.size < BLOCK_SIZE)
+        return text_span_any(text, set);
+    const size_t last = text.size - BLOCK_SIZE;
+    for (size_t i = 0;; i = i + BLOCK_SIZE < last ? i + BLOCK_SIZE : last) {
         uint64_t found = block_find(text.data + i, set);
         if (found)
-            return i + (size_t)__builtin_ctzll(found);
+            return i + lowest_bit(found);
+        if (i == last)
+            return text.size;
     }
-    return i + text_span_any(text_drop(text, i), set);
 }
 
 ALWAYS_INLINE plangate_text text_skip_far(plangate_text text, const char *set)
@@ -164,7 +178,7 @@ ALWAYS_INLINE plangate_text text_skip_far(plangate_text text, const char *set)
     for (; text.size >= BLOCK_SIZE; text = text_drop(text, BLOCK_SIZE)) {
         uint64_t others = ~block_find(text.data, set);
         if (others)
-            return text_drop(text, (size_t)__builtin_ctzll(others));
+            return text_drop(text, lowest_bit(others));
     }
     return text_skip(text, set);
 }

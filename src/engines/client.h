@@ -38,7 +38,8 @@ struct client_line {
 };
 
 struct line_form {
-    const char *pattern; /* As in base/pattern.h. Its first byte stands for itself. */
+    char pattern[44]; /* As in base/pattern.h. It starts with %d, or a byte that stands for itself.
+                       */
     enum line_role role; /* LINE_OTHER leaves the line to other clients. */
 };
 

@@ -15,6 +15,8 @@ struct form_index {
         uint8_t engine;
         uint8_t row;
         uint8_t next;
+        char second; /* The byte after the pattern's first item, in lower case; % if it may be any.
+                      */
     } forms[MAX_FORMS + 1];
 };
 
@@ -25,6 +27,6 @@ void form_index_fill(struct form_index *index);
 void read_client_line(const struct form_index *index, plangate_text line, struct client_line *said);
 
 /* The heading of a plan that the text starts with, as its client spells it; otherwise empty. */
-plangate_text heading_at_start(plangate_text text);
+plangate_text heading_at_start(const struct form_index *index, plangate_text text);
 
 #endif

@@ -17,7 +17,7 @@ const struct client_line *finder_client_line(plangate_finder *finder)
     struct entries *entries = &finder->entries;
     if (entries->is_classified)
         return &entries->said;
-    read_client_line(&entries->form_index, finder->line.text, &entries->said);
+    read_client_line(&finder->unwrap.forms, finder->line.text, &entries->said);
     if (entries->in_dump && line_margin(&finder->line).size < entries->log_margin)
         entries->said.role =
             text_is_nocase(finder->line.text, DUMP_END) ? LINE_TRAILER : LINE_NOTICE;
@@ -46,18 +46,22 @@ static struct plan_start unless_overruled(plangate_finder *finder, struct plan_s
 struct plan_start entries_probe(plangate_finder *finder, const struct engine *except)
 {
     struct plan_start best = {NOT_A_PLAN, NULL};
-    size_t position = finder->entries.latest_engine;
-    for (size_t i = 0; i < engine_count;
-         i++, position = position + 1 < engine_count ? position + 1 : 0) {
+    const size_t latest = finder->entries.latest_engine;
+    size_t position = latest;
+    do {
         const struct engine *engine = engines[position];
         struct plan_start start =
             engine == except ? best : engine->probe(finder, finder->line.text);
-        if (start.certainty == SURELY_A_PLAN) {
-            finder->entries.latest_engine = position;
-            return unless_overruled(finder, start, except);
+        if (start.certainty > best.certainty) {
+            best = start;
+            if (start.certainty == SURELY_A_PLAN) {
+                finder->entries.latest_engine = position;
+                return unless_overruled(finder, start, except);
+            }
         }
-        best = start.certainty > best.certainty ? start : best;
-    }
+        if (++position == engine_count)
+            position = 0;
+    } while (position != latest);
     return best;
 }
 
@@ -186,7 +190,7 @@ static bool is_clients_only_unframed(const plangate_finder *finder)
     const struct line *framed = &finder->unwrap.framed;
     struct client_line said = {.role = LINE_OTHER};
     if (framed->raw.size && !finder->unwrap.is_joined && !line_is_conflict(framed))
-        read_client_line(&finder->entries.form_index, framed->text, &said);
+        read_client_line(&finder->unwrap.forms, framed->text, &said);
     return framed->raw.size && !said.role;
 }
 

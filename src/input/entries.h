@@ -50,7 +50,6 @@ struct session {
 struct entries {
     struct client_line said; /* By the current line, if `is_classified`. */
     bool is_classified;
-    struct form_index form_index;
     size_t
         latest_engine; /* The position of the one whose probe was last sure. It is asked first. */
     enum writer writer;
@@ -109,7 +108,10 @@ void entries_refuse(plangate_finder *finder, uint64_t line, const char *message)
 
 void take_statement(plangate_finder *finder, const struct engine *engine, plangate_text text,
                     bool has_prompt);
-void take_query_text(plangate_finder *finder, const struct engine *engine, plangate_text text);
+
+/* Returns what the engines make of the line that has ended the statement, if any. */
+struct plan_start take_query_text(plangate_finder *finder, const struct engine *engine,
+                                  plangate_text text);
 
 /* Whether it has the mark of a plan before any quote or comment. */
 bool is_plan_text(plangate_text line);

@@ -61,7 +61,7 @@ void finder_refuse_long_plan(plangate_finder *finder)
     if (lines->fault)
         return;
     lines->fault = LINES_LONG_PLAN;
-    lines->next = lines->window.size;
+    lines->next = lines->whole;
     finder_add_fault(finder, finder->plan.first_line,
                      "a plan is larger than the limit of %d MiB; the rest was not read",
                      PLANGATE_MAX_PLAN_BYTES >> 20);
@@ -167,7 +167,7 @@ plangate_finder *plangate_finder_new(plangate_read_fn *read, void *source)
     if (finder) {
         finder->unwrap.lines.read = read;
         finder->unwrap.lines.source = source;
-        form_index_fill(&finder->entries.form_index);
+        form_index_fill(&finder->unwrap.forms);
     }
     return finder;
 }

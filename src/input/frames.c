@@ -74,8 +74,10 @@ static size_t take_width(plangate_text *text)
 
 size_t count_columns(plangate_text text)
 {
-    size_t count = text.size - text_skip_far(text, "-+ ").size; /* Mostly it is a ruler. */
-    for (text = text_after(text, count); text.size;)
+    if (text_is_plain(text))
+        return text.size;
+    size_t count = 0;
+    while (text.size)
         count += take_width(&text);
     return count;
 }
@@ -155,12 +157,13 @@ void frame_find(struct unwrap *unwrap)
     frame->has_left_bar = take_first_mark(&row, &bar);
     frame->has_right_bar = take_last_mark(&row, &bar);
     /* Results have numbers too, so only the first row's own is taken for one. */
-    frame->has_row_numbers = (frame->has_left_bar || is_digit(unwrap->line.text.data[0])) &&
-                             pattern_matches(row, "%{ }%[01]%[ \t,|\xE2]") &&
-                             !pattern_matches(row, "%{ }%9%b%[0123456789.]");
+    frame->has_row_numbers =
+        (frame->has_left_bar || text_starts_nocase(row, "0") || text_starts_nocase(row, "1")) &&
+        pattern_matches(row, "%{ }%[01]%[ \t,|\xE2]") &&
+        !pattern_matches(row, "%{ }%9%b%[0123456789.]");
     if (frame->has_row_numbers)
         take_row_number(&row);
-    plangate_text title = heading_at_start(text_trim_start(row));
+    plangate_text title = heading_at_start(&unwrap->forms, text_trim_start(row));
     if (title.size && text_trim(row).size > title.size) {
         frame->title = title;
         take_title(&row, title);

@@ -33,7 +33,7 @@ static void drop_used_text(struct lines *lines)
         return;
     lines->window.size -= lines->next;
     memmove(lines->window.data, lines->window.data + lines->next, lines->window.size);
-    lines->next = 0;
+    lines->next = lines->whole = 0;
 }
 
 /* Returns the new size. A "\r" is settled by the byte after it, which may come with the next read,
@@ -63,7 +63,7 @@ static void note_first_nul(struct lines *lines, plangate_text fresh)
 
 static void read_more(struct lines *lines)
 {
-    char *room = buffer_reserve(&lines->window, READ_SIZE + 1);
+    char *room = buffer_reserve(&lines->window, READ_SIZE + 1 + BLOCK_SIZE);
     char *target = room ? room + lines->after_cr : NULL;
     ptrdiff_t size = room ? lines->read(lines->source, target, READ_SIZE) : -1;
     if (size <= 0) {
@@ -88,12 +88,13 @@ static void read_more(struct lines *lines)
 }
 
 /* Only whole lines are cleaned, so that no read can end in the middle of what is removed. */
-static void clean_whole_lines(struct buffer *window)
+static void clean_whole_lines(struct lines *lines)
 {
-    size_t whole = (size_t)(text_last(buffer_text(window), "\n") + 1 - window->data);
-    size_t kept = noise_remove(window->data, whole);
-    memmove(window->data + kept, window->data + whole, window->size - whole);
-    window->size -= whole - kept;
+    struct buffer *window = &lines->window;
+    size_t kept = noise_remove(window->data, lines->whole);
+    memmove(window->data + kept, window->data + lines->whole, window->size - lines->whole);
+    window->size -= lines->whole - kept;
+    lines->whole = kept;
 }
 
 bool lines_refill(struct lines *lines)
@@ -112,7 +113,10 @@ bool lines_refill(struct lines *lines)
         if (text_has(text_after(buffer_text(&lines->window), searched), '\n'))
             break;
     }
+    struct buffer *window = &lines->window;
+    lines->whole = (size_t)(text_last(buffer_text(window), "\n") + 1 - window->data);
     if (lines->met_other_bytes)
-        clean_whole_lines(&lines->window);
+        clean_whole_lines(lines);
+    memset(window->data + window->size, 0, BLOCK_SIZE);
     return true;
 }

@@ -6,6 +6,7 @@
 #include <plangate/read.h>
 
 #include "base/buffer.h"
+#include "base/padded.h"
 
 /* A line that is not blank. Its text holds until the next line is read. */
 struct line {
@@ -19,12 +20,17 @@ struct line {
     bool ends_record; /* It is the last of a record that is known to be whole. */
 };
 
-static inline void line_set(struct line *line, plangate_text raw)
+/* `words` is `raw` without the blanks that it starts with. */
+ALWAYS_INLINE void line_set_parts(struct line *line, plangate_text raw, plangate_text words)
 {
     line->raw = raw;
-    plangate_text words = raw.size && raw.data[0] == ' ' ? text_skip_far(raw, " ") : raw;
     line->has_tabs = words.size && words.data[0] == '\t';
     line->text = text_trim_end(line->has_tabs ? text_skip(words, " \t") : words);
+}
+
+static inline void line_set(struct line *line, plangate_text raw)
+{
+    line_set_parts(line, raw, raw.size && raw.data[0] == ' ' ? text_skip_far(raw, " ") : raw);
 }
 
 /* The blanks and tabs that it starts with. */
@@ -61,36 +67,32 @@ struct lines {
 
     plangate_read_fn *read;
     void *source;
-    struct buffer window;
-    size_t next; /* An offset in the window. */
+    struct buffer window; /* It is padded, as base/padded.h asks. */
+    size_t next;          /* An offset in the window. */
+    size_t whole;         /* That of the end of its last whole line. */
     bool ended;
     bool after_cr;
     char lone_cr; /* What a "\r" without a "\n" stands for. */
 };
 
-/* Reads on until the window has a whole line at `next`. False if none is left. */
+/* Reads on until the window has a whole line. False if none is left. */
 bool lines_refill(struct lines *lines);
 
 /* Moves to the next line that is not blank. False at the end of the input, or on a fault. */
 static inline bool lines_next(struct lines *lines, struct line *line)
 {
-    *line = (struct line){.number = lines->count + 1};
-    for (;;) {
-        plangate_text rest = text_after(buffer_text(&lines->window), lines->next);
-        size_t size = text_span_far(rest, "\n");
-        if (RARELY(size == rest.size)) {
-            if (!lines_refill(lines))
-                return false;
-            continue;
-        }
-        lines->next += size + 1;
-        lines->count++;
-        line_set(line, (plangate_text){rest.data, size});
-        if (line->text.size) {
-            line->follows_blank = lines->count > line->number;
-            line->number = lines->count;
+    *line = (struct line){0};
+    for (;; line->follows_blank = true) {
+        if (RARELY(lines->next == lines->whole) && !lines_refill(lines))
+            return false;
+        const char *start = lines->window.data + lines->next;
+        const char *words = start[0] == ' ' ? padded_skip_blanks(start) : start;
+        const char *end = padded_find(words, "\n");
+        lines->next += (size_t)(end - start) + 1;
+        line->number = ++lines->count;
+        line_set_parts(line, text_between(start, end), text_between(words, end));
+        if (line->text.size)
             return true;
-        }
     }
 }
 

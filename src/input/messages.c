@@ -236,16 +236,12 @@ void take_logged_plan(plangate_finder *finder)
     entries->log_margin = line_margin(&finder->line).size > margin ? margin + 1 : 0;
     entries->writer = entries->log_margin || has_prefix ? SERVER_WRITER : CLIENT_WRITER;
     entries->log_has_prefix = has_prefix;
-    bool has_more = true;
-    if (finder_client_line(finder)->role == LINE_QUERY_TEXT) {
-        take_query_text(finder, said.engine, entries->said.rest);
-        has_more = finder_next_line(finder);
-    }
-    struct plan_start probe =
-        has_more ? entries_probe(finder, NULL) : (struct plan_start){NOT_A_PLAN, NULL};
-    if (probe.certainty)
-        probe.take(finder);
-    else if (has_more)
+    bool has_sql = finder_client_line(finder)->role == LINE_QUERY_TEXT;
+    struct plan_start plan = has_sql ? take_query_text(finder, said.engine, entries->said.rest)
+                                     : entries_probe(finder, NULL);
+    if (!has_sql)
         finder_unread(finder);
+    if (plan.certainty && finder_next_line(finder))
+        plan.take(finder);
     entries->log_margin = 0;
 }

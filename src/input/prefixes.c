@@ -61,8 +61,7 @@ static bool starts_with_date(plangate_text text)
 static const struct prefix *take_prefix(const struct prefixes *prefixes, plangate_text *text)
 {
     /* Every prefix has one of these signs early on, and few other lines do. */
-    plangate_text start = text_head(*text, BLOCK_SIZE);
-    if (text_span_far(start, ">:|[#") == start.size || starts_with_date(start) ||
+    if (starts_with_date(*text) || !text_has_any(text_head(*text, BLOCK_SIZE), ">:|[#") ||
         is_conflict_marker(*text))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(prefix_rows); i++) {
@@ -77,11 +76,17 @@ static const struct prefix *take_prefix(const struct prefixes *prefixes, plangat
     return NULL;
 }
 
-static void strip(struct prefixes *prefixes, struct line *line)
+/* Only a quote may be indented. */
+static bool may_have_prefix(const struct line *line)
+{
+    char first = line->text.data[0];
+    return first == '>' ||
+           (!line_margin(line).size && (is_name_char(first) || first == '<' || first == '['));
+}
+
+static void take_prefixes(struct prefixes *prefixes, struct line *line)
 {
     plangate_text rest = line->raw;
-    prefixes->line_source = 0;
-    prefixes->has_syslog = false;
     for (unsigned count = 0; count < MAX_PREFIXES; count++) {
         const char *start = rest.data;
         const struct prefix *prefix = take_prefix(prefixes, &rest);
@@ -100,6 +105,14 @@ static void strip(struct prefixes *prefixes, struct line *line)
     }
     if (line->had_prefix)
         line_set(line, rest);
+}
+
+static void strip(struct prefixes *prefixes, struct line *line)
+{
+    prefixes->line_source = 0;
+    prefixes->has_syslog = false;
+    if (may_have_prefix(line))
+        take_prefixes(prefixes, line);
 }
 
 void prefixes_find(struct unwrap *unwrap)

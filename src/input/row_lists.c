@@ -63,14 +63,14 @@ static bool take_string(plangate_text *text, plangate_text *content)
 }
 
 /* A plan's column, or where a collector keeps the lines that it has read from a program. */
-static bool is_text_key(plangate_text key)
+static bool is_text_key(const struct unwrap *unwrap, plangate_text key)
 {
     static const char *const keys[] = {"message",     "log",  "textPayload",
                                        "LogFileData", "line", "msg"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (text_is_nocase(key, keys[i]))
             return true;
-    return key.size && heading_at_start(key).size == key.size;
+    return key.size && heading_at_start(&unwrap->forms, key).size == key.size;
 }
 
 /* Takes the signs between two strings, with any number or other word that is a member's value. */
@@ -95,7 +95,7 @@ bool open_row_list(struct unwrap *unwrap)
         } else if (holds_plan_text(text_between(string.data - 1, rest.data))) {
             return false; /* It must not be dropped with the envelope. */
         }
-        is_wanted = is_key ? is_text_key(string) : is_wanted;
+        is_wanted = is_key ? is_text_key(unwrap, string) : is_wanted;
         is_list |= is_key || pattern_matches(rest, "%{ }%[,+]");
         if (rest.size && !is_key && !strchr(LIST_SIGNS, rest.data[0]))
             return false;

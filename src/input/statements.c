@@ -212,12 +212,14 @@ void take_statement(plangate_finder *finder, const struct engine *engine, planga
 
 /* A log has the whole of what the client sent, which may be several statements. Its plans always
  * have figures. */
-void take_query_text(plangate_finder *finder, const struct engine *engine, plangate_text text)
+struct plan_start take_query_text(plangate_finder *finder, const struct engine *engine,
+                                  plangate_text text)
 {
     struct session *session = &finder->entries.session;
     struct buffer *sql = &session->sql;
     struct sql_lexer lexer = {.dialect = &engine->sql};
     struct buffer *part = sql;
+    struct plan_start plan = {NOT_A_PLAN, NULL};
     for (text = text_trim_start(text);;) {
         add_statement_line(finder, part, text);
         while (sql_skip_statement(&lexer, &text))
@@ -227,9 +229,11 @@ void take_query_text(plangate_finder *finder, const struct engine *engine, plang
         text = finder->line.text;
         if (lexer.open)
             continue;
-        if (entries_probe(finder, NULL).certainty == SURELY_A_PLAN ||
+        struct plan_start start = entries_probe(finder, NULL);
+        if (start.certainty == SURELY_A_PLAN ||
             (!finder->entries.log_margin && finder_client_line(finder)->role) ||
             is_plan_text(finder->line.text)) {
+            plan = start;
             finder_unread(finder);
             break;
         }
@@ -237,12 +241,13 @@ void take_query_text(plangate_finder *finder, const struct engine *engine, plang
             part = &session->parameters;
     }
     if (!finder_check_memory(finder, !sql->failed))
-        return;
+        return plan;
     session_note_name(session, &engine->sql, buffer_text(sql));
     plangate_text subject = logged_subject(engine, buffer_text(sql));
     if (subject.size)
         memmove(sql->data, subject.data, subject.size);
     sql->size = subject.size;
+    return plan;
 }
 
 plangate_text logged_subject(const struct engine *engine, plangate_text sql)

@@ -6,6 +6,7 @@
 #ifndef INPUT_UNWRAP_H
 #define INPUT_UNWRAP_H
 
+#include "input/client_lines.h"
 #include "input/lines.h"
 #include "input/numbered_text.h"
 
@@ -67,6 +68,7 @@ struct unwrap {
     bool is_border;     /* The entry's first line is a border or a ruler. */
     bool is_joined;     /* The current line was wrapped, so it cannot be unframed anew. */
     bool again;
+    struct form_index forms; /* A frame may repeat a client's heading. */
 };
 
 /* prefixes.c */

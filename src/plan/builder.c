@@ -96,11 +96,10 @@ struct node *build_node(struct builder *builder, uint32_t id, uint32_t line)
                    "the plan has more operators than the limit of %d", PLANGATE_MAX_OPERATORS);
         return NULL;
     }
-    struct node *node =
-        build_checked(builder, arena_copy(builder->arena, &blank_node, sizeof blank_node));
-    struct node **slot = build_checked(builder, LIST_ADD(builder->arena, builder->nodes));
-    if (!node || !slot)
-        return NULL;
+    struct node *node = arena_copy(builder->arena, &blank_node, sizeof blank_node);
+    struct node **slot = node ? LIST_ADD(builder->arena, builder->nodes) : NULL;
+    if (!slot)
+        return build_checked(builder, NULL);
     node->op.id = id;
     node->op.line = piece_line_number(builder->piece, line);
     node->text_line = line;

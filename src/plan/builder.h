@@ -10,7 +10,7 @@ struct builder {
     plangate_plan *plan;
     struct arena *arena;
     const plangate_piece *piece;
-    char *text; /* The plan's own copy of the piece, followed by the two NULs that flex wants. */
+    char *text; /* The plan's own copy of the piece, followed by `scan_padding`. */
     size_t size;
     LIST_OF(struct node *) nodes; /* In the order of the text. */
     const plangate_catalog *catalog;

@@ -1,5 +1,7 @@
 #include "plan/text_copy.h"
 
+#include "base/scan.h"
+
 #include <utf8proc.h>
 
 #define NAME_THE_ENCODING "\nname the file's encoding, as in --encoding ISO-8859-1"
@@ -92,14 +94,14 @@ bool build_load_text(struct builder *builder)
         return build_fail(builder, (struct place){0},
                           "with its tabs expanded, the plan is larger than the limit of %d MiB",
                           PLANGATE_MAX_PLAN_BYTES >> 20);
-    builder->text = BUILD_ARRAY(builder, char, builder->size + 2);
+    builder->text = BUILD_ARRAY(builder, char, builder->size + sizeof scan_padding);
     if (!builder->text)
         return false;
     if (expand)
         expand_tabs(piece->text, builder->text);
     else
         memcpy(builder->text, piece->text.data, builder->size);
-    builder->text[builder->size] = builder->text[builder->size + 1] = '\0';
+    memcpy(builder->text + builder->size, scan_padding, sizeof scan_padding);
     builder->plan->summary.name = build_copy(builder, piece->origin.name);
     builder->plan->summary.statement = build_copy(builder, piece->origin.statement);
     builder->plan->summary.parameters = build_copy(builder, piece->origin.parameters);

@@ -208,13 +208,17 @@ bool sql_skip_statement(struct sql_lexer *lexer, plangate_text *sql)
     /* Only quotes and comments can hide a semicolon, so the words between them are skipped. */
     while (sql->size) {
         size_t sign = text_span_any(*sql, ";'\"`$#-/");
+        if (sign == sql->size || sql->data[sign] == ';') {
+            bool has_end = sign < sql->size;
+            *sql = text_drop(*sql, sign + has_end);
+            return has_end;
+        }
         size_t start = sign;
         while (start && (is_name_char(sql->data[start - 1]) || sql->data[start - 1] == '.'))
             start--; /* A name may go on, or be the prefix of a literal. */
         const char *past = sql->data + sign;
         for (*sql = text_drop(*sql, start); sql->size && sql->data <= past;)
-            if (text_is_nocase(sql_take(lexer, sql).text, ";"))
-                return true;
+            sql_take(lexer, sql);
     }
     return false;
 }

@@ -12,6 +12,7 @@ static const struct line_form forms[] = {
     {"MySQL %* SQL >%b", LINE_PROMPT},
     {"****%{*} %d. row *", LINE_TRAILER},
     {"Query OK, %d", LINE_TRAILER},
+    {"%d row%{s} in set", LINE_TRAILER},
     {"Empty set", LINE_TRAILER},
     {"Note (Code %d):", LINE_NOTICE},
     {"Warning (Code %d):", LINE_NOTICE},
@@ -38,14 +39,6 @@ static const char *const error_phrases[] = {
     "Lost connection",
     NULL,
 };
-
-static bool read_line(plangate_text line, struct client_line *said)
-{
-    if (!is_digit(line.data[0]) || !pattern_matches(line, "%d row%{s} in set"))
-        return false;
-    said->role = LINE_TRAILER;
-    return true;
-}
 
 static bool is_explainable(plangate_text sql)
 {
@@ -111,7 +104,6 @@ static struct client_command read_command(plangate_text sql)
 
 const struct client mysql_client = {
     .forms = TABLE_OF(forms),
-    .read_line = read_line,
     .error_phrases = error_phrases,
     .continuation_prompt = "%[-'\"`/]%{*}>%b",
     .starts_statement = starts_statement,

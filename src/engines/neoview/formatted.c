@@ -43,14 +43,13 @@ static plangate_text take_flags(plangate_text *details, const char *name_start)
 {
     plangate_text flags = text_head(*details, 0);
     while (details->size && details->data - name_start < DESCRIPTION_AFTER_OPT) {
-        plangate_text rest = *details;
-        plangate_text word = text_take_word(&rest);
+        plangate_text word = text_head(*details, text_span_any(*details, " "));
         bool is_small = word.data[0] >= 'a' && word.data[0] <= 'z';
         bool stands_left = word.data - name_start < DESCRIPTION_START;
         if (word.size > 2 || !is_letter(word.data[0]) || (!is_small && !stands_left && !flags.size))
             break;
         flags = text_between(flags.data, text_end(word));
-        *details = rest;
+        *details = text_skip(text_drop(*details, word.size), " ");
     }
     return flags;
 }
@@ -94,13 +93,13 @@ bool formatted_fail(struct neoview_reader *reader, const char *message)
                       "%s", message);
 }
 
-bool formatted_row(struct neoview_reader *reader, struct links links, struct operator_cells cells,
-                   plangate_text rows)
+bool formatted_row(struct neoview_reader *reader, struct links links,
+                   const struct operator_cells *cells)
 {
-    plangate_text name = cells.name;
-    plangate_text details = cells.details;
+    plangate_text name = cells->name;
+    plangate_text details = cells->details;
     if (!neoview_begin_operator(reader, links, name, name.size >= NAME_WIDTH) ||
-        !neoview_rows_cell(reader, rows))
+        !neoview_rows_cell(reader, cells->rows))
         return false;
     plangate_text flags = take_flags(&details, name.data);
     plangate_operator *op = &reader->node->op;

@@ -9,10 +9,11 @@ bool neoview_f_run(struct neoview_reader *reader);
 struct operator_cells {
     plangate_text name;
     plangate_text details; /* OPT and DESCRIPTION, which no blank need part. */
+    plangate_text rows;
 };
 
-bool formatted_row(struct neoview_reader *reader, struct links links, struct operator_cells cells,
-                   plangate_text rows);
+bool formatted_row(struct neoview_reader *reader, struct links links,
+                   const struct operator_cells *cells);
 
 /* Records a fault at the latest token, and returns false. */
 bool formatted_fail(struct neoview_reader *reader, const char *message);

@@ -12,6 +12,7 @@ static const struct line_form forms[] = {
     {"SQL>%[ \t]", LINE_PROMPT},
     /* It comes again at every page break, so it cannot promise a plan. */
     {"PLAN_TABLE_OUTPUT", LINE_TRAILER},
+    {"%d row%{s} selected.", LINE_TRAILER},
     {"Explained.", LINE_TRAILER},
     {"Elapsed: %d:", LINE_TRAILER},
     {"ERROR at line %d:", LINE_TRAILER}, /* The error itself follows. */
@@ -39,15 +40,6 @@ static const char *const error_phrases[] = {
     "ambiguously defined",
     NULL,
 };
-
-/* "34 rows selected.", whose number is no part of a statement or a predicate. */
-static bool read_line(plangate_text line, struct client_line *said)
-{
-    if (!is_digit(line.data[0]) || !pattern_matches(line, "%d row%{s} selected."))
-        return false;
-    said->role = LINE_TRAILER;
-    return true;
-}
 
 static bool starts_statement(plangate_text line)
 {
@@ -91,7 +83,6 @@ static struct client_command read_command(plangate_text sql)
 
 const struct client oracle_client = {
     .forms = TABLE_OF(forms),
-    .read_line = read_line,
     .error_phrases = error_phrases,
     .has_codes = true,
     .continuation_prompt = "%d%[ *\t]%[ \t]",

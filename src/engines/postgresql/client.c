@@ -161,7 +161,7 @@ static bool read_after_prompt(struct client_line *said)
 
 static bool read_line(plangate_text line, struct client_line *said)
 {
-    if (text_span_far(line, ":#>") == line.size)
+    if (!text_has_any(line, ":#>"))
         return false;
     said->rest = line;
     bool may_be_prompt = text_span_any(line, "= ") < text_span_any(line, " ");

@@ -37,7 +37,7 @@ static bool is_broken_node(const struct text_extent *extent, plangate_text line,
         return false;
     if (words.data[0] == '(')
         return extent->has_figures || has_figures(words);
-    return (!text_ends_nocase(line, ")") || text_has(line, '"')) && is_unbalanced(line);
+    return (!text_ends_nocase(line, ")") || text_has_any(line, "\"")) && is_unbalanced(line);
 }
 
 /* A rest such as "ble  (cost=..." has figures too, but no node's name. */
@@ -85,7 +85,8 @@ static bool may_be_wrapped(const struct text_extent *extent, plangate_text line)
 }
 
 /* For a line that is not indented below the root. */
-static enum continuation shallow_continuation(const struct text_extent *extent, size_t indent)
+__attribute__((noinline)) static enum continuation
+shallow_continuation(const struct text_extent *extent, size_t indent)
 {
     plangate_finder *finder = extent->finder;
     plangate_text words = finder->line.text;
@@ -139,7 +140,8 @@ static enum continuation plain_continuation(const struct text_extent *extent, si
     if (is_broken_node(extent, text_trim_end(latest_line(extent)), next->text))
         return REST_OF_LINE;
     /* The next plan's heading is centred. */
-    bool may_be_heading = !text_has(next->text, ':') && !extent->finder->entries.log_margin;
+    bool may_be_heading =
+        !extent->finder->entries.log_margin && text_span_any(next->text, ":") == next->text.size;
     return may_be_heading && finder_client_line(extent->finder)->role == LINE_HEADING ? END_OF_PLAN
                                                                                       : NEW_LINE;
 }

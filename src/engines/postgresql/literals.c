@@ -11,7 +11,7 @@ static bool opens_quote(plangate_text line, size_t offset)
 void quoting_follow(struct quoting *quoting, plangate_text line)
 {
     for (;
-         (quoting->scanned += text_span_far(text_after(line, quoting->scanned), "'\"")) < line.size;
+         (quoting->scanned += text_span_any(text_drop(line, quoting->scanned), "'\"")) < line.size;
          quoting->scanned++) {
         if (quoting->quote == line.data[quoting->scanned])
             quoting->quote = 0;

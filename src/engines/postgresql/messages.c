@@ -70,7 +70,7 @@ static enum line_role role_of(plangate_text word)
 
 static size_t label_end(plangate_text line)
 {
-    for (size_t i = 0; (i += text_span(text_after(line, i), ':')) < line.size; i++)
+    for (size_t i = 0; (i += text_span_any(text_drop(line, i), ":")) < line.size; i++)
         if (text_starts_nocase(text_drop(line, i), ":  ") ||
             (i + 1 == line.size && is_digit(line.data[0])))
             return i;
@@ -118,7 +118,7 @@ static bool read_client_failure(plangate_text line, struct client_line *message)
 
 bool postgresql_read_message(plangate_text line, struct client_line *message)
 {
-    if (!text_has(line, ':'))
+    if (text_span_any(line, ":") == line.size)
         return false;
     message->is_from_client =
         text_starts_nocase(line, "psql:") &&
@@ -128,7 +128,8 @@ bool postgresql_read_message(plangate_text line, struct client_line *message)
     plangate_text word = take_last_word(&prefix);
     message->prefix = prefix;
     message->rest = text_trim_start(text_after(line, head.size + 1));
-    if (text_has(prefix, '"') && !message->is_from_client) /* It is inside a string or a field. */
+    if (text_has_any(prefix, "\"") &&
+        !message->is_from_client) /* It is inside a string or a field. */
         return false;
     if (message->is_from_client && prefix.size)
         return read_client_failure(line, message);

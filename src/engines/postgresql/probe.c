@@ -1,5 +1,4 @@
 /* Tells the first line of a plan from other text. */
-#include "base/number.h"
 #include "base/pattern.h"
 #include "engines/json_extent.h"
 #include "engines/postgresql/extents.h"
@@ -19,17 +18,21 @@ static void take_json(plangate_finder *finder)
     take_json_plans(finder, &json_shape);
 }
 
-/* SQL may have "(cost=5)" or "(actual_cost)". */
-/* "0.00..", or "0.." where a tool has rounded it. */
+/* "0.00..", or "0.." where a tool has rounded it. SQL may have "(cost=5)". */
 static bool starts_with_range(plangate_text text)
 {
-    double start;
-    return plain_number_take(&text, true, &start) && text_starts_nocase(text, ".");
+    size_t size = 0;
+    while (size < text.size && is_digit(text.data[size]))
+        size++;
+    if (size + 1 < text.size && text.data[size] == '.' && is_digit(text.data[size + 1]))
+        for (size++; size < text.size && is_digit(text.data[size]);)
+            size++;
+    return size && text_starts_nocase(text_drop(text, size), ".");
 }
 
 bool has_figures(plangate_text line)
 {
-    for (size_t i = 0; (i += text_span_far(text_after(line, i), "(")) < line.size; i++) {
+    for (size_t i = 0; (i += text_span_any(text_drop(line, i), "(")) < line.size; i++) {
         plangate_text rest = text_drop(line, i + 1);
         if (text_starts_nocase(rest, "cost=") ? starts_with_range(text_drop(rest, strlen("cost=")))
                                               : text_starts_nocase(rest, "actual time=") ||

@@ -5,19 +5,23 @@
 
 /* An editor's tabs come first and stand for a stop each. After a blank, one is a paste's four
  * blanks. */
-static size_t indent_of(const struct line *line)
+static size_t width_with_tabs(plangate_text margin)
 {
-    plangate_text margin = line_margin(line);
-    size_t indent = margin.size;
-    for (size_t i = 0, leading = 0; line->has_tabs && i < margin.size; i++) {
-        leading += margin.data[i] == '\t' && leading == i;
-        indent += margin.data[i] != '\t' ? 0 : leading > i ? 7 : 3;
-    }
-    return indent;
+    size_t tabs = 0;
+    while (tabs < margin.size && margin.data[tabs] == '\t')
+        tabs++;
+    plangate_text rest = text_drop(margin, tabs);
+    return 8 * tabs + rest.size + (text_has_any(rest, "\t") ? 3 * text_count(rest, '\t') : 0);
 }
 
-/* Keeps the current line with `indent` blanks before it, and with those after it. */
-static void keep_part(struct text_extent *extent, size_t indent)
+ALWAYS_INLINE size_t indent_of(const struct line *line)
+{
+    return line->has_tabs ? width_with_tabs(line_margin(line)) : line_margin(line).size;
+}
+
+/* Keeps the current line, which stands at `column`, with `indent` blanks before it and with those
+ * after it. */
+ALWAYS_INLINE void keep_part(struct text_extent *extent, size_t column, size_t indent)
 {
     plangate_finder *finder = extent->finder;
     const struct line *line = &finder->line;
@@ -27,25 +31,31 @@ static void keep_part(struct text_extent *extent, size_t indent)
         buffer_repeat(&finder->plan.text, ' ', indent);
     finder_keep_text(
         finder, text_between(keeps_margin ? line->raw.data : line->text.data, text_end(line->raw)));
-    quoting_follow(&extent->quoting, latest_line(extent));
-    extent->width = indent_of(line) + line->text.size;
+    if (text_has_any(line->text, "'\""))
+        quoting_follow(&extent->quoting, latest_line(extent));
+    extent->width = column + line->text.size;
     extent->widest = extent->width > extent->widest ? extent->width : extent->widest;
-    extent->fills_column = text_ends_nocase(line->raw, " ") && ruler && ruler != BROKEN_RULER &&
+    extent->fills_column = text_end(line->raw)[-1] == ' ' && ruler && ruler != BROKEN_RULER &&
                            count_columns(line->raw) - ruler <= 1;
 }
 
-/* Checks the latest line, once nothing more can be joined to it. */
-static void end_line(struct text_extent *extent)
+static bool leaves_literal_open(const struct text_extent *extent)
 {
     plangate_text line = latest_line(extent);
+    return !postgresql_is_summary(text_trim_start(line)) &&
+           !closes_literal(text_after(line, extent->literal_break));
+}
+
+/* Checks the latest line, once nothing more can be joined to it. */
+ALWAYS_INLINE void end_line(struct text_extent *extent)
+{
     bool is_cut = quoting_in_literal(&extent->quoting) ||
-                  (extent->literal_break && !postgresql_is_summary(text_trim_start(line)) &&
-                   !closes_literal(text_after(line, extent->literal_break)));
+                  (extent->literal_break && leaves_literal_open(extent));
     if (is_cut && !extent->cut_literal_line)
         extent->cut_literal_line = extent->number;
 }
 
-static void start_line(struct text_extent *extent, size_t indent)
+ALWAYS_INLINE void start_line(struct text_extent *extent, size_t indent)
 {
     plangate_finder *finder = extent->finder;
     finder_start_line(finder);
@@ -55,10 +65,11 @@ static void start_line(struct text_extent *extent, size_t indent)
     extent->node_count += extent->is_node;
     extent->quoting = (struct quoting){0};
     extent->literal_break = 0;
-    keep_part(extent, indent);
+    keep_part(extent, indent, indent);
 }
 
-static void join_line(struct text_extent *extent, size_t indent, enum continuation continuation)
+__attribute__((cold)) static void join_line(struct text_extent *extent, size_t indent,
+                                            enum continuation continuation)
 {
     struct buffer *text = &extent->finder->plan.text;
     plangate_text line = latest_line(extent);
@@ -73,8 +84,8 @@ static void join_line(struct text_extent *extent, size_t indent, enum continuati
         indent = 1;
     }
     text->size = text->failed ? text->size : extent->start + line.size;
-    extent->quoting.scanned = text_head(line, extent->quoting.scanned).size;
-    keep_part(extent, indent);
+    extent->quoting.scanned = line.size;
+    keep_part(extent, indent_of(&extent->finder->line), indent);
     if (extent->node_count == 1 && extent->is_node)
         extent->has_figures = has_figures(latest_line(extent));
 }
