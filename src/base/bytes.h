@@ -54,6 +54,7 @@ ALWAYS_INLINE unsigned highest_bit(unsigned bits)
 }
 
 typedef signed char chunk __attribute__((vector_size(16)));
+typedef unsigned char unsigned_chunk __attribute__((vector_size(sizeof(chunk))));
 typedef uint64_t chunk_words __attribute__((vector_size(sizeof(chunk))));
 
 ALWAYS_INLINE chunk chunk_at(const char *bytes)
@@ -102,7 +103,9 @@ ALWAYS_INLINE unsigned chunk_find(chunk bytes, const char *set)
 
 ALWAYS_INLINE chunk chunk_to_lower(chunk bytes)
 {
-    return bytes | ((bytes >= 'A') & (bytes <= 'Z') & ('a' - 'A'));
+    /* The sum wraps, which brings the capitals to the bottom of the range. */
+    chunk shifted = (chunk)((unsigned_chunk)bytes + (0x80 - 'A'));
+    return bytes | ((shifted < INT8_MIN + 26) & ('a' - 'A'));
 }
 
 enum {

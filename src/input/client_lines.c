@@ -17,6 +17,8 @@ static const char *after_first_item(const struct line_form *form)
 void form_index_fill(struct form_index *index)
 {
     uint8_t count = 0;
+    for (size_t i = 0; i < engine_count; i++)
+        index->line_readers |= (unsigned)(engines[i]->client->read_line != NULL) << i;
     for (size_t i = engine_count; i-- > 0;)
         for (size_t row = engines[i]->client->forms.count; row-- > 0 && count < MAX_FORMS;) {
             const struct line_form *form = &engines[i]->client->forms.rows[row];
@@ -99,11 +101,9 @@ void read_client_line(const struct form_index *index, plangate_text line, struct
 {
     if (match_form(index, line, said))
         return;
-    *said = (struct client_line){.role = LINE_OTHER};
-    for (size_t i = 0; i < engine_count; i++) {
-        const struct client *client = engines[i]->client;
-        said->engine = engines[i];
-        if (client->read_line && client->read_line(line, said))
+    for (unsigned left = index->line_readers; left; left &= left - 1) {
+        *said = (struct client_line){.engine = engines[lowest_bit(left)]};
+        if (said->engine->client->read_line(line, said))
             return;
     }
     *said = (struct client_line){.role = LINE_OTHER};

@@ -18,6 +18,7 @@ struct form_index {
         char second; /* The byte after the pattern's first item, in lower case; % if it may be any.
                       */
     } forms[MAX_FORMS + 1];
+    unsigned line_readers; /* A bit for each engine whose client has a `read_line`. */
 };
 
 /* It starts as zeros. */
