@@ -31,7 +31,20 @@ struct sql_token take_word_of_sql(const struct sql_dialect *dialect, plangate_te
 /* Without its schema; empty if no name comes next. */
 plangate_text take_table(const struct sql_dialect *dialect, plangate_text *sql);
 
-/* As FROM, JOIN and INTO do. */
-bool starts_table_list(plangate_text word);
+/* What a word means to a list of tables. */
+enum keyword {
+    NO_KEYWORD,
+    FOLLOWS_TABLE, /* So it is no alias. */
+    ENDS_TABLES,
+    STARTS_TABLES,
+};
+
+enum keyword keyword_of(plangate_text word);
+
+static inline plangate_text without_backticks(plangate_text name)
+{
+    return name.size > 1 && name.data[0] == '`' ? (plangate_text){name.data + 1, name.size - 2}
+                                                : name;
+}
 
 #endif

@@ -16,23 +16,25 @@ static size_t follow(struct nesting *nesting, plangate_text text)
 {
     size_t escaped = nesting->is_escaped ? 0 : SIZE_MAX; /* The byte after a backslash. */
     for (size_t start = 0; start < text.size; start += sizeof(chunk)) {
-        unsigned marks = chunk_find(chunk_of(text.data + start, text.size - start), "\"{}\\");
-        for (; marks; marks &= marks - 1) {
-            size_t i = start + (size_t)__builtin_ctz(marks);
-            char c = text.data[i];
-            if (i == escaped)
-                continue;
-            if (c == '"') {
-                nesting->in_string = !nesting->in_string;
-            } else if (nesting->in_string) {
-                escaped = c == '\\' ? i + 1 : escaped;
-            } else if (c == '{') {
+        chunk bytes = chunk_of(text.data + start, text.size - start);
+        unsigned unescaped = escaped == start ? ~1U : ~0U;
+        unsigned quotes = chunk_find(bytes, "\"") & unescaped;
+        for (unsigned signs = chunk_find(bytes, "{}\\") & unescaped; signs; signs &= signs - 1) {
+            size_t offset = lowest_bit(signs);
+            char sign = text.data[start + offset];
+            if (nesting->in_string != __builtin_parity(quotes & ((1U << offset) - 1))) {
+                unescaped = sign == '\\' ? ~(2U << offset) : ~0U;
+                escaped = sign == '\\' ? start + offset + 1 : escaped;
+                quotes &= unescaped;
+                signs &= unescaped;
+            } else if (sign == '{') {
                 nesting->depth++;
-            } else if (c == '}' && !--nesting->depth) {
-                nesting->is_escaped = false;
-                return i + 1;
+            } else if (sign == '}' && !--nesting->depth) {
+                nesting->in_string = nesting->is_escaped = false;
+                return start + offset + 1;
             }
         }
+        nesting->in_string ^= __builtin_parity(quotes);
     }
     nesting->is_escaped = escaped == text.size;
     return text.size;
@@ -51,15 +53,26 @@ plangate_text json_lone_string(plangate_text line)
     return text_head(line, line.size - 1);
 }
 
+/* Empty unless the text starts with a member of an object. */
+static plangate_text first_key(plangate_text text)
+{
+    if (!text_starts_nocase(text, "\""))
+        return NO_TEXT;
+    text = text_drop(text, 1);
+    plangate_text key = text_head(text, text_span_any(text, "\""));
+    return text_starts_nocase(text_trim_start(text_after(text, key.size + 1)), ":") ? key : NO_TEXT;
+}
+
 static bool starts_with_key(plangate_text text, const char *key)
 {
-    return pattern_take(&text, "\"") && pattern_take(&text, key) && pattern_take(&text, "\"%{ }:");
+    return text_starts_nocase(text, "\"") && text_is_nocase(first_key(text), key);
 }
 
 static bool starts_with_any_key(const struct json_shape *shape, plangate_text text)
 {
-    for (const char *const *key = shape->keys; *key; key++)
-        if (starts_with_key(text, *key))
+    plangate_text first = first_key(text);
+    for (const char *const *key = shape->keys; *key && first.size; key++)
+        if (text_is_nocase(first, *key))
             return true;
     return false;
 }
@@ -91,6 +104,20 @@ enum certainty json_plan_certainty(const struct json_shape *shape, plangate_text
     return text_skip(line, "[{ ").size ? NOT_A_PLAN : LIKELY_A_PLAN;
 }
 
+/* The same, where the quotes and braces of a string that has the line to itself may be raw. */
+static size_t follow_line(struct nesting *nesting, const struct json_shape *shape,
+                          plangate_text line)
+{
+    const struct nesting before = *nesting;
+    size_t size = follow(nesting, line);
+    if ((nesting->depth == before.depth && nesting->in_string == before.in_string) ||
+        !before.depth || !shape->layout->engine->json.has_raw_strings ||
+        !json_lone_string(line).size)
+        return size;
+    *nesting = before;
+    return line.size;
+}
+
 static void add_plan(plangate_finder *finder, const struct json_shape *shape, bool is_closed)
 {
     if (shape->layout->engine->json.has_common_keys && is_closed &&
@@ -119,9 +146,7 @@ static bool add_line(plangate_finder *finder, const struct json_shape *shape,
         if (nesting->lacks_braces && numbered_count(&finder->plan) == 1)
             finder_keep_text(finder, TEXT("{"));
         bool was_inside = nesting->depth;
-        bool is_opaque = shape->layout->engine->json.has_raw_strings && was_inside &&
-                         json_lone_string(words).size;
-        size_t size = is_opaque ? words.size : follow(nesting, words);
+        size_t size = follow_line(nesting, shape, words);
         finder_keep_text(finder, text_head(words, size));
         if (nesting->depth || (!was_inside && !text_ends_nocase(text_head(words, size), "}")))
             return true;
@@ -154,7 +179,8 @@ static bool continues_json(plangate_finder *finder, const struct json_shape *sha
         return line.data[0] == '{' && json_plan_certainty(shape, line);
     if (has_only_opened(finder))
         return starts_with_any_key(shape, line);
-    if (line.data[0] == '"' || line.data[0] == '}' || line_is_conflict(&finder->line))
+    if (line.data[0] == '"' || line.data[0] == '}' || !text_skip(line, "[]{,").size ||
+        line_is_conflict(&finder->line))
         return true;
     return !finder_client_line(finder)->role && !is_border(line) &&
            entries_probe(finder, NULL).certainty < SURELY_A_PLAN;

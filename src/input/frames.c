@@ -56,8 +56,9 @@ bool is_border(plangate_text text)
         (text_starts_nocase(text, "\xE2\x94") || text_starts_nocase(text, "\xE2\x95")) &&
         !mark_size(text, &bar, false);
     return is_drawn || text_starts_nocase(text, "---") || text_starts_nocase(text, "+-") ||
-           pattern_matches(text, "|%{:}--%{-:|+}%$") || text_starts_nocase(text, "-[ ") ||
-           text_starts_nocase(text, "* Record ") || pattern_matches(text, "-%{-}%$");
+           (text.size > 1 && text.data[1] != ' ' && pattern_matches(text, "|%{:}--%{-:|+}%$")) ||
+           text_starts_nocase(text, "-[ ") || text_starts_nocase(text, "* Record ") ||
+           pattern_matches(text, "-%{-}%$");
 }
 
 /* Drops a character, and returns how many columns it takes. */
@@ -101,14 +102,21 @@ static size_t take_row_number(plangate_text *text)
     return width;
 }
 
+/* A title such as "EXPLAIN:" stands before the first line of its cell only. */
+static bool has_title_on_each_line(const struct frame *frame)
+{
+    return frame->title.size && !text_ends_nocase(frame->title, ":");
+}
+
 /* In the rest of a wrapped row, the title's place is blank. */
 static void take_title(plangate_text *text, plangate_text title)
 {
     plangate_text rest = text_trim_start(*text);
     if (text_equal_nocase(text_head(rest, title.size), title)) {
         *text = text_drop(rest, title.size);
-        if (!take_first_mark(text, &bar))
-            pattern_take(text, "%[,:]");
+        if (!take_first_mark(text, &bar) &&
+            (text_starts_nocase(*text, ",") || text_starts_nocase(*text, ":")))
+            *text = text_drop(*text, 1);
     } else if (!take_first_mark(text, &bar) && text->size - rest.size > title.size) {
         *text = text_drop(*text, title.size);
     }
@@ -147,6 +155,13 @@ static void find_quotes(struct frame *frame, plangate_text row)
         frame->quote = '"';
 }
 
+static bool is_drawn_on_each_line(const struct frame *frame)
+{
+    return frame->has_left_bar || frame->has_right_bar || frame->has_row_numbers ||
+           has_title_on_each_line(frame) || frame->has_newline_marks || frame->quote ||
+           frame->in_field;
+}
+
 void frame_find(struct unwrap *unwrap)
 {
     struct frame *frame = &unwrap->frame;
@@ -157,10 +172,10 @@ void frame_find(struct unwrap *unwrap)
     frame->has_left_bar = take_first_mark(&row, &bar);
     frame->has_right_bar = take_last_mark(&row, &bar);
     /* Results have numbers too, so only the first row's own is taken for one. */
-    frame->has_row_numbers =
-        (frame->has_left_bar || text_starts_nocase(row, "0") || text_starts_nocase(row, "1")) &&
-        pattern_matches(row, "%{ }%[01]%[ \t,|\xE2]") &&
-        !pattern_matches(row, "%{ }%9%b%[0123456789.]");
+    plangate_text start = frame->has_left_bar ? text_trim_gap(row) : row;
+    frame->has_row_numbers = (text_starts_nocase(start, "0") || text_starts_nocase(start, "1")) &&
+                             pattern_matches(row, "%{ }%[01]%[ \t,|\xE2]") &&
+                             !pattern_matches(row, "%{ }%9%b%[0123456789.]");
     if (frame->has_row_numbers)
         take_row_number(&row);
     plangate_text title = heading_at_start(&unwrap->forms, text_trim_start(row));
@@ -175,9 +190,7 @@ void frame_find(struct unwrap *unwrap)
     plangate_text padded = row.data == unwrap->line.text.data ? unwrap->line.raw : row;
     frame->margin = padded.size - text_skip(padded, " ").size;
     find_quotes(frame, row);
-    frame->is_drawn = frame->has_left_bar || frame->has_right_bar || frame->has_row_numbers ||
-                      frame->title.size || frame->has_newline_marks || frame->quote ||
-                      frame->in_field;
+    frame->is_drawn = frame->title.size || is_drawn_on_each_line(frame);
 }
 
 struct cell {
@@ -216,13 +229,14 @@ static struct cell cell_of(struct unwrap *unwrap, bool is_first)
         take_first_mark(&cell.text, &bar);
     if (frame->has_row_numbers)
         cell.padding = take_row_number(&cell.text);
-    if (frame->title.size)
+    if (is_first ? frame->title.size : has_title_on_each_line(frame))
         take_title(&cell.text, frame->title);
     if (frame->has_right_bar)
         take_last_mark(&cell.text, &bar);
     if (frame->has_newline_marks && take_last_mark(&cell.text, &newline_mark))
         cell.text = text_trim_end(cell.text);
-    take_quotes(unwrap, &cell, is_first);
+    if (frame->in_field || frame->quote || text_starts_nocase(cell.text, "\""))
+        take_quotes(unwrap, &cell, is_first);
     return cell;
 }
 
@@ -237,7 +251,7 @@ static void add_cell(struct buffer *out, struct cell cell)
 }
 
 /* Whether psql may have wrapped the current line, which ends in `row`. */
-static bool may_be_wrapped(const struct unwrap *unwrap, plangate_text row)
+ALWAYS_INLINE bool may_be_wrapped(const struct unwrap *unwrap, plangate_text row)
 {
     size_t ruler = unwrap->ruler_width;
     size_t size = mark_size(text_trim_end(row), &wrap_mark, true);
@@ -273,12 +287,20 @@ static bool join_rest(struct unwrap *unwrap, plangate_text *row)
 
 bool frame_remove(struct unwrap *unwrap, bool is_first)
 {
-    const struct frame *frame = &unwrap->frame;
-    bool has_borders = frame->has_left_bar || frame->has_right_bar || frame->title.size;
+    struct frame *frame = &unwrap->frame;
+    bool has_borders =
+        frame->is_drawn && (frame->has_left_bar || frame->has_right_bar || frame->title.size);
+    if (is_first)
+        frame->is_drawn = is_drawn_on_each_line(frame);
     if (has_borders && is_border(unwrap->line.text))
         return false;
     struct line line = unwrap->framed = unwrap->line;
     struct cell cell = cell_of(unwrap, is_first);
+    if (!cell.padding && !cell.doubles_quotes && !may_be_wrapped(unwrap, cell.text)) {
+        if (cell.text.size < line.raw.size)
+            line_set(&unwrap->line, cell.text);
+        return unwrap->line.text.size;
+    }
     line.ends_record = unwrap->line.ends_record;
     unwrap->cell.size = 0;
     add_cell(&unwrap->cell, cell);

@@ -1,5 +1,6 @@
 /* Fragments and their instances, how often operators run, and what scans read. */
 #include "engines/impala/reader.h"
+#include "engines/inputs.h"
 
 /* An exchange is the top of the fragment that sends to it, whose heading stands below it. */
 static bool derive_instances(struct builder *builder, struct node *node)
@@ -68,10 +69,8 @@ static void derive_figures(const plangate_plan *plan, struct node *node)
     plangate_operator *op = &node->op;
     const struct impala_facts *facts = impala_facts_of(node);
     if (!facts->prints_rows && facts->children &&
-        (facts->is_sink || op->kind == PLANGATE_KIND_EXCHANGE)) {
-        double rows = plan->nodes[node->position + 1]->op.rows;
-        op->rows = facts->limit < rows ? facts->limit : rows;
-    }
+        (facts->is_sink || op->kind == PLANGATE_KIND_EXCHANGE))
+        op->rows = input_rows(plan, node, facts->limit);
     if (op->kind == PLANGATE_KIND_VALUES && !facts->prints_rows)
         op->rows = text_is_nocase(op->name, "emptyset") ? 0 : 1;
     node->needs_memory = op->kind == PLANGATE_KIND_SCAN;
@@ -82,8 +81,6 @@ static void derive_figures(const plangate_plan *plan, struct node *node)
         node->reads = rows_read(node);
     else if (is_write(op->kind))
         node->reads = estimate_of(op->rows, PLANGATE_APPROXIMATE);
-    else if (op->kind == PLANGATE_KIND_UNKNOWN && !facts->children)
-        op->traits |= PLANGATE_HIDES_WORK;
 }
 
 bool impala_interpret(struct builder *builder)

@@ -1,6 +1,7 @@
 /* The header, and the lines below an operator. */
 #include "base/number.h"
 #include "engines/impala/reader.h"
+#include "engines/phrases.h"
 
 /* "25", "1.82K" or "unavailable", which is NAN. */
 static double take_count(plangate_text *text, plangate_plan *plan)
@@ -30,12 +31,6 @@ static double kilobytes_in(plangate_text text)
         size *= 1024;
     }
     return NAN;
-}
-
-ALWAYS_INLINE plangate_text after_label(plangate_text text, const char *label)
-{
-    const char *found = text.size ? memmem(text.data, text.size, label, strlen(label)) : NULL;
-    return found ? text_between(found + strlen(label), text_end(text)) : NO_TEXT;
 }
 
 /* A notice is prose, and then a line of names such as "db.a, db.b". */
@@ -80,7 +75,7 @@ bool impala_header_line(struct impala_reader *reader)
     } else if (text_starts_nocase(line, "Per-Host Resource Estimates:") ||
                text_starts_nocase(line, "Estimated Per-Host Requirements:")) {
         plan->memory_kb =
-            estimate_of(kilobytes_in(after_label(line, "Memory=")), PLANGATE_APPROXIMATE);
+            estimate_of(kilobytes_in(after_phrase(line, "Memory=")), PLANGATE_APPROXIMATE);
     } else if (text_starts_nocase(line, "WARNING: The following tables are missing") ||
                text_starts_nocase(line, "WARNING: The following tables have potentially") ||
                text_starts_nocase(line, "The row count in one or more")) {
@@ -160,7 +155,8 @@ static plangate_token_type read_labelled(struct impala_reader *reader, plangate_
         return PLANGATE_TOKEN_TEXT;
     if (text_is_nocase(key, "table") || text_is_nocase(key, "table stats") ||
         text_is_nocase(key, "partitions")) {
-        plangate_text figure = text_has(value, '=') ? after_label(value, "rows=") : value;
+        plangate_text figure =
+            text_span_any(value, "=") < value.size ? after_phrase(value, "rows=") : value;
         bool is_table = text_starts_nocase(key, "table");
         if (is_table && text_starts_nocase(figure, "unavailable"))
             note_missing_statistics(plan);

@@ -1,5 +1,6 @@
 /* Operators and sinks, and what the brackets after their names say. */
 #include "engines/impala/reader.h"
+#include "engines/phrases.h"
 
 // clang-format off
 static const struct operator_row operator_rows[] = {
@@ -71,13 +72,23 @@ const struct operator_row *impala_operator_named(plangate_text words, bool is_si
     return NULL;
 }
 
+/* Of the capitals, digits, hyphens and single blanks that the words start with. */
+static size_t capitals_size(plangate_text words)
+{
+    for (size_t size = 0;; size += sizeof(chunk) - 1) {
+        chunk bytes = chunk_of(words.data + size, words.size - size);
+        unsigned blanks = chunk_find(bytes, " ");
+        unsigned allowed = chunk_bits(((bytes >= 'A') & (bytes <= 'Z')) | (bytes == '-') |
+                                      ((bytes >= '0') & (bytes <= '9'))) |
+                           (blanks & ~(blanks << 1));
+        if (allowed != 0xFFFF)
+            return size + lowest_bit(~allowed);
+    }
+}
+
 bool impala_is_description(plangate_text words)
 {
-    size_t size = 0;
-    while (size < words.size && ((words.data[size] >= 'A' && words.data[size] <= 'Z') ||
-                                 words.data[size] == '-' || (size && is_digit(words.data[size])) ||
-                                 (words.data[size] == ' ' && size && words.data[size - 1] != ' ')))
-        size++;
+    size_t size = words.size && is_letter(words.data[0]) ? capitals_size(words) : 0;
     return (size > 2 && (size == words.size || words.data[size] == '[')) ||
            text_is_nocase(words, "empty scan node");
 }
@@ -113,9 +124,7 @@ bool impala_describe(struct builder *builder, struct node *node, plangate_text w
         node_take_facts(node, row);
         facts->min_inputs = row->inputs;
     }
-    /* The plan has its own copy of the text. */
-    for (char *c = (char *)name.data; c < text_end(name); c++)
-        *c = to_lower(*c);
+    lower_in_place(name);
     op->name = name;
     if (op->kind == PLANGATE_KIND_SCAN || is_write(op->kind)) {
         plangate_text object = text_head(detail, text_span_any(detail, ","));

@@ -2,6 +2,8 @@
  * children branch off before that, in reverse order. */
 #include "base/number.h"
 #include "engines/impala/reader.h"
+#include "engines/inputs.h"
+#include "engines/phrases.h"
 
 #include <stdlib.h>
 
@@ -14,9 +16,9 @@ static bool is_branch(plangate_text prefix)
     return text_ends_nocase(prefix, "|--");
 }
 
-static uint32_t count_after(plangate_text line, const char *label)
+ALWAYS_INLINE uint32_t count_after(plangate_text line, const char *label)
 {
-    plangate_text rest = text_after(line, text_find_nocase(line, label) + strlen(label));
+    plangate_text rest = after_phrase(line, label);
     uint32_t count = PLANGATE_NONE;
     count_take(&rest, &count);
     return count;
@@ -45,9 +47,10 @@ void impala_stream_sink(struct impala_reader *reader)
 
 void impala_bar(struct impala_reader *reader)
 {
-    if (reader->node &&
-        reader->prefix.size > reader->columns.items[reader->columns.count - 1].indent &&
-        reader->prefix.data[reader->columns.items[reader->columns.count - 1].indent] == '|')
+    if (!reader->node)
+        return;
+    size_t indent = reader->columns.items[reader->columns.count - 1].indent;
+    if (reader->prefix.size > indent && reader->prefix.data[indent] == '|')
         impala_facts_of(reader->node)->awaits_child = true;
 }
 
@@ -195,15 +198,13 @@ static bool check_and_number(struct impala_reader *reader)
     for (uint32_t i = 0; i < builder->nodes.count; i++) {
         struct node *node = builder->nodes.items[i];
         const struct impala_facts *facts = impala_facts_of(node);
-        if (facts->children < facts->min_inputs ||
-            (facts->awaits_child && !facts->has_first_child) ||
-            (node->op.kind == PLANGATE_KIND_UNION && !facts->children && !node->op.token_count &&
-             builder->token_count))
-            return build_fail_at(builder, node, "incomplete plan: %.*s lacks an input" DUMP_AGAIN,
-                                 TEXT_ARGS(node->op.name));
-        if (node->op.kind == PLANGATE_KIND_JOIN && facts->children > 2)
-            return build_fail_at(builder, node, "damaged plan: this join has %u inputs" DUMP_AGAIN,
-                                 facts->children);
+        /* A union of constants has a line for them, at the levels that have any details. */
+        bool awaits_input = (facts->awaits_child && !facts->has_first_child) ||
+                            (node->op.kind == PLANGATE_KIND_UNION && !facts->children &&
+                             !node->op.token_count && builder->token_count);
+        if (!check_inputs(builder, node, facts->children,
+                          awaits_input ? facts->children + 1 : facts->min_inputs))
+            return false;
         if (node->op.kind == PLANGATE_KIND_UNKNOWN && !facts->children && !node->op.token_count)
             return build_fail_at(builder, node,
                                  "this line is not understood as an operator" DUMP_AGAIN);

@@ -1,4 +1,5 @@
 /* Checks that the tree is whole, and fills in what the server leaves out or overcounts. */
+#include "engines/inputs.h"
 #include "engines/mysql/reader.h"
 
 void mysql_set_actuals(struct node *node, double rows, double last_row_ms, double loops)
@@ -6,11 +7,6 @@ void mysql_set_actuals(struct node *node, double rows, double last_row_ms, doubl
     node->op.actual_requests = loops;
     node->op.actual_rows = rows * loops;
     node->op.own_ms = node->op.actual_ms = last_row_ms * loops;
-}
-
-static struct node *first_input(const plangate_plan *plan, const struct node *node)
-{
-    return mysql_facts_of(node)->inputs ? plan->nodes[node->position + 1] : NULL;
 }
 
 /* What the operators below it have made is no table, although it has a name like one. */
@@ -52,8 +48,7 @@ static bool depends_on_outer(const plangate_plan *plan, const struct node *inner
 
 static void note_condition(const plangate_plan *plan, struct node *join)
 {
-    const struct node *outer = first_input(plan, join);
-    const struct node *inner = plan->nodes[outer->op.end];
+    const struct node *inner = second_input(plan, join);
     bool is_nested = join->op.join_method == PLANGATE_JOIN_NESTED;
     if (!mysql_facts_of(join)->is_unconditional ||
         (join->position && mysql_is_filter(plan->nodes[join->op.parent])) ||
@@ -71,20 +66,18 @@ static double implied_rows(const plangate_plan *plan, const struct node *node)
     if (!input)
         return node->op.kind == PLANGATE_KIND_VALUES ? 0 : NAN;
     if (node->op.kind == PLANGATE_KIND_JOIN) {
-        double inner = plan->nodes[input->op.end]->op.rows;
+        double inner = second_input(plan, node)->op.rows;
         if (node->op.join_type >= PLANGATE_JOIN_SEMI)
             return input->op.rows;
         return node->op.join_method == PLANGATE_JOIN_HASH && !facts->is_unconditional
                    ? fmax(input->op.rows, inner)
                    : input->op.rows * inner;
     }
-    double rows = 0;
-    FOR_EACH_CHILD (child, plan, node->position)
-        rows += is_subplan(plan->nodes[child]) ? 0 : plan->nodes[child]->op.rows;
+    double rows = input_rows(plan, node, facts->limit);
     if (node->op.kind == PLANGATE_KIND_MATERIALIZE && node->op.alias.size &&
         plangate_operator_token(&node->op, "key"))
         return fmin(rows, 1);
-    return facts->limit < rows ? facts->limit : rows;
+    return rows;
 }
 
 /* A semijoin or an antijoin may print the product of its inputs, and those above it build on that.
@@ -98,7 +91,7 @@ static bool correct_rows(const plangate_plan *plan, struct node *node)
     double overcount = mysql_facts_of(input)->overcount;
     bool is_join = op->kind == PLANGATE_KIND_JOIN;
     if (is_join)
-        overcount *= mysql_facts_of(plan->nodes[input->op.end])->overcount;
+        overcount *= mysql_facts_of(second_input(plan, node))->overcount;
     bool is_semijoin = is_join && op->join_type >= PLANGATE_JOIN_SEMI;
     if (overcount == 1 && !is_semijoin)
         return false;
@@ -148,8 +141,7 @@ static void derive_subqueries(const plangate_plan *plan, struct node *node)
         child->is_kept |= child->op.role == PLANGATE_ROLE_INITPLAN;
         if (child->op.role == PLANGATE_ROLE_SUBPLAN)
             child->runs_per_request = asker->op.rows;
-        if (child->op.actual_ms > 0 && !isnan(node->op.own_ms))
-            node->op.own_ms = fmax(0, node->op.own_ms - child->op.actual_ms);
+        subtract_child_time(node, child);
     }
 }
 
@@ -170,16 +162,11 @@ static bool interpret_operator(struct builder *builder, struct node *node)
     plangate_operator *op = &node->op;
     const struct mysql_facts *facts = mysql_facts_of(node);
     bool is_temporary = op->kind == PLANGATE_KIND_SCAN && text_starts_nocase(op->table, "<");
-    if (facts->inputs < facts->min_inputs || (is_temporary && !facts->inputs && isnan(op->rows)))
-        return build_fail_at(builder, node, "incomplete plan: %.*s lacks an input" DUMP_AGAIN,
-                             TEXT_ARGS(op->name));
-    if (op->kind == PLANGATE_KIND_JOIN && facts->inputs > 2)
-        return build_fail_at(builder, node, "damaged plan: this join has %u inputs" DUMP_AGAIN,
-                             facts->inputs);
+    uint32_t min_inputs = is_temporary && isnan(op->rows) ? 1 : facts->min_inputs;
+    if (!check_inputs(builder, node, facts->inputs, min_inputs))
+        return false;
     if (is_temporary || (op->kind == PLANGATE_KIND_SCAN && facts->inputs))
         note_temporary_table(node);
-    if (op->kind == PLANGATE_KIND_UNKNOWN && !facts->inputs)
-        op->traits |= PLANGATE_HIDES_WORK;
     if (op->kind == PLANGATE_KIND_SCAN) /* Its rows come before its filter. */
         node->reads =
             estimate_of(op->access == PLANGATE_ACCESS_UNIQUE ? 1 : op->rows,

@@ -49,14 +49,26 @@ static bool is_explainable(plangate_text sql)
            text_take_keyword(&sql, "replace");
 }
 
+/* FORMAT = 'TREE', with or without the blanks and the quotes. */
+static bool take_format(plangate_text *sql)
+{
+    plangate_text rest = *sql;
+    if (!text_take_nocase(&rest, "format") || !text_take_nocase(&rest, "="))
+        return false;
+    while (rest.size && (is_name_char(rest.data[0]) || rest.data[0] == '\'' || rest.data[0] == '"'))
+        rest = text_drop(rest, 1);
+    *sql = rest;
+    return true;
+}
+
 /* Drops the options that only this engine has, and returns whether there were any. */
 static bool take_options(plangate_text *sql)
 {
     plangate_text rest = *sql;
     text_take_keyword(&rest, "analyze");
-    bool has_own = pattern_take(&rest, "format%{ }=%{ '\"}%w%{'\"}") ||
-                   text_take_keyword(&rest, "extended") || text_take_keyword(&rest, "partitions");
-    *sql = text_trim_start(rest);
+    bool has_own = take_format(&rest) || text_take_keyword(&rest, "extended") ||
+                   text_take_keyword(&rest, "partitions");
+    *sql = text_trim_gap(rest);
     return has_own;
 }
 

@@ -2,6 +2,7 @@
 #include "base/pattern.h"
 #include "engines/json_extent.h"
 #include "engines/mysql/reader.h"
+#include "engines/phrases.h"
 
 enum {
     LEVEL_WIDTH = 4
@@ -40,14 +41,15 @@ static void keep_tree_line(plangate_finder *finder, size_t indent)
  */
 static bool join_tree_line(plangate_finder *finder, size_t start, size_t width)
 {
-    plangate_text before = text_after(buffer_text(&finder->plan.text), start);
     plangate_text line = finder->line.text;
+    if (finder->line.follows_blank || finder_client_line(finder)->role || is_border(line))
+        return false;
+    plangate_text before = text_after(buffer_text(&finder->plan.text), start);
     size_t figures = mysql_figures_start(before);
     bool is_open = text_count(before, '(') > text_count(before, ')');
     bool has_figures = figures < before.size && !is_open;
     bool adds_figures = text_contains_nocase(line, " rows=") || text_ends_nocase(line, "executed)");
-    if (finder->line.follows_blank || finder_client_line(finder)->role || is_border(line) ||
-        (has_figures ? !pattern_matches(line, "(%[an]%[ce]%[tv]") : !is_open && !adds_figures))
+    if (has_figures ? !pattern_matches(line, "(%[an]%[ce]%[tv]") : !is_open && !adds_figures)
         return false;
     bool is_hard = (figures < before.size || (width >= 80 && width % 4 == 0)) &&
                    !line_margin(&finder->line).size;
@@ -105,9 +107,11 @@ static void keep_trimmed(plangate_finder *finder)
 static bool is_row(plangate_text line)
 {
     line = text_skip(line, "| \"'");
-    if (line.size && is_digit(line.data[0]))
+    if (!line.size)
+        return false;
+    if (is_digit(line.data[0]))
         line = text_skip(line, "0123456789 \"'");
-    else if (text_starts_nocase(line, "id"))
+    else if (text_starts_nocase(line, "id") || line.data[0] == '-')
         return false;
     else if (!pattern_take(&line, "%{<(}NULL%{>) \"'}") && !pattern_take(&line, "\\N"))
         return pattern_matches(line, "%{\t,}%w RESULT");
@@ -204,16 +208,17 @@ static enum certainty tree_certainty(const plangate_finder *finder, plangate_tex
         return text_starts_nocase(words, "<not executable") ? SURELY_A_PLAN : NOT_A_PLAN;
     size_t start = mysql_figures_start(words);
     plangate_text figures = text_drop(words, start);
-    if (text_contains_nocase(figures, " width="))
+    if (has_phrase(figures, "width="))
         return NOT_A_PLAN;
     if (text_starts_nocase(figures, "(cost=") || mysql_is_heading(words))
         return figures.size ? SURELY_A_PLAN : MAY_BE_A_PLAN;
     const struct mysql_operator *row = mysql_operator_at(words);
     if (!row || (words.data[1] >= 'A' && words.data[1] <= 'Z'))
         return NOT_A_PLAN;
+    const struct frame *frame = &finder->unwrap.frame;
     bool is_plain_word = !text_has(row->name, ' ') &&
                          !text_starts_nocase(text_drop(words, row->name.size), ":") &&
-                         !finder->entries.promise && !finder->unwrap.frame.is_drawn;
+                         !finder->entries.promise && !frame->is_drawn && !frame->title.size;
     return is_plain_word && !figures.size ? MAY_BE_A_PLAN : SURELY_A_PLAN;
 }
 
@@ -245,7 +250,7 @@ struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line)
     case '"':
         if (text_starts_nocase(line, "{\\n")) /* In batch mode, and not yet decoded. */
             return (struct plan_start){LIKELY_A_PLAN, take_json};
-        if (!pattern_matches(line, "\"id\"")) {
+        if (!text_starts_nocase(line, "\"id\"")) {
             enum certainty certainty = json_plan_certainty(&mysql_json_shape, line);
             return (struct plan_start){certainty == LIKELY_A_PLAN ? MAY_BE_A_PLAN : certainty,
                                        take_json};

@@ -1,4 +1,5 @@
 /* Which tokens hold predicates, and CREATE INDEX as MySQL and MariaDB take it. */
+#include "engines/aliases.h"
 #include "engines/mysql/reader.h"
 #include "findings/index_design.h"
 
@@ -18,7 +19,7 @@ static enum clause clause_in(const plangate_token *token)
 static void add_name(struct phrase *sql, plangate_text name)
 {
     phrase_add(sql, "`");
-    phrase_add_text(sql, mysql_unquoted(name));
+    phrase_add_text(sql, without_backticks(name));
     phrase_add(sql, "`");
 }
 

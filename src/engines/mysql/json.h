@@ -9,12 +9,18 @@
 /* Each of these takes NULL, and a value of another type, as one that is missing. */
 
 /* Version 1 has most figures in strings. NAN if it is none. */
-ALWAYS_INLINE double figure_in(const struct json_value *object, const char *key)
+static inline double figure_of(const struct json_value *value)
 {
-    const struct json_value *value = json_member(object, key);
+    if (!value)
+        return NAN;
     double figure =
         json_is(value, JSON_TYPE_STRING) ? number_parse(value->text) : json_number_of(value);
-    return figure >= 0 ? fmin(figure, 1e150) : NAN;
+    return figure >= 0 ? (figure < 1e150 ? figure : 1e150) : NAN;
+}
+
+ALWAYS_INLINE double figure_in(const struct json_value *object, const char *key)
+{
+    return figure_of(json_member(object, key));
 }
 
 ALWAYS_INLINE bool flag_in(const struct json_value *object, const char *key)

@@ -47,10 +47,15 @@ static bool may_repeat(plangate_text key)
            text_is_nocase(key, "duplicates_removal") || text_ends_nocase(key, "-each-record");
 }
 
-static void rewrite(struct buffer *out, plangate_text text)
+/* Only its backslashes can make a raw string valid JSON of another meaning. */
+static bool has_raw_backslash(plangate_text text)
 {
-    bool is_mariadb = text_has(text, '\\') && text_contains_nocase(text, "\"query_block\"") &&
-                      !text_contains_nocase(text, "\"rows_examined_per_scan\"");
+    return text_has(text, '\\') && text_contains_nocase(text, "\"query_block\"") &&
+           !text_contains_nocase(text, "\"rows_examined_per_scan\"");
+}
+
+static void rewrite(struct buffer *out, plangate_text text, bool is_mariadb)
+{
     while (text.size) {
         plangate_text line = text_take_until(&text, '\n');
         plangate_text content = json_lone_string(line);
@@ -73,10 +78,17 @@ const struct json_value *mysql_load_json(struct builder *builder, struct arena *
                    "incomplete plan: its JSON does not end" DUMP_AGAIN);
         return NULL;
     }
-    struct buffer rewritten = {0};
-    rewrite(&rewritten, text);
-    struct json_document document = {
+    const struct json_document document = {
         .values = values, .rejects_duplicates = true, .may_repeat = may_repeat};
+    struct json_document unchanged = document;
+    unchanged.strings = builder->arena;
+    values->block_size = 8 << 10;
+    bool is_mariadb = has_raw_backslash(text);
+    if (!is_mariadb && json_read_in_place(&unchanged, builder->text, text.size) == PLANGATE_OK)
+        return unchanged.root;
+    arena_free(values);
+    struct buffer rewritten = {0};
+    rewrite(&rewritten, text, is_mariadb);
     const struct json_value *top = rewritten.failed
                                        ? build_checked(builder, NULL)
                                        : build_json(builder, document, buffer_text(&rewritten));

@@ -6,6 +6,7 @@ library_sources += files(
   'extents.c',
   'indexes.c',
   'json.c',
+  'json_tables.c',
   'json_text.c',
   'operators.c',
   'query_blocks.c',

@@ -1,6 +1,8 @@
 /* The operators of the tree, and the words that describe them. */
 #include "base/number.h"
+#include "engines/aliases.h"
 #include "engines/mysql/reader.h"
+#include "engines/phrases.h"
 
 #define ACCESS(how) WORDS_ACCESS, SCAN(how)
 #define INDEXED(how) ACCESS(how), TRAIT(VIA_INDEX)
@@ -133,15 +135,6 @@ static bool add_expression(struct builder *builder, struct node *node, plangate_
     return mysql_add_token(builder, node, key, value, PLANGATE_TOKEN_EXPRESSION);
 }
 
-/* Returns what stands before `separator`, and drops both; all of it, if there is none. */
-ALWAYS_INLINE plangate_text take_before(plangate_text *text, const char *separator)
-{
-    const char *found = memmem(text->data, text->size, separator, strlen(separator));
-    plangate_text part = found ? text_between(text->data, found) : *text;
-    *text = text_after(*text, part.size + strlen(separator));
-    return part;
-}
-
 static bool read_access(struct builder *builder, struct node *node, plangate_text words)
 {
     plangate_operator *op = &node->op;
@@ -150,7 +143,7 @@ static bool read_access(struct builder *builder, struct node *node, plangate_tex
     if (text_take_end_nocase(&words, "(re-planned for each iteration)"))
         mysql_facts_of(node)->uses_other_tables = true;
     if (!(op->traits & PLANGATE_VIA_INDEX)) {
-        op->table = RARELY(text_has(words, ' ')) ? take_before(&words, " in secondary ") : words;
+        op->table = take_before(&words, " in secondary ");
         return true;
     }
     op->table = take_before(&words, " using ");
@@ -211,8 +204,8 @@ static bool read_free_words(struct builder *builder, struct node *node, plangate
                              text_is_nocase(name, "zero input rows") ||
                              text_is_nocase(name, "rows fetched before execution");
     if (text_is_nocase(name, "materialize")) {
-        node->is_kept = !text_contains_nocase(words, "(invalidate on row from");
-        facts->min_inputs = !text_contains_nocase(words, "printed elsewhere");
+        node->is_kept = !has_phrase(words, "(invalidate on row from");
+        facts->min_inputs = !has_phrase(words, "printed elsewhere");
     }
     return add_expression(builder, node, TEXT("detail"), words);
 }
@@ -310,7 +303,7 @@ bool mysql_names_other_table(plangate_text expression, plangate_text table)
         if (token.kind == SQL_NAME) {
             names[0] = follows_dot ? names[1] : NO_TEXT;
             names[1] = token.text;
-            plangate_text qualifier = mysql_unquoted(names[0]);
+            plangate_text qualifier = without_backticks(names[0]);
             if (qualifier.size && !text_starts_nocase(expression, ".") &&
                 !text_equal_nocase(qualifier, table))
                 return true;

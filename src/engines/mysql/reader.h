@@ -59,12 +59,6 @@ static inline bool mysql_is_filter(const struct node *node)
     return node->op.kind == PLANGATE_KIND_OTHER && (node->op.traits & PLANGATE_FILTERED);
 }
 
-static inline plangate_text mysql_unquoted(plangate_text name)
-{
-    return name.size > 1 && name.data[0] == '`' ? (plangate_text){name.data + 1, name.size - 2}
-                                                : name;
-}
-
 /* operators.c */
 
 /* The operator that a description starts with, or NULL. */

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "engines/aliases.h"
 #include "engines/mysql/reader.h"
+#include "engines/phrases.h"
 
 enum {
     MAX_ALIAS_LIKE_BYTES = 3
@@ -63,7 +64,7 @@ static void read_limit(struct mysql_statement *statement, plangate_text sql)
 struct mysql_statement mysql_read_statement(plangate_text sql)
 {
     struct mysql_statement statement = {.write = PLANGATE_KIND_OTHER, .limit = NAN};
-    if (text_contains_nocase(sql, "limit"))
+    if (has_phrase(sql, "limit"))
         read_limit(&statement, sql);
     plangate_text verb = take_token(&sql).text;
     if (text_is_nocase(verb, "update"))
@@ -78,6 +79,7 @@ struct mysql_statement mysql_read_statement(plangate_text sql)
         statement.target = take_table(&mysql_engine.sql, &sql);
     while (text_is_nocase(statement.target, "low_priority") ||
            text_is_nocase(statement.target, "quick") ||
-           text_is_nocase(statement.target, "ignore") || starts_table_list(statement.target));
+           text_is_nocase(statement.target, "ignore") ||
+           keyword_of(statement.target) == STARTS_TABLES);
     return statement;
 }

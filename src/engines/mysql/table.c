@@ -1,6 +1,7 @@
 #include "engines/mysql/table.h"
 
 #include "base/number.h"
+#include "engines/column_table.h"
 
 static enum column column_named(plangate_text name)
 {
@@ -27,33 +28,43 @@ static enum column column_named(plangate_text name)
 }
 
 /* MariaDB writes "ref|filter" and "a|b" inside the cells of a box. */
-ALWAYS_INLINE size_t cell_size(const struct table_reader *reader, plangate_text rest)
+ALWAYS_INLINE plangate_text take_boxed_cell(plangate_text *rest, bool is_padded)
 {
-    if (reader->separator == '\t')
-        return text_span_any(rest, "\t");
-    if (reader->separator == '|') {
-        size_t size = text_span_any(rest, "|");
-        while (RARELY(reader->is_padded && size && size < rest.size && rest.data[size - 1] != ' '))
-            size += 1 + text_span_any(text_drop(rest, size + 1), "|");
-        return size;
+    plangate_text cell;
+    take_barred_cell(rest, &cell);
+    while (RARELY(text_end(cell) == rest->data) && is_padded && cell.size && rest->size) {
+        plangate_text more;
+        *rest = text_drop(*rest, 1);
+        take_barred_cell(rest, &more);
+        cell = text_between(cell.data, text_end(more));
     }
-    plangate_text words = text_skip(rest, " ");
-    size_t size = rest.size - words.size;
-    if (text_starts_nocase(words, "\"") || text_starts_nocase(words, "'"))
-        size += 1 + text_span_any(text_drop(words, 1), "\"'");
-    return size + text_span_any(text_drop(rest, size), ",");
+    return cell;
+}
+
+static plangate_text take_csv_field(plangate_text *rest)
+{
+    plangate_text field = text_skip(*rest, " ");
+    size_t size = 0;
+    if (text_starts_nocase(field, "\"") || text_starts_nocase(field, "'"))
+        size = 1 + text_span_any(text_drop(field, 1), "\"'");
+    size += text_span_any(text_drop(field, size), ",");
+    *rest = text_drop(field, size);
+    return text_unquote(text_trim_end(text_head(field, size)));
 }
 
 ALWAYS_INLINE plangate_text take_cell(const struct table_reader *reader, plangate_text *rest)
 {
-    plangate_text cell = {rest->data, cell_size(reader, *rest)};
-    *rest = text_drop(*rest, cell.size + (cell.size < rest->size));
-    if (reader->separator == '\t')
-        return cell;
-    cell = text_skip(cell, " ");
-    while (cell.size && cell.data[cell.size - 1] == ' ')
-        cell.size--;
-    return reader->separator == ',' ? text_unquote(cell) : cell;
+    plangate_text cell;
+    if (reader->separator == '|') {
+        cell = take_boxed_cell(rest, reader->is_padded);
+    } else if (reader->separator == '\t') {
+        cell = text_head(*rest, text_span_any(*rest, "\t"));
+        *rest = text_drop(*rest, cell.size);
+    } else {
+        cell = take_csv_field(rest);
+    }
+    *rest = text_drop(*rest, rest->size > 0);
+    return cell;
 }
 
 static plangate_text cells_of_line(const struct table_reader *reader)
@@ -67,7 +78,7 @@ bool table_heading(struct table_reader *reader)
     for (plangate_text rest = text_skip(cells_of_line(reader), "#"); rest.size;) {
         if (reader->column_count == MAX_COLUMNS)
             return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
-                              "this heading has more columns than a plan does" DUMP_AGAIN);
+                              TOO_MANY_COLUMNS DUMP_AGAIN);
         enum column column = column_named(take_cell(reader, &rest));
         reader->columns[reader->column_count++] = (uint8_t)column;
         reader->seen_columns |= 1U << column;

@@ -1,16 +1,12 @@
 /* What the rows read, how often they run, and the figures that the table leaves blank. */
 #include "base/number.h"
 #include "engines/aliases.h"
+#include "engines/inputs.h"
 #include "engines/oracle/reader.h"
+#include "engines/phrases.h"
 
 /* A full scan reads about this many rows, or more, for each unit of its cost. */
 #define ROWS_FOR_COST 100
-
-static struct node *first_input(const plangate_plan *plan, const struct node *node)
-{
-    struct node *child = node->op.end > node->position + 1 ? plan->nodes[node->position + 1] : NULL;
-    return child && !is_subplan(child) ? child : NULL;
-}
 
 /* "(ROWNUM<=10)" or "(ROW_NUMBER() OVER (...)<=10)". NAN where it is a bind variable. */
 static double limit_in(plangate_text predicate)
@@ -101,7 +97,7 @@ static void read_fetch(const plangate_plan *plan, struct node *fetch)
 static void merge_stacked_loops(const plangate_plan *plan, struct node *upper)
 {
     struct node *lower = first_input(plan, upper);
-    struct node *fetch = plan->nodes[lower->op.end];
+    struct node *fetch = second_input(plan, upper);
     if (!is_nested_loop(lower) || !(fetch->op.traits & PLANGATE_FETCHES) ||
         first_input(plan, fetch))
         return;
@@ -124,11 +120,8 @@ static double implied_rows(const plangate_plan *plan, const struct node *node)
     if (!input)
         return NAN;
     if (is_nested_loop(node))
-        return input->op.rows * plan->nodes[input->op.end]->op.rows;
-    double rows = 0;
-    FOR_EACH_CHILD (child, plan, node->position)
-        rows += is_subplan(plan->nodes[child]) ? 0 : plan->nodes[child]->op.rows;
-    return facts->limit < rows ? facts->limit : rows;
+        return input->op.rows * second_input(plan, node)->op.rows;
+    return input_rows(plan, node, facts->limit);
 }
 
 /* The index scans below a bitmap operator have no figure of their own. */
@@ -177,8 +170,7 @@ static void derive_children(const struct oracle_reader *reader, struct node *nod
         }
         facts->uses_outer_value |= below->uses_outer_value;
         facts->is_restricted |= below->is_restricted;
-        if (child->op.actual_ms > 0 && !isnan(node->op.own_ms))
-            node->op.own_ms = fmax(0, node->op.own_ms - child->op.actual_ms);
+        subtract_child_time(node, child);
     }
 }
 
@@ -264,7 +256,7 @@ bool oracle_interpret(struct builder *builder)
         fill_bitmaps(plan, plan->nodes[i]);
     }
     /* A format without predicates has no stars either. */
-    bool is_described = has_stars || !text_contains_nocase(plan->summary.statement, "where");
+    bool is_described = has_stars || !has_phrase(plan->summary.statement, "where");
     for (uint32_t i = count; i-- > 0;) {
         struct node *node = plan->nodes[i];
         plangate_operator *op = &node->op;

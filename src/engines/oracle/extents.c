@@ -2,6 +2,7 @@
  * sections, with each row on one line whatever SQL*Plus has made of it. */
 #include "base/pattern.h"
 #include "engines/oracle/reader.h"
+#include "engines/phrases.h"
 #include "input/finder.h"
 #include "input/plan_marks.h"
 
@@ -157,9 +158,9 @@ static void keep_sections(plangate_finder *finder, struct wrapping wrapping)
             (state == AFTER_TITLE || is_rule(line) || finder_client_line(finder)->role ||
              starts_dump(line) || entries_probe(finder, NULL).certainty >= LIKELY_A_PLAN))
             break;
-        bool is_content =
-            has_section && (!is_apart || line_margin(&finder->line).size) && !is_title &&
-            !(is_in_kept && text_contains_nocase(line, "(identified by operation id"));
+        bool is_content = has_section && (!is_apart || line_margin(&finder->line).size) &&
+                          !is_title &&
+                          !(is_in_kept && has_phrase(line, "(identified by operation id"));
         if (is_content) {
             if (is_in_kept)
                 keep_section_line(finder, wrapping, width);

@@ -1,5 +1,7 @@
 /* An operation is a word or two for what it does, and further words for how. */
+#include "engines/inputs.h"
 #include "engines/oracle/reader.h"
+#include "engines/phrases.h"
 
 struct oracle_operator {
     struct operator_row row;
@@ -197,9 +199,7 @@ bool oracle_describe(struct builder *builder, struct node *node, plangate_text o
 {
     plangate_operator *op = &node->op;
     struct oracle_facts *facts = oracle_facts_of(node);
-    /* The plan has its own copy of the text. */
-    for (char *c = (char *)operation.data; c < text_end(operation); c++)
-        *c = to_lower(*c);
+    lower_in_place(operation);
     plangate_text words = operation;
     const struct oracle_operator *found = take_operator(&words);
     op->kind = PLANGATE_KIND_UNKNOWN;
@@ -265,12 +265,13 @@ bool oracle_assign_roles(struct oracle_reader *reader)
     for (uint32_t i = 0; i < builder->nodes.count; i++) {
         struct node *node = builder->nodes.items[i];
         const struct oracle_facts *facts = oracle_facts_of(node);
-        /* A statement that runs wholly on another server has no rows here. */
-        if (facts->children < facts->min_children && !(node->op.traits & PLANGATE_HIDES_WORK))
-            return build_fail_at(builder, node, "incomplete plan: %.*s lacks an input" DUMP_AGAIN,
-                                 TEXT_ARGS(node->op.name));
-        if (node->op.kind == PLANGATE_KIND_UNKNOWN && !facts->children)
-            node->op.traits |= PLANGATE_HIDES_WORK;
+        /* A join's further children are subqueries. A statement that runs wholly on another
+         * server has no rows here. */
+        uint32_t inputs =
+            facts->inputs == TWO_ARE_INPUTS && facts->children > 2 ? 2 : facts->children;
+        if (!check_inputs(builder, node, inputs,
+                          node->op.traits & PLANGATE_HIDES_WORK ? 0 : facts->min_children))
+            return false;
         if (i) {
             const struct node *parent = builder->nodes.items[node->op.parent];
             node->op.role = role_of(parent, oracle_facts_of(parent)->placed_children++);

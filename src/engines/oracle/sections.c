@@ -1,6 +1,7 @@
 /* The predicates, the notes and the remote SQL that follow the table. */
 #include "base/number.h"
 #include "engines/oracle/reader.h"
+#include "engines/phrases.h"
 
 bool oracle_entry_is_open(const struct oracle_reader *reader)
 {
@@ -62,9 +63,8 @@ bool oracle_note(struct oracle_reader *reader)
 {
     plangate_plan *plan = reader->builder->plan;
     plangate_text note = reader->line;
-    plangate_text degree = text_after(note, text_find_nocase(note, "Degree of Parallelism is "));
-    if (text_take_nocase(&degree, "Degree of Parallelism is"))
-        count_take(&degree, &reader->degree);
+    plangate_text degree = after_phrase(note, "Degree of Parallelism is ");
+    count_take(&degree, &reader->degree);
     if (text_starts_nocase(note, "dynamic s") || text_starts_nocase(note, "rule based optimizer"))
         plan->missing_statistics.value = 1;
     if (text_ends_nocase(note, "used for this statement") &&
@@ -84,7 +84,7 @@ void oracle_join_line(struct oracle_reader *reader)
 bool oracle_end_sections(struct oracle_reader *reader)
 {
     struct builder *builder = reader->builder;
-    if (reader->subject && !(reader->subject->opens == PLANGATE_FRAGMENT_REMOTE) &&
+    if (reader->subject && reader->subject->opens != PLANGATE_FRAGMENT_REMOTE &&
         oracle_entry_is_open(reader))
         return build_fail(builder, (struct place){.line = reader->entry_line},
                           "incomplete plan: this predicate does not end" DUMP_AGAIN);

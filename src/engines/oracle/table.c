@@ -1,5 +1,6 @@
 /* The table's columns and rows. */
 #include "base/number.h"
+#include "engines/column_table.h"
 #include "engines/oracle/reader.h"
 
 enum meaning {
@@ -56,12 +57,18 @@ static const struct oracle_column {
     {TEXT_OF("Used-Tmp"), MEANS_USED_TEMPORARY_SPACE},
 };
 
+ALWAYS_INLINE bool take_cell(plangate_text *rest, plangate_text *cell)
+{
+    bool has_bar = take_barred_cell(rest, cell);
+    *rest = text_drop(*rest, has_bar);
+    return has_bar;
+}
+
 /* A wrap may have fallen inside a name, or taken its blank. */
 static const struct oracle_column *column_named(plangate_text cell)
 {
     char letters[sizeof(chunk)];
     size_t size = 0;
-    cell = text_trim(cell);
     for (size_t i = 0; i < cell.size && size < sizeof letters; i++)
         if (!is_blank(cell.data[i]))
             letters[size++] = cell.data[i];
@@ -76,12 +83,11 @@ bool oracle_heading(struct oracle_reader *reader)
 {
     plangate_text rest = reader->line;
     reader->row_unit = text_ends_nocase(rest, "+") ? 1024 : 1000;
-    for (size_t size; (size = text_span_any(rest, "|")) < rest.size;
-         rest = text_drop(rest, size + 1)) {
+    for (plangate_text cell; take_cell(&rest, &cell);) {
         if (reader->column_count == ORACLE_MAX_COLUMNS)
             return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
-                              "this heading has more columns than a plan does" DUMP_AGAIN);
-        reader->columns[reader->column_count++] = column_named(text_head(rest, size));
+                              TOO_MANY_COLUMNS DUMP_AGAIN);
+        reader->columns[reader->column_count++] = column_named(cell);
     }
     return (reader->column_count && reader->columns[0] == &known_columns[0]) ||
            build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
@@ -171,18 +177,6 @@ static double read_cell(struct oracle_reader *reader, struct node *node, enum me
     return 0;
 }
 
-ALWAYS_INLINE bool take_cell(plangate_text *rest, plangate_text *cell)
-{
-    size_t size = text_span_any(*rest, "|");
-    if (size == rest->size)
-        return false;
-    *cell = text_skip(text_head(*rest, size), " ");
-    while (cell->size && cell->data[cell->size - 1] == ' ')
-        cell->size--;
-    *rest = text_drop(*rest, size + 1);
-    return true;
-}
-
 static bool fail_on_cells(struct oracle_reader *reader)
 {
     return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
@@ -214,8 +208,8 @@ static bool read_cells(struct oracle_reader *reader, struct node *node, plangate
             !build_token(builder, node, (plangate_token){column->name, cell, PLANGATE_TOKEN_TEXT}))
             return false;
     }
-    return text_has(rest, '|') ? fail_on_cells(reader)
-                               : oracle_describe(builder, node, operation, name);
+    return rest.size && text_has(rest, '|') ? fail_on_cells(reader)
+                                            : oracle_describe(builder, node, operation, name);
 }
 
 /* Each level is one blank further in. Returns false for a line that has no place in the tree. */
