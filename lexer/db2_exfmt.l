@@ -109,6 +109,11 @@ ITEM    [0-9]+")"{B}+
     {ITEM}("From"|"To"){B}          GIVE(LINE_FROM_MATCH, STREAM);
     "Estimated number of rows:"     GIVE(REST_OF_LINE, ROWS);
     "Actual number of rows:"        GIVE(REST_OF_LINE, ACTUAL_ROWS);
+    "+Q" {
+        if (exfmt_awaits_columns(yyextra))
+            GIVE(LINE_FROM_MATCH, COLUMNS);
+        PASS_LINE();
+    }
 }
 
 <OBJECTS>{

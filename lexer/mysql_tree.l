@@ -23,11 +23,15 @@ static inline double take_figure(plangate_text *text)
     return figure;
 }
 
-/* Of "1.5..2", the second. */
-static inline double take_range(plangate_text *text)
+/* "2" or "1.5..2". */
+static inline void take_range(plangate_text *text, struct tree_figures *figures)
 {
-    double figure = take_figure(text);
-    return text_take_nocase(text, "..") ? take_figure(text) : figure;
+    figures->cost = take_figure(text);
+    figures->first_row_cost = 0;
+    if (text_take_nocase(text, "..")) {
+        figures->first_row_cost = figures->cost;
+        figures->cost = take_figure(text);
+    }
 }
 
 ALWAYS_INLINE double take_labelled(plangate_text *text, const char *label)
@@ -75,19 +79,19 @@ ALWAYS_INLINE double take_labelled(plangate_text *text, const char *label)
 <FIGURES>{
     "(cost=" {
         plangate_text rest = AFTER_MATCH;
-        yylval->cost = take_range(&rest);
+        take_range(&rest, yylval);
         yylval->rows = take_labelled(&rest, "rows=");
         GIVE_FIGURES(rest, yylval->cost + yylval->rows, ESTIMATE);
     }
     "(rows=" {
         plangate_text rest = AFTER_MATCH;
-        yylval->cost = NAN;
+        *yylval = (struct tree_figures){.cost = NAN};
         yylval->rows = take_figure(&rest);
         GIVE_FIGURES(rest, yylval->rows, ESTIMATE);
     }
     "(actual time=" {
         plangate_text rest = AFTER_MATCH;
-        yylval->cost = take_range(&rest);
+        take_range(&rest, yylval);
         yylval->rows = take_labelled(&rest, "rows=");
         yylval->loops = take_labelled(&rest, "loops=");
         GIVE_FIGURES(rest, yylval->cost + yylval->rows + yylval->loops, ACTUALS);

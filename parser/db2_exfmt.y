@@ -33,6 +33,7 @@ int yylex(YYSTYPE *value, void *scanner);
     DETAILS "Plan Details" OPERATOR "operator" COST "Cumulative Total Cost" MEASURE "cost line"
     ARGUMENT "argument" PREDICATE "predicate" FILTER_FACTOR "Filter Factor"
     STREAM "stream" ROWS "Estimated number of rows" ACTUAL_ROWS "Actual number of rows"
+    COLUMNS "Column Names"
 %token <field> FIELD "object"
 
 %%
@@ -101,6 +102,7 @@ stream
     : STREAM { TRY(exfmt_stream(reader, $STREAM)); }
     | stream ROWS { TRY(exfmt_stream_rows(reader, $ROWS, false)); }
     | stream ACTUAL_ROWS { TRY(exfmt_stream_rows(reader, $ACTUAL_ROWS, true)); }
+    | stream COLUMNS { exfmt_columns(reader, $COLUMNS); }
     ;
 
 objects

@@ -28,6 +28,6 @@ plan
     : OPERATOR { TRY(tree_operator(reader)); }
     | plan OPERATOR { TRY(tree_operator(reader)); }
     | plan HEADING { TRY(tree_heading(reader)); }
-    | plan ESTIMATE { tree_estimate(reader, $ESTIMATE.cost, $ESTIMATE.rows); }
+    | plan ESTIMATE { tree_estimate(reader, &$ESTIMATE); }
     | plan ACTUALS { mysql_set_actuals(reader->node, $ACTUALS.rows, $ACTUALS.cost, $ACTUALS.loops); }
     ;

@@ -2,6 +2,8 @@
 #include "base/number.h"
 #include "engines/db2/exfmt.h"
 
+#define FURTHER_TABLES (UINT64_C(1) << 63)
+
 static struct exfmt_facts *facts_of(const struct exfmt_reader *reader)
 {
     return reader->node->facts;
@@ -153,21 +155,43 @@ bool exfmt_filter_factor(struct exfmt_reader *reader, plangate_text figure)
     return true;
 }
 
-/* Tables are called Q1, Q2 and so on. An operator that reads one and names two is correlated. */
-static bool names_two_tables(plangate_text predicate)
+/* Tables are called Q1, Q2 and so on. Returns a bit for each that qualifies a column. Those past
+ * the last bit share it, and `has_several` says whether there are two. */
+static uint64_t tables_in(plangate_text sql, bool *has_several)
 {
-    uint32_t first = PLANGATE_NONE;
-    for (size_t i = 0; i < predicate.size; i++) {
-        plangate_text rest = text_after(predicate, i + 1);
+    uint64_t tables = 0;
+    uint32_t latest = PLANGATE_NONE;
+    for (struct sql_lexer lexer = {.dialect = &db2_engine.sql}; sql.size;) {
+        plangate_text rest = sql;
         uint32_t number;
-        if (to_lower(predicate.data[i]) != 'q' || (i && is_name_char(predicate.data[i - 1])) ||
-            !count_take(&rest, &number) || !text_starts_nocase(rest, "."))
+        sql_take(&lexer, &sql);
+        if (!text_take_nocase(&rest, "Q") || !count_take(&rest, &number) ||
+            !text_starts_nocase(rest, "."))
             continue;
-        if (first != PLANGATE_NONE && number != first)
-            return true;
-        first = number;
+        *has_several |= latest != PLANGATE_NONE && latest != number;
+        latest = number;
+        tables |= number < 63 ? UINT64_C(1) << number : FURTHER_TABLES;
     }
-    return false;
+    return tables;
+}
+
+/* A predicate on two tables uses an outer row, unless the operator's inputs bring them both. */
+static void note_tables(struct exfmt_reader *reader)
+{
+    bool has_several = false;
+    uint64_t tables = tables_in(reader->value, &has_several);
+    facts_of(reader)->outer_tables |= has_several ? tables : 0;
+}
+
+bool exfmt_awaits_columns(const struct exfmt_reader *reader)
+{
+    return reader->streams.count && reader->streams.items[reader->streams.count - 1].is_input &&
+           facts_of(reader)->outer_tables;
+}
+
+void exfmt_columns(struct exfmt_reader *reader, plangate_text columns)
+{
+    facts_of(reader)->outer_tables &= ~tables_in(columns, &(bool){false}) | FURTHER_TABLES;
 }
 
 bool exfmt_end_predicate(struct exfmt_reader *reader)
@@ -177,7 +201,7 @@ bool exfmt_end_predicate(struct exfmt_reader *reader)
         op->traits |= PLANGATE_HAS_CONDITION;
         op->condition = op->condition.size ? op->condition : reader->value;
     } else {
-        op->traits |= names_two_tables(reader->value) ? PLANGATE_CORRELATED : 0;
+        note_tables(reader);
     }
     if (is_key_predicate(reader))
         op->access = PLANGATE_ACCESS_RANGE;

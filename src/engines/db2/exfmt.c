@@ -1,5 +1,6 @@
 /* What a db2exfmt report says of the statement as a whole: its SQL, diagnostics and objects. */
 #include "engines/db2/exfmt.h"
+#include "engines/binds.h"
 
 const char *exfmt_take_sql(struct exfmt_reader *reader, const char *start, plangate_text *sql)
 {
@@ -114,7 +115,8 @@ static bool interpret(struct builder *builder)
             node->op.memory_quota_kb = db2_report_sort_heap_kb(builder->piece);
         }
         /* :H0 in remote SQL is a value from this side. */
-        if (node->remote && text_contains_nocase(node->remote->statement, ":H"))
+        if (facts->outer_tables ||
+            (node->remote && has_numbered_bind(&db2_engine.sql, node->remote->statement, ":H")))
             node->op.traits |= PLANGATE_CORRELATED;
     }
     db2_join_fetches(plan);

@@ -38,6 +38,7 @@ struct exfmt_facts {
     double sort_rows;
     double sort_width;
     bool skips_partitions;
+    uint64_t outer_tables; /* A bit for each that its predicates use, and no input brings. */
 };
 
 struct exfmt_reader {
@@ -83,6 +84,10 @@ bool exfmt_end_argument(struct exfmt_reader *reader);
 void exfmt_begin_predicate(struct exfmt_reader *reader, plangate_text heading);
 bool exfmt_filter_factor(struct exfmt_reader *reader, plangate_text figure);
 bool exfmt_end_predicate(struct exfmt_reader *reader);
+
+/* Whether the columns of the latest stream matter. */
+bool exfmt_awaits_columns(const struct exfmt_reader *reader);
+void exfmt_columns(struct exfmt_reader *reader, plangate_text columns);
 
 /* streams.c */
 bool exfmt_stream(struct exfmt_reader *reader, plangate_text line);

@@ -93,6 +93,15 @@ static void note_missing_statistics(plangate_plan *plan)
         plan->missing_statistics = estimate_of(1, PLANGATE_APPROXIMATE);
 }
 
+/* A cut can leave a fraction without its suffix, or a bracket open. */
+static bool is_cut_count(plangate_text value)
+{
+    plangate_text rest = text_skip(value, "0123456789");
+    if (text_starts_nocase(rest, ".") && !text_skip(rest, ".0123456789").size)
+        return true;
+    return text_span_any(rest, "(") < rest.size && !text_ends_nocase(rest, ")");
+}
+
 static void read_pair(struct impala_reader *reader, plangate_text key, plangate_text value)
 {
     plangate_plan *plan = reader->builder->plan;
@@ -128,6 +137,9 @@ static bool read_pairs(struct impala_reader *reader, plangate_text rest, size_t 
         plangate_text value = gap ? text_between(rest.data, gap) : rest;
         rest = text_after(rest, value.size + 1);
         key_size = gap ? next - value.size - 1 : 0;
+        if (!rest.size && text_is_nocase(key, "cardinality") && is_cut_count(value))
+            return build_fail(reader->builder, scan_place(&reader->scan, value),
+                              "incomplete plan: this cardinality does not end" DUMP_AGAIN);
         read_pair(reader, key, value);
         if (!build_token(reader->builder, reader->node,
                          (plangate_token){key, value, PLANGATE_TOKEN_NUMBER}))

@@ -75,7 +75,8 @@ static struct node *add_message(struct builder *builder, struct socket socket,
                    text_starts_nocase(message, "No matching min/max");
     bool is_empty =
         text_starts_nocase(message, "Impossible") || text_starts_nocase(message, "No ") ||
-        text_starts_nocase(message, "Zero limit") || text_ends_nocase(message, "row not found");
+        text_starts_nocase(message, "Zero limit") || text_ends_nocase(message, "query is empty") ||
+        text_ends_nocase(message, "row not found");
     plangate_text name = has_row    ? TEXT("rows fetched before execution")
                          : is_empty ? TEXT("zero rows")
                                     : TEXT("unplanned block");
@@ -192,7 +193,7 @@ static bool add_join(struct builder *builder, struct socket *socket, struct acce
 }
 
 /* Each table's rows are for one row of those before it, and its cost includes theirs. */
-static void set_estimates(const struct access *accesses, uint32_t count)
+static void set_estimates(plangate_plan *plan, const struct access *accesses, uint32_t count)
 {
     double rows = 1;
     double cost = 0;
@@ -201,10 +202,12 @@ static void set_estimates(const struct access *accesses, uint32_t count)
         access->scan->op.cost = access->top->op.cost = (access->cost - cost) / loops;
         cost = isnan(access->cost) ? cost : access->cost;
         double matches = access->top->op.rows;
-        /* MariaDB does not say how many rows match in a hash join, so one is assumed. */
-        if (text_starts_nocase(access->type, "hash_") ||
-            (access->flags & (ACCESS_SEMI | ACCESS_ANTI)))
+        if (access->flags & (ACCESS_SEMI | ACCESS_ANTI))
             matches = fmin(1, matches);
+        if (text_starts_nocase(access->type, "hash_") && matches > 1) {
+            matches = NAN;
+            plan->remedy = "MariaDB prints no rows for a hash join; give the join an index";
+        }
         rows *= matches;
         if (access->join) {
             access->join->op.rows = rows;
@@ -254,7 +257,7 @@ struct node *mysql_add_accesses(struct builder *builder, struct socket socket,
         socket.role = PLANGATE_ROLE_INPUT;
         has_run |= !isnan(access->actual_rows);
     }
-    set_estimates(accesses, count);
+    set_estimates(builder->plan, accesses, count);
     if (has_run)
         set_actuals(accesses, count);
     return count > 1 ? accesses[count - 1].join : accesses[0].top;

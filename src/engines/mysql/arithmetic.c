@@ -1,6 +1,7 @@
 /* Checks that the tree is whole, and fills in what the server leaves out or overcounts. */
 #include "engines/inputs.h"
 #include "engines/mysql/reader.h"
+#include "engines/phrases.h"
 
 void mysql_set_actuals(struct node *node, double rows, double last_row_ms, double loops)
 {
@@ -12,7 +13,11 @@ void mysql_set_actuals(struct node *node, double rows, double last_row_ms, doubl
 /* What the operators below it have made is no table, although it has a name like one. */
 static void note_temporary_table(struct node *scan)
 {
+    const double assumed_rows = 10; /* By the server, for a key of an index that it makes itself. */
     plangate_operator *op = &scan->op;
+    bool is_unique =
+        op->access == PLANGATE_ACCESS_UNIQUE || text_is_nocase(op->index, "<auto_distinct_key>");
+    mysql_facts_of(scan)->rows_for_key = is_unique ? 1 : assumed_rows;
     op->kind = PLANGATE_KIND_MATERIALIZE;
     op->access = PLANGATE_ACCESS_UNKNOWN;
     op->traits &= ~(uint32_t)PLANGATE_VIA_INDEX;
@@ -29,13 +34,18 @@ static bool uses_other_tables(const struct node *node, plangate_text table)
     return uses;
 }
 
+static const struct node *below_filters(const plangate_plan *plan, const struct node *node)
+{
+    while (mysql_is_filter(node))
+        node = first_input(plan, node);
+    return node;
+}
+
 /* A nested loop's condition is in the lookup or the filters of its inner side. Only a plain scan
  * can be shown to have none. */
 static bool depends_on_outer(const plangate_plan *plan, const struct node *inner)
 {
-    const struct node *scan = inner;
-    while (mysql_is_filter(scan))
-        scan = first_input(plan, scan);
+    const struct node *scan = below_filters(plan, inner);
     const struct node *source = first_input(plan, scan);
     plangate_text table = source ? scan->op.alias : scan->op.table;
     if (!table.size || (source && !source->is_kept))
@@ -56,7 +66,7 @@ static void note_condition(const plangate_plan *plan, struct node *join)
         join->op.traits |= PLANGATE_HAS_CONDITION;
 }
 
-/* The most that the inputs allow. */
+/* The most that the inputs allow. That is no estimate for a hash join on a condition. */
 static double implied_rows(const plangate_plan *plan, const struct node *node)
 {
     const struct mysql_facts *facts = mysql_facts_of(node);
@@ -69,19 +79,27 @@ static double implied_rows(const plangate_plan *plan, const struct node *node)
         double inner = second_input(plan, node)->op.rows;
         if (node->op.join_type >= PLANGATE_JOIN_SEMI)
             return input->op.rows;
-        return node->op.join_method == PLANGATE_JOIN_HASH && !facts->is_unconditional
-                   ? fmax(input->op.rows, inner)
-                   : input->op.rows * inner;
+        bool matches_keys = node->op.join_method == PLANGATE_JOIN_HASH && !facts->is_unconditional;
+        return matches_keys && input->op.rows > 1 && inner > 1 ? NAN : input->op.rows * inner;
     }
-    double rows = input_rows(plan, node, facts->limit);
-    if (node->op.kind == PLANGATE_KIND_MATERIALIZE && node->op.alias.size &&
-        plangate_operator_token(&node->op, "key"))
-        return fmin(rows, 1);
-    return rows;
+    bool is_lookup = node->op.kind == PLANGATE_KIND_MATERIALIZE && node->op.alias.size &&
+                     plangate_operator_token(&node->op, "key");
+    return is_lookup ? fmin(input->op.rows, facts->rows_for_key)
+                     : input_rows(plan, node, facts->limit);
 }
 
-/* A semijoin or an antijoin may print the product of its inputs, and those above it build on that.
- * Returns whether it has changed the figure. */
+/* The server may count all the rows of a temporary table for each lookup in it. */
+static bool overcounts_lookups(const plangate_plan *plan, const struct node *join)
+{
+    const double beyond_rounding = 2;
+    const struct node *inner = second_input(plan, join);
+    return join->op.join_method == PLANGATE_JOIN_NESTED && inner->op.rows >= 1 &&
+           join->op.rows > beyond_rounding * first_input(plan, join)->op.rows * inner->op.rows &&
+           mysql_facts_of(below_filters(plan, inner))->rows_for_key > 0;
+}
+
+/* Such a join, a semijoin or an antijoin may print the product of its inputs, and those above it
+ * build on that. Returns whether it has changed the figure. */
 static bool correct_rows(const plangate_plan *plan, struct node *node)
 {
     plangate_operator *op = &node->op;
@@ -92,10 +110,11 @@ static bool correct_rows(const plangate_plan *plan, struct node *node)
     bool is_join = op->kind == PLANGATE_KIND_JOIN;
     if (is_join)
         overcount *= mysql_facts_of(second_input(plan, node))->overcount;
-    bool is_semijoin = is_join && op->join_type >= PLANGATE_JOIN_SEMI;
-    if (overcount == 1 && !is_semijoin)
+    bool is_capped =
+        is_join && (op->join_type >= PLANGATE_JOIN_SEMI || overcounts_lookups(plan, node));
+    if (overcount == 1 && !is_capped)
         return false;
-    bool only_shrinks = is_semijoin || op->kind == PLANGATE_KIND_LIMIT ||
+    bool only_shrinks = is_capped || op->kind == PLANGATE_KIND_LIMIT ||
                         op->kind == PLANGATE_KIND_AGGREGATE || op->kind == PLANGATE_KIND_UNION ||
                         op->kind == PLANGATE_KIND_MATERIALIZE;
     double rows = only_shrinks ? implied_rows(plan, node) : op->rows / overcount;
@@ -156,10 +175,9 @@ static void tie_to_scan(struct node *scan, const struct node *filter)
     scan->op.traits |= PLANGATE_FILTERED;
 }
 
-static bool interpret_operator(struct builder *builder, struct node *node)
+static bool check_operator(struct builder *builder, struct node *node)
 {
-    plangate_plan *plan = builder->plan;
-    plangate_operator *op = &node->op;
+    const plangate_operator *op = &node->op;
     const struct mysql_facts *facts = mysql_facts_of(node);
     bool is_temporary = op->kind == PLANGATE_KIND_SCAN && text_starts_nocase(op->table, "<");
     uint32_t min_inputs = is_temporary && isnan(op->rows) ? 1 : facts->min_inputs;
@@ -167,6 +185,12 @@ static bool interpret_operator(struct builder *builder, struct node *node)
         return false;
     if (is_temporary || (op->kind == PLANGATE_KIND_SCAN && facts->inputs))
         note_temporary_table(node);
+    return true;
+}
+
+static void interpret_operator(plangate_plan *plan, struct node *node)
+{
+    plangate_operator *op = &node->op;
     if (op->kind == PLANGATE_KIND_SCAN) /* Its rows come before its filter. */
         node->reads =
             estimate_of(op->access == PLANGATE_ACCESS_UNIQUE ? 1 : op->rows,
@@ -179,7 +203,26 @@ static bool interpret_operator(struct builder *builder, struct node *node)
     if (mysql_is_filter(node))
         tie_to_scan(first_input(plan, node), node);
     derive_subqueries(plan, node);
-    return true;
+}
+
+/* The rows of the one that has the plan of this common table expression. */
+static double rows_printed_elsewhere(plangate_plan *plan, const struct node *reader)
+{
+    const uint32_t most_searched = 1000;
+    const uint32_t count = plan->summary.operator_count;
+    plangate_text name = reader->op.token_count ? reader->op.tokens[0].value : NO_TEXT;
+    name = take_before(&name, " (query plan");
+    for (uint32_t i = 0; i < count && count <= most_searched; i++) {
+        const struct node *source = plan->nodes[i];
+        if (!source->is_kept || !first_input(plan, source) || !source->op.token_count ||
+            !text_equal(source->op.tokens[0].value, name))
+            continue;
+        for (uint32_t below = source->op.end; below-- > i;)
+            if (isnan(plan->nodes[below]->op.rows))
+                plan->nodes[below]->op.rows = implied_rows(plan, plan->nodes[below]);
+        return source->op.rows;
+    }
+    return NAN;
 }
 
 /* A second reader of a common table expression may print no figures for it. Early releases
@@ -192,7 +235,9 @@ static void fill_from_above(plangate_plan *plan)
         if (!isnan(node->op.rows) || is_subplan(node))
             continue;
         if (node->is_kept && !mysql_facts_of(node)->inputs) {
-            node->op.rows = fmax(1, parent->op.rows);
+            node->op.rows = isnan(parent->op.rows) ? rows_printed_elsewhere(plan, node)
+                                                   : fmax(1, parent->op.rows);
+            plan->row_quality = isnan(parent->op.rows) ? PLANGATE_APPROXIMATE : plan->row_quality;
         } else if ((parent->op.kind == PLANGATE_KIND_SORT || mysql_is_filter(parent)) &&
                    (mysql_is_filter(node) || node->op.kind == PLANGATE_KIND_SCAN)) {
             node->op.rows = parent->op.rows;
@@ -205,10 +250,12 @@ static void fill_from_above(plangate_plan *plan)
 bool mysql_interpret(struct builder *builder)
 {
     plangate_plan *plan = builder->plan;
+    for (uint32_t i = plan->summary.operator_count; i-- > 0;)
+        if (!check_operator(builder, plan->nodes[i]))
+            return false;
     fill_from_above(plan);
     for (uint32_t i = plan->summary.operator_count; i-- > 0;)
-        if (!interpret_operator(builder, plan->nodes[i]))
-            return false;
+        interpret_operator(plan, plan->nodes[i]);
     mysql_resolve_aliases(plan);
     return true;
 }

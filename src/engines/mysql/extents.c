@@ -1,4 +1,5 @@
 /* Where MySQL's plans start and end. */
+#include "base/number.h"
 #include "base/pattern.h"
 #include "engines/json_extent.h"
 #include "engines/mysql/reader.h"
@@ -14,7 +15,7 @@ static void add_plan(plangate_finder *finder, const struct layout *layout)
 {
     struct origin origin;
     entries_claim(finder, NO_TEXT, &origin);
-    origin.is_closed = finder->unwrap.again || finder->line.is_decoded;
+    origin.is_closed = finder->unwrap.again || finder->line.ends_record;
     finder_add_kept(finder, layout, &origin);
 }
 
@@ -97,6 +98,18 @@ static void take_tree(plangate_finder *finder)
         add_plan(finder, &mysql_tree);
 }
 
+/* The client's "2 rows in set" shows whether any are missing. */
+static void add_table(plangate_finder *finder, uint32_t rows)
+{
+    plangate_text trailer = finder->unwrap.again ? finder->line.text : NO_TEXT;
+    uint32_t count;
+    if (count_take(&trailer, &count) && count > rows && text_starts_nocase(trailer, " rows in set"))
+        entries_refuse(finder, finder->plan.first_line,
+                       "incomplete plan: it has fewer rows than the client has counted" DUMP_AGAIN);
+    else
+        add_plan(finder, &mysql_table);
+}
+
 static void keep_trimmed(plangate_finder *finder)
 {
     finder_start_line(finder);
@@ -139,7 +152,7 @@ static void take_rows(plangate_finder *finder)
     if (is_boxed)
         entries_refuse(finder, finder->plan.first_line, OPEN_BOX);
     else
-        add_plan(finder, &mysql_table);
+        add_table(finder, numbered_count(&finder->plan) - 1);
 }
 
 static bool starts_later_record(plangate_text line)
@@ -151,6 +164,7 @@ static bool starts_later_record(plangate_text line)
 /* Other results have an id too, so only the second field shows that this is a plan. */
 static void take_records(plangate_finder *finder)
 {
+    uint32_t rows = 1;
     keep_trimmed(finder);
     for (bool is_in_record = true; finder_next_line(finder);) {
         plangate_text line = finder->line.text;
@@ -160,11 +174,12 @@ static void take_records(plangate_finder *finder)
             finder_unread(finder);
             break;
         }
+        rows += !is_field;
         is_in_record = !text_starts_nocase(line, "Extra:");
         keep_trimmed(finder);
     }
     if (numbered_count(&finder->plan) > 1)
-        add_plan(finder, &mysql_table);
+        add_table(finder, rows);
     else
         finder_drop_kept(finder);
 }

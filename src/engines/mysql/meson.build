@@ -2,6 +2,7 @@ library_sources += files(
   'accesses.c',
   'arithmetic.c',
   'client.c',
+  'cuts.c',
   'engine.c',
   'extents.c',
   'indexes.c',

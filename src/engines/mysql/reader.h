@@ -43,8 +43,9 @@ struct mysql_facts {
     uint32_t inputs;
     double limit; /* These two are a row limit's; NAN and 0 for other operators. */
     double offset;
-    double overcount;       /* How many times too many rows the server has printed for it. */
-    bool returns_one_row;   /* As an aggregate without groups does. */
+    double rows_for_key;  /* What a lookup in a temporary table finds, where that is not printed. */
+    double overcount;     /* How many times too many rows the server has printed for it. */
+    bool returns_one_row; /* As an aggregate without groups does. */
     bool is_unconditional;  /* A join that prints no condition, unless its sides do. */
     bool uses_other_tables; /* A scan or a filter is known to, without an expression to show it. */
 };
@@ -102,6 +103,10 @@ struct mysql_statement {
 };
 
 struct mysql_statement mysql_read_statement(plangate_text sql);
+
+/* cuts.c: these fail where the input ends with the plan, and the statement has more parts. */
+bool mysql_check_table_end(struct builder *builder, uint32_t rows);
+bool mysql_check_tree_end(struct builder *builder);
 
 /* extents.c */
 struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line);

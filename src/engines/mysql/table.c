@@ -203,6 +203,15 @@ bool table_end_record(struct table_reader *reader)
     return is_added;
 }
 
+/* A row without a table, such as "Impossible WHERE", stands for any number of them. */
+static bool check_end(const struct table_reader *reader)
+{
+    for (uint32_t i = 0; i < reader->accesses.count; i++)
+        if (!reader->accesses.items[i].table.size)
+            return true;
+    return mysql_check_table_end(reader->builder, reader->accesses.count);
+}
+
 static bool parse(struct builder *builder)
 {
     struct table_reader reader;
@@ -213,7 +222,7 @@ static bool parse(struct builder *builder)
     reader.has_left_bar = text_starts_nocase(heading, "|");
     reader.is_padded = text_starts_nocase(heading, "| ");
     reader.separator = heading.data[text_span_any(heading, "|\t,:")];
-    return mysql_table_run(&reader) && table_add_blocks(&reader);
+    return mysql_table_run(&reader) && check_end(&reader) && table_add_blocks(&reader);
 }
 
 const struct layout mysql_table = {

@@ -77,12 +77,23 @@ bool tree_operator(struct tree_reader *reader)
            mysql_add_token(builder, reader->node, TEXT("heading"), heading, PLANGATE_TOKEN_TEXT);
 }
 
+/* A derived table goes by its alias. It has the server's own index, or else most of the cost of its
+ * scan comes before the first row. */
+static bool reads_temporary_table(const struct tree_reader *reader)
+{
+    const double few_rows = 10;
+    const plangate_operator *scan = &reader->node->op;
+    return text_starts_nocase(scan->table, "<") || text_starts_nocase(scan->index, "<auto_") ||
+           (text_is_nocase(scan->name, "table scan") && scan->rows > few_rows &&
+            reader->first_row_cost > scan->cost / 2);
+}
+
 /* A plan that is cut inside its last line has lost figures that the other lines have. */
 static bool check_last_line(struct tree_reader *reader)
 {
     struct builder *builder = reader->builder;
     const plangate_operator *last = &reader->node->op;
-    if (last->kind == PLANGATE_KIND_SCAN && text_starts_nocase(last->table, "<"))
+    if (last->kind == PLANGATE_KIND_SCAN && reads_temporary_table(reader))
         return build_fail_at(builder, reader->node,
                              "incomplete plan: nothing fills this temporary table" DUMP_AGAIN);
     if (builder->piece->origin.is_closed && last->kind != PLANGATE_KIND_UNKNOWN)
@@ -134,7 +145,7 @@ static bool parse(struct builder *builder)
         if (node->op.id >= reader.latest_subquery && !check_subqueries(builder, node))
             return false;
     }
-    return check_last_line(&reader);
+    return check_last_line(&reader) && mysql_check_tree_end(builder);
 }
 
 static bool has_run(plangate_text plan)

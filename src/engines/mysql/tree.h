@@ -8,7 +8,8 @@
 
 /* Those in one bracket. */
 struct tree_figures {
-    double cost; /* Among actual figures, the milliseconds to the last row. */
+    double first_row_cost; /* 0 if it is not printed. */
+    double cost;           /* Among actual figures, the milliseconds to the last row. */
     double rows;
     double loops;
 };
@@ -21,6 +22,7 @@ struct tree_reader {
 
     struct outline outline;
     struct node *node;        /* The latest. */
+    double first_row_cost;    /* Of the latest estimate. */
     uint32_t latest_subquery; /* The id of its top operator; 0 if there is none. */
     size_t step;              /* The columns to a level; 0 until they are known. */
     size_t above_indent;      /* Of the line before. */
@@ -36,12 +38,13 @@ bool mysql_tree_run(struct tree_reader *reader);
 bool tree_heading(struct tree_reader *reader);
 bool tree_operator(struct tree_reader *reader);
 
-static inline void tree_estimate(struct tree_reader *reader, double cost, double rows)
+static inline void tree_estimate(struct tree_reader *reader, const struct tree_figures *figures)
 {
     const double first_rounded = 1e6; /* From there on, only three digits are printed. */
-    reader->node->op.cost = cost;
-    reader->node->op.rows = rows;
-    if (rows >= first_rounded)
+    reader->first_row_cost = figures->first_row_cost;
+    reader->node->op.cost = figures->cost;
+    reader->node->op.rows = figures->rows;
+    if (figures->rows >= first_rounded)
         reader->builder->plan->row_quality = PLANGATE_APPROXIMATE;
 }
 

@@ -1,6 +1,7 @@
 /* What the rows read, how often they run, and the figures that the table leaves blank. */
 #include "base/number.h"
 #include "engines/aliases.h"
+#include "engines/binds.h"
 #include "engines/inputs.h"
 #include "engines/oracle/reader.h"
 #include "engines/phrases.h"
@@ -28,8 +29,7 @@ static void read_predicates(struct node *node, bool has_section)
         const plangate_token *token = &op->tokens[i];
         if (token->type != PLANGATE_TOKEN_EXPRESSION)
             continue;
-        facts->uses_outer_value |=
-            text_has(token->value, ':') && text_contains_nocase(token->value, ":B");
+        facts->uses_outer_value |= has_numbered_bind(&oracle_engine.sql, token->value, ":B");
         if (op->kind == PLANGATE_KIND_JOIN && !op->condition.size)
             op->condition = token->value;
         else if (op->kind == PLANGATE_KIND_LIMIT)
@@ -110,18 +110,33 @@ static void merge_stacked_loops(const plangate_plan *plan, struct node *upper)
         upper->op.rows = lower->op.rows;
 }
 
+/* The most that the inputs allow. Where they set no bound, and the optimizer's figure shows nowhere
+ * above, the rows are unknown. */
 static double implied_rows(const plangate_plan *plan, const struct node *node)
 {
+    const plangate_operator *op = &node->op;
     const struct oracle_facts *facts = oracle_facts_of(node);
     const struct node *input = first_input(plan, node);
-    if (facts->returns_one_row ||
-        (!input && node->op.kind != PLANGATE_KIND_SCAN && !(node->op.traits & PLANGATE_HIDES_WORK)))
+    bool is_join = op->kind == PLANGATE_KIND_JOIN;
+    if (facts->returns_one_row)
         return 1;
-    if (!input)
-        return NAN;
-    if (is_nested_loop(node))
+    if (is_nested_loop(node) || (op->traits & PLANGATE_PRODUCT))
         return input->op.rows * second_input(plan, node)->op.rows;
+    if ((facts->makes_rows || (is_join && op->join_type < PLANGATE_JOIN_SEMI)) &&
+        !facts->has_estimate_above)
+        return NAN;
+    if (!input)
+        return op->kind == PLANGATE_KIND_SCAN || (op->traits & PLANGATE_HIDES_WORK) ? NAN : 1;
     return input_rows(plan, node, facts->limit);
+}
+
+static void note_estimate_above(const plangate_plan *plan, const struct node *node)
+{
+    const struct node *parent = plan->nodes[node->op.parent];
+    const struct oracle_facts *above = oracle_facts_of(parent);
+    oracle_facts_of(node)->has_estimate_above =
+        !above->returns_one_row && !is_subplan(node) &&
+        (above->has_estimate_above || !isnan(parent->op.rows));
 }
 
 /* The index scans below a bitmap operator have no figure of their own. */
@@ -174,13 +189,13 @@ static void derive_children(const struct oracle_reader *reader, struct node *nod
     }
 }
 
-/* Only an inner side of whole tables, in a plan that lists its predicates, shows a product. */
-static void read_join(const struct oracle_reader *reader, struct node *join)
+/* Only an inner side of whole tables, in a plan that stars or lists its predicates, shows a
+ * product. */
+static void read_join(const plangate_plan *plan, struct node *join, bool shows_predicates)
 {
-    const plangate_plan *plan = reader->builder->plan;
     const struct node *inner = plan_child(plan, join->position, PLANGATE_ROLE_INNER);
     if (!(join->op.traits & PLANGATE_PRODUCT) &&
-        (!is_nested_loop(join) || !reader->has_predicates || oracle_facts_of(join)->is_starred ||
+        (!is_nested_loop(join) || !shows_predicates || oracle_facts_of(join)->is_starred ||
          oracle_facts_of(inner)->is_restricted))
         join->op.traits |= PLANGATE_HAS_CONDITION;
     if (is_nested_loop(join))
@@ -254,6 +269,8 @@ bool oracle_interpret(struct builder *builder)
         has_rows |= !isnan(plan->nodes[i]->op.rows);
         has_stars |= oracle_facts_of(plan->nodes[i])->is_starred;
         fill_bitmaps(plan, plan->nodes[i]);
+        if (i)
+            note_estimate_above(plan, plan->nodes[i]);
     }
     /* A format without predicates has no stars either. */
     bool is_described = has_stars || !has_phrase(plan->summary.statement, "where");
@@ -265,7 +282,7 @@ bool oracle_interpret(struct builder *builder)
         op->traits |= !is_described && op->access == PLANGATE_ACCESS_FULL ? PLANGATE_FILTERED : 0;
         read_predicates(node, reader->has_predicates);
         if (op->kind == PLANGATE_KIND_JOIN)
-            read_join(reader, node);
+            read_join(plan, node, has_stars || reader->has_predicates);
         if (isnan(op->rows) && has_rows) {
             op->rows = implied_rows(plan, node);
             plan->row_quality = PLANGATE_APPROXIMATE;
@@ -280,8 +297,9 @@ bool oracle_interpret(struct builder *builder)
             return false;
         derive_children(reader, node);
     }
-    /* Its notes may have been lost with its predicates. */
-    if (has_stars && !reader->has_predicates && plan->missing_statistics.value == 0)
+    /* Its notes come last, so they may have been lost with its predicates or its trailer. */
+    bool is_cut = (has_stars && !reader->has_predicates) || !builder->piece->origin.is_closed;
+    if (is_cut && !reader->has_notes && plan->missing_statistics.value == 0)
         plan->missing_statistics = UNKNOWN_ESTIMATE;
     plan->row_quality = has_rows ? plan->row_quality : PLANGATE_UNKNOWN;
     read_whole_plan(reader);

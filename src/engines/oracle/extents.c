@@ -198,6 +198,8 @@ static void take_table(plangate_finder *finder)
     keep_sections(finder, wrapping);
     struct origin origin;
     entries_claim(finder, NO_TEXT, &origin);
+    /* A client that prompts always prints something after a plan. */
+    origin.is_closed = finder->unwrap.again || !finder->entries.session.has_prompts;
     finder_add_kept(finder, &oracle_table, &origin);
 }
 

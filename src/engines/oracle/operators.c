@@ -6,55 +6,30 @@
 struct oracle_operator {
     struct operator_row row;
     enum inputs inputs;
+    bool makes_rows;
 };
 
-#define ROW(name, ...)          \
-    {                           \
-        NAME(name), __VA_ARGS__ \
-    }
-#define OVER(name, kind)                                  \
-    {                                                     \
-        ROW(name, KIND(kind), .inputs = 1), LAST_IS_INPUT \
-    }
-#define BLOCKS(name, kind)                                                 \
-    {                                                                      \
-        ROW(name, KIND(kind), TRAIT(BLOCKING), .inputs = 1), LAST_IS_INPUT \
-    }
-#define COMBINES(name, kind)                               \
-    {                                                      \
-        ROW(name, KIND(kind), .inputs = 1), ALL_ARE_INPUTS \
-    }
-#define JOINS(name, method)                                         \
-    {                                                               \
-        ROW(name, JOIN(method, INNER), .inputs = 2), TWO_ARE_INPUTS \
-    }
-#define TABLE(name)                             \
-    {                                           \
-        ROW(name, SCAN(UNKNOWN)), NONE_IS_INPUT \
-    }
-#define INDEX(name)                                             \
-    {                                                           \
-        ROW(name, SCAN(RANGE), TRAIT(VIA_INDEX)), NONE_IS_INPUT \
-    }
-#define LEAF(name, kind)                     \
-    {                                        \
-        ROW(name, KIND(kind)), LAST_IS_INPUT \
-    }
-#define WRITES(name, kind)                                 \
-    {                                                      \
-        ROW(name, KIND(kind), .inputs = 1), FIRST_IS_INPUT \
-    }
-
 // clang-format off
+#define ROW(name, ...) .row = {NAME(name), __VA_ARGS__}
+#define OVER(name, kind) {ROW(name, KIND(kind), .inputs = 1), LAST_IS_INPUT}
+#define BLOCKS(name, kind) {ROW(name, KIND(kind), TRAIT(BLOCKING), .inputs = 1), LAST_IS_INPUT}
+#define COMBINES(name, kind) {ROW(name, KIND(kind), .inputs = 1), ALL_ARE_INPUTS}
+#define JOINS(name, method) {ROW(name, JOIN(method, INNER), .inputs = 2), TWO_ARE_INPUTS}
+#define TABLE(name) {ROW(name, SCAN(UNKNOWN)), NONE_IS_INPUT}
+#define INDEX(name) {ROW(name, SCAN(RANGE), TRAIT(VIA_INDEX)), NONE_IS_INPUT}
+#define LEAF(name, kind) {ROW(name, KIND(kind)), LAST_IS_INPUT}
+#define WRITES(name, kind) {ROW(name, KIND(kind), .inputs = 1), FIRST_IS_INPUT}
+#define MAKES_ROWS(name, ...) {ROW(name, __VA_ARGS__), LAST_IS_INPUT, .makes_rows = true}
+
 static const struct oracle_operator rows[] = {
     LEAF("alter index", ROOT),
     COMBINES("and-equal", OTHER),
     COMBINES("bitmap", OTHER),
     INDEX("bitmap index"),
     {ROW("buffer", KIND(MATERIALIZE), TRAIT(BLOCKING), .inputs = 1), LAST_IS_INPUT},
-    LEAF("collection iterator", ROUTINE),
+    MAKES_ROWS("collection iterator", KIND(ROUTINE)),
     COMBINES("concatenation", UNION),
-    {ROW("connect by", KIND(OTHER)), ALL_ARE_INPUTS},
+    {ROW("connect by", KIND(OTHER)), ALL_ARE_INPUTS, .makes_rows = true},
     OVER("count", OTHER),
     LEAF("create index", ROOT),
     LEAF("create table", ROOT),
@@ -70,7 +45,7 @@ static const struct oracle_operator rows[] = {
     OVER("first row", LIMIT),
     TABLE("fixed table"),
     OVER("for update", OTHER),
-    OVER("generate cube", OTHER),
+    MAKES_ROWS("generate cube", KIND(OTHER), .inputs = 1),
     BLOCKS("hash group", AGGREGATE),
     JOINS("hash join", HASH),
     BLOCKS("hash unique", AGGREGATE),
@@ -82,7 +57,7 @@ static const struct oracle_operator rows[] = {
     COMBINES("intersection", UNION),
     LEAF("into", OTHER),
     OVER("join filter", OTHER),
-    LEAF("jsontable", ROUTINE),
+    MAKES_ROWS("jsontable", KIND(ROUTINE)),
     OVER("key vector", OTHER),
     BLOCKS("load as", INSERT),
     LEAF("load table", INSERT),
@@ -98,7 +73,7 @@ static const struct oracle_operator rows[] = {
     OVER("partition", OTHER),
     OVER("px", OTHER),
     {ROW("px send", EXCHANGE(PARALLEL), .inputs = 1), LAST_IS_INPUT},
-    LEAF("recursive with", MATERIALIZE),
+    MAKES_ROWS("recursive with", KIND(MATERIALIZE)),
     {ROW("remote", SCAN(UNKNOWN), .opens = PLANGATE_FRAGMENT_REMOTE, TRAIT(HIDES_WORK)), NONE_IS_INPUT},
     OVER("result cache", OTHER),
     OVER("select statement", ROOT),
@@ -107,22 +82,22 @@ static const struct oracle_operator rows[] = {
     BLOCKS("sort aggregate", AGGREGATE),
     BLOCKS("sort group", AGGREGATE),
     BLOCKS("sort unique", AGGREGATE),
-    BLOCKS("sql model", OTHER),
+    MAKES_ROWS("sql model", KIND(OTHER), TRAIT(BLOCKING), .inputs = 1),
     OVER("statistics collector", OTHER),
     TABLE("table access"),
     {ROW("temp table", KIND(CONTROL), .inputs = 2), LAST_IS_INPUT},
     OVER("transpose", OTHER),
     COMBINES("union all", UNION),
     COMBINES("union-all", UNION),
-    OVER("unpivot", OTHER),
+    MAKES_ROWS("unpivot", KIND(OTHER), .inputs = 1),
     WRITES("update", UPDATE),
     LEAF("update statement", ROOT),
-    LEAF("values scan", VALUES),
+    MAKES_ROWS("values scan", KIND(VALUES)),
     BLOCKS("vector group", AGGREGATE),
     OVER("view", OTHER),
     {ROW("window", KIND(SORT), .traits = PLANGATE_BLOCKING | PLANGATE_WINDOW, .inputs = 1), LAST_IS_INPUT},
-    LEAF("xmltable", ROUTINE),
-    LEAF("xpath", ROUTINE),
+    MAKES_ROWS("xmltable", KIND(ROUTINE)),
+    MAKES_ROWS("xpath", KIND(ROUTINE)),
 };
 // clang-format on
 
@@ -208,6 +183,7 @@ bool oracle_describe(struct builder *builder, struct node *node, plangate_text o
         node_take_facts(node, &found->row);
         facts->inputs = found->inputs;
         facts->min_children = found->row.inputs;
+        facts->makes_rows = found->makes_rows;
         facts->returns_one_row = text_is_nocase(op->name, "sort aggregate");
     }
     op->name = operation;

@@ -32,6 +32,8 @@ struct oracle_facts {
     bool is_restricted;    /* The same for having a predicate, or reading less than a table. */
     bool is_serial;        /* It sends from one process. */
     bool returns_one_row;
+    bool makes_rows;         /* It may return more than its inputs do. */
+    bool has_estimate_above; /* The printed rows of an ancestor are made from its own. */
     double seconds;
     double cpu_percent;
     double limit; /* From a stop key's predicate. */
@@ -59,7 +61,8 @@ struct oracle_reader {
     struct outline outline;
     LIST_OF(struct node *) by_id; /* NULL for an inactive row of an adaptive plan. */
     bool has_predicates;          /* Their section is there. */
-    uint32_t degree;              /* Of parallelism; 0 if no note gives it. */
+    bool has_notes;
+    uint32_t degree; /* Of parallelism; 0 if no note gives it. */
 
     /* The latest entry of a section, to which further lines are joined. */
     struct node *subject;

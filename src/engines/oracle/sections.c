@@ -71,6 +71,7 @@ bool oracle_note(struct oracle_reader *reader)
         (text_starts_nocase(note, "SQL p") || text_starts_nocase(note, "outline")))
         reader->by_id.items[0]->op.traits |= PLANGATE_STEERED;
     reader->entry = NULL;
+    reader->has_notes = true;
     return build_token(reader->builder, reader->by_id.items[0],
                        (plangate_token){TEXT("note"), note, PLANGATE_TOKEN_TEXT});
 }
