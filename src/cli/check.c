@@ -178,12 +178,7 @@ static void check_plans(struct gate *gate, struct report_writer *writer)
         for_each_pair(writer, options->baseline, options->paths, options->path_count, check_pair,
                       gate);
     } else if (tests_executions(gate->policy.rules) || tests_executions(gate->old_policy.rules)) {
-        plangate_workload *workload = plangate_workload_new(options->catalog);
-        const plangate_census *census =
-            load_workload(writer, workload, options->paths, options->path_count);
-        if (census)
-            for_each_group(writer, census, SIZE_MAX, check_group, gate);
-        plangate_workload_free(workload);
+        for_each_folded(writer, options->paths, options->path_count, check_group, gate);
     } else {
         for_each_plan(&(struct plan_visitor){.writer = writer,
                                              .paths = options->paths,

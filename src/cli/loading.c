@@ -89,7 +89,7 @@ static bool write_plan(void *context, const void *bytes, size_t size, uint64_t *
     bool is_first = file->offered <= KEPT_IN_MEMORY;
     file->offered += size;
     if (is_first && file->offered > KEPT_IN_MEMORY)
-        file->stream = tmpfile();
+        file->stream = open_unnamed_file();
     *address = file->size;
     if (!file->stream ||
         pwrite(fileno(file->stream), bytes, size, (off_t)file->size) != (ssize_t)size)
@@ -154,6 +154,16 @@ void for_each_group(struct report_writer *writer, const plangate_census *census,
         plangate_plan_free(plan);
     }
     batch_free(&batch);
+}
+
+void for_each_folded(struct report_writer *writer, char *const *paths, size_t path_count,
+                     group_visitor *visit, void *context)
+{
+    plangate_workload *workload = plangate_workload_new(writer->options->catalog);
+    const plangate_census *census = load_workload(writer, workload, paths, path_count);
+    if (census)
+        for_each_group(writer, census, SIZE_MAX, visit, context);
+    plangate_workload_free(workload);
 }
 
 static void visit_pairs(struct report_writer *writer, const plangate_pairing *pairing,

@@ -32,6 +32,10 @@ typedef void group_visitor(void *context, struct report_batch *batch, const plan
 void for_each_group(struct report_writer *writer, const plangate_census *census, size_t limit,
                     group_visitor *visit, void *context);
 
+/* Folds the repeats under `paths`, and visits every group. */
+void for_each_folded(struct report_writer *writer, char *const *paths, size_t path_count,
+                     group_visitor *visit, void *context);
+
 typedef void pair_visitor(void *context, struct report_batch *batch, const plangate_pair *pair);
 
 /* Pairs the plans under `paths` with those under `baseline`. */

@@ -36,6 +36,8 @@ struct options {
     size_t path_count;
     string_list includes;
     string_list excludes;
+    bool seeks_dumps; /* The path "." stands for the captured dumps below it, but for the baseline.
+                       */
     const char *encoding;
     unsigned jobs;
     plangate_catalog *catalog; /* NULL if no option fills one. */

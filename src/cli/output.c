@@ -3,6 +3,7 @@
 #include "cli/options.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -123,6 +124,21 @@ bool output_close(struct output *output, bool keep)
     free(output->temporary);
     free(output->target);
     return !output->failed;
+}
+
+/* tmpfile ignores TMPDIR, and a container's /tmp may be small or read-only. */
+FILE *open_unnamed_file(void)
+{
+    const char *folder = getenv("TMPDIR");
+    char *path;
+    if (asprintf(&path, "%s/.plangate-XXXXXX", folder && *folder ? folder : P_tmpdir) < 0)
+        return NULL;
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    FILE *file = descriptor >= 0 && unlink(path) == 0 ? fdopen(descriptor, "w+") : NULL;
+    if (!file && descriptor >= 0)
+        close(descriptor);
+    free(path);
+    return file;
 }
 
 bool is_same_file(const char *a, const char *b)

@@ -21,6 +21,9 @@ bool output_write(struct output *output, plangate_text text);
 /* Puts the file in place if `keep` and all went well; otherwise removes it. */
 bool output_close(struct output *output, bool keep);
 
+/* A file without a name, in TMPDIR or /tmp, that is open for writing and reading; or NULL. */
+FILE *open_unnamed_file(void);
+
 /* Whether both paths lead to one regular file. */
 bool is_same_file(const char *a, const char *b);
 

@@ -129,9 +129,10 @@ static bool write_later(struct report *report, struct spool *spool, struct buffe
     if (items->failed)
         return complain("out of memory");
     if (items->size && !spool->output.stream) {
-        spool->output = (struct output){.name = "a temporary file", .stream = tmpfile()};
+        spool->output = (struct output){.name = "a temporary file", .stream = open_unnamed_file()};
         if (!spool->output.stream)
-            return complain("cannot make a temporary file");
+            return complain(
+                "cannot make a temporary file\nset TMPDIR to a folder that can be written");
     }
     return write_items(report, &spool->output, &spool->has_items, items);
 }

@@ -20,6 +20,7 @@ struct viewer {
     plangate_route route;
     LIST_OF(char *) paths;
     LIST_OF(struct place) places;
+    bool seeks_dumps; /* As in struct options. */
     struct arena arena;
 };
 
@@ -84,7 +85,10 @@ static void show_plan(void *context, void *notes, struct report_batch *batch,
 {
     (void)notes;
     batch->totals.plans--; /* Only those that are chosen count. */
-    show_entry(context, batch, (struct entry){.file = item->file, .plan = item->plan}, NULL);
+    const struct viewer *viewer = context;
+    const char *dump = viewer->seeks_dumps && *item->relative ? item->relative : NULL;
+    show_entry(viewer, batch, (struct entry){.file = item->file, .plan = item->plan, .dump = dump},
+               NULL);
 }
 
 static void show_group(void *context, struct report_batch *batch, const plangate_group *group,
@@ -108,12 +112,7 @@ static void show_plans(struct viewer *viewer, struct report_writer *writer)
         for_each_pair(writer, options->baseline, viewer->paths.items, viewer->paths.count,
                       show_pair, viewer);
     } else if (viewer->rules && counts_executions(plangate_rules_script(viewer->rules))) {
-        plangate_workload *workload = plangate_workload_new(options->catalog);
-        const plangate_census *census =
-            load_workload(writer, workload, viewer->paths.items, viewer->paths.count);
-        if (census)
-            for_each_group(writer, census, SIZE_MAX, show_group, viewer);
-        plangate_workload_free(workload);
+        for_each_folded(writer, viewer->paths.items, viewer->paths.count, show_group, viewer);
     } else {
         for_each_plan(&(struct plan_visitor){.writer = writer,
                                              .paths = viewer->paths.items,
@@ -149,15 +148,22 @@ static bool add_operand(struct viewer *viewer, char *operand)
     return place;
 }
 
-/* The files of places are read only if no other path is given, as a dump's place is in its SQL. */
+/* Without another path, the files of places are read. A dump's place is in its SQL file, which does
+ * not lead to the dump. */
 static bool sort_operands(struct viewer *viewer)
 {
+    static char current_folder[] = ".";
     bool is_sorted = true;
     for (size_t i = 0; i < viewer->options->path_count && is_sorted; i++)
         is_sorted = add_operand(viewer, viewer->options->paths[i]);
     bool has_paths = viewer->paths.count;
-    for (uint32_t i = 0; !has_paths && i < viewer->places.count && is_sorted; i++)
-        is_sorted = add_path(viewer, viewer->places.items[i].file);
+    for (uint32_t i = 0; !has_paths && i < viewer->places.count && is_sorted; i++) {
+        char *file = viewer->places.items[i].file;
+        viewer->seeks_dumps |= text_ends_nocase(text_of_string(file), ".sql");
+        is_sorted = add_path(viewer, file);
+    }
+    if (is_sorted && viewer->seeks_dumps)
+        is_sorted = add_path(viewer, current_folder);
     return is_sorted || complain("out of memory");
 }
 
@@ -169,7 +175,7 @@ static void complain_of_choice(const struct viewer *viewer)
         return;
     }
     struct place place = viewer->places.items[0];
-    complain("no plan is at %s:%u\nif that is the SQL of a captured dump, also name the dumps: "
+    complain("no plan is at %s:%u\nif it was captured to another folder, also name the dumps: "
              "plangate show DUMPS %s:%u",
              place.file, place.line, place.file, place.line);
 }
@@ -180,6 +186,7 @@ static enum exit_status show_with(struct viewer *viewer)
     struct options options = *viewer->options;
     options.paths = viewer->paths.items;
     options.path_count = viewer->paths.count;
+    options.seeks_dumps = viewer->seeks_dumps;
     plangate_error error;
     if (viewer->rules && plangate_rules_route(viewer->rules, &options.client, PLANGATE_RULE_COMP,
                                               &viewer->route, &error) != PLANGATE_OK) {

@@ -14,11 +14,29 @@ static bool matches_any(const string_list *globs, const char *relative)
     return false;
 }
 
-static bool is_wanted(const struct options *options, const FTSENT *entry, const char *relative)
+static bool is_seeking_dumps(const struct walk *walk)
 {
+    return walk->options->seeks_dumps && strcmp(walk->root, ".") == 0;
+}
+
+static bool is_baseline(const struct options *options, const FTSENT *entry)
+{
+    struct stat status;
+    return options->baseline && entry->fts_info != FTS_NS &&
+           stat(options->baseline, &status) == 0 && status.st_dev == entry->fts_statp->st_dev &&
+           status.st_ino == entry->fts_statp->st_ino;
+}
+
+static bool is_wanted(const struct walk *walk, const FTSENT *entry, const char *relative)
+{
+    const struct options *options = walk->options;
     plangate_text name = text_of_string(entry->fts_name);
     if (matches_any(&options->excludes, relative))
         return false;
+    if (is_seeking_dumps(walk))
+        return !text_starts_nocase(name, ".") &&
+               (entry->fts_info == FTS_D || text_ends_nocase(name, ".plan")) &&
+               !is_baseline(options, entry);
     if (entry->fts_info == FTS_D || entry->fts_info == FTS_DNR)
         return !text_starts_nocase(name, ".");
     if (options->includes.count)
@@ -63,7 +81,7 @@ static bool next_in_folder(struct walk *walk, struct walked *walked)
             continue;
         const char *relative = entry->fts_path + strnlen(entry->fts_path, strlen(walk->root));
         relative += *relative == '/';
-        if (entry->fts_level && !is_wanted(walk->options, entry, relative)) {
+        if (entry->fts_level && !is_wanted(walk, entry, relative)) {
             fts_set(walk->folder, entry, FTS_SKIP);
         } else if (entry->fts_info != FTS_D) {
             const char *problem = problem_with(entry);
@@ -80,7 +98,7 @@ static bool next_in_folder(struct walk *walk, struct walked *walked)
                               "itself, or see --include"
                             : "no plan found: the folder has no files to read\n"
                               "hidden entries, *.sql, *.md and *.wms are left out; see --include"};
-    return !walk->found_any;
+    return !walk->found_any && !is_seeking_dumps(walk);
 }
 
 bool walk_next(struct walk *walk, struct walked *walked)

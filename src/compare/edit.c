@@ -15,18 +15,23 @@ struct words {
 
 static const char masked[] = "?";
 
-/* A literal becomes `masked`. */
+/* A literal becomes `masked`. The words come from a masked copy, as only masking knows what to do
+ * with a quote that is not closed. */
 static bool split(struct words *words, const plangate_plan *plan, struct arena *arena)
 {
+    char *copy = ARENA_ARRAY(arena, char, plan->summary.statement.size);
+    if (!copy)
+        return false;
+    plangate_text sql = {copy, plangate_plan_mask(plan, plan->summary.statement, copy, NULL)};
     struct sql_lexer lexer = {.dialect = &plan->engine->sql};
-    for (plangate_text sql = plan->summary.statement; sql.size;) {
+    while (sql.size) {
         struct sql_token token = sql_take(&lexer, &sql);
-        if (token.kind == SQL_SPACE || token.kind == SQL_COMMENT || text_is_nocase(token.text, ";"))
+        if (token.kind == SQL_SPACE || text_is_nocase(token.text, ";"))
             continue;
         plangate_text *word = LIST_ADD(arena, words->list);
         if (!word)
             return false;
-        *word = token.kind == SQL_LITERAL ? text_of_string(masked) : token.text;
+        *word = text_is_nocase(token.text, masked) ? text_of_string(masked) : token.text;
     }
     words->end = words->list.count;
     return true;

@@ -66,6 +66,21 @@ class Formats(Case):
                 run(*command, "--report", "junit=old/=a,b.txt", cwd=self.folder), 2, "is an input"
             )
 
+    def test_a_file_name_is_no_command_to_a_ci_runner(self):
+        self.write("::error::a", dump(5e9))
+        self.write("::error::b", "no plan\n")
+        result = run("check", "::error::a", "::error::b", cwd=self.folder)
+        self.assert_run(result, 2, "./::error::a:", "./::error::b:")
+        self.assertNotRegex(result.stdout + result.stderr, r"(?m)^\s*::")
+
+    def test_temporary_files_go_to_tmpdir_and_leave_nothing(self):
+        scratch = self.folder / "scratch"
+        command = ["check", self.folder / "old", "-f", "junit"]
+        self.assert_run(run(*command, env={"TMPDIR": str(scratch)}), 2, "set TMPDIR")
+        scratch.mkdir()
+        self.assert_run(run(*command, env={"TMPDIR": str(scratch)}), 0, "<testcase")
+        self.assertEqual(list(scratch.iterdir()), [])
+
     def test_junit(self):
         for text in self.reports("junit"):
             suite = ElementTree.fromstring(text)[0]

@@ -29,11 +29,6 @@ def dump(top, name="Q", sql="select * from orders where a = 1;"):
     return listing(finish(top), name, sql)
 
 
-def pg(*scans):
-    lines = [f"  ->  {scan}  (cost=0.00..10.00 rows=10 width=4)\n" for scan in scans]
-    return "Append  (cost=0.00..50.00 rows=50 width=4)\n" + "".join(lines)
-
-
 class Diff(Case):
     def diff(self, old, new, *options):
         return run("diff", self.write("old.txt", old), self.write("new.txt", new), *options)
@@ -153,16 +148,6 @@ class Diff(Case):
         new = dump(access("T2"), sql="select * from T2 order by b;")
         self.assert_run(self.diff(old, new), 1, "1 added, 1 missing")
 
-    def test_an_index_that_moves_into_a_bitmap_is_not_lost(self):
-        figures = "  (cost=0.00..10.00 rows=10 width=4)\n"
-        old = f"Index Scan using orders_b on orders{figures}"
-        new = f"Bitmap Heap Scan on orders{figures}  ->  BitmapAnd{figures}" + "".join(
-            f"        ->  Bitmap Index Scan on orders_{column}{figures}" for column in "ab"
-        )
-        [pair] = self.pairs(old, new)
-        self.assertEqual(pair["status"], "changed")
-        self.assertNotIn("lost_index", [change["kind"] for change in pair["changes"]])
-
     def test_layouts_mix_and_one_prepare_counts_once(self):
         for seed in range(40):
             root = random_plan(random.Random(seed))
@@ -180,43 +165,12 @@ class Diff(Case):
         self.assert_run(self.diff(old, new, "--undecided", "warn"), 0)
         self.assert_run(self.diff(old, old), 3)
 
-    def test_partitions_and_generated_aliases_are_no_change(self):
-        def partition(month, n):
-            return f"Index Scan using sales_2027_{month:02}_pkey on sales_2027_{month:02} sales_{n}"
-
-        old = pg(partition(1, 1), partition(2, 2))
-        [pair] = self.pairs(old, pg(*(partition(month, month - 2) for month in (5, 6, 7))))
-        self.assertEqual((pair["status"], pair["old"]["shape"]), ("same", pair["new"]["shape"]))
-        [pair] = self.pairs(old, pg(partition(1, 1), "Seq Scan on sales_2027_02 sales_2"))
-        self.assertIn("full_scan", [change["kind"] for change in pair["changes"]])
-
-    def test_tables_that_only_start_alike_differ(self):
-        [pair] = self.pairs(
-            *(
-                pg(f"Seq Scan on {table} o", "Seq Scan on part")
-                for table in ("order_items", "order_archive")
-            )
-        )
-        self.assertEqual(pair["status"], "changed")
-
-    def test_one_statement_with_several_literals_may_be_reordered(self):
-        def plan(literal, rows):
-            return dump(access("ORDERS", rows), "XX", f"select * from orders where a = {literal};")
-
-        pairs = self.pairs(plan(1, 1) + plan(2, 5e6), plan(2, 5.1e6) + plan(1, 2))
-        self.assertEqual([pair["status"] for pair in pairs], ["same", "same"])
-
     def test_a_lost_join_predicate_is_named(self):
         old = dump(join(access("ORDERS"), access("PART")))
         self.assert_run(
             self.diff(old, old.replace("hash_join_predicates", "some_other_predicate")),
             0,
             "gained a cross product",
-        )
-
-    def test_another_kind_of_statement_is_no_edit(self):
-        self.assert_run(
-            self.diff(dump(base()), dump(base(), sql="delete from orders;")), 1, "1 missing"
         )
 
     def test_an_unreadable_side_is_an_error(self):

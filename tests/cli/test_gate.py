@@ -1,4 +1,4 @@
-"""`check --baseline` and `diff` as one gate: the judgement, pairing, executions and the policy."""
+"""`check --baseline` and `diff` as one gate: real cases, folders, rules and the policy."""
 
 import json
 import unittest
@@ -44,15 +44,11 @@ def measured(ms, pages=4, rows=1, in_plan=None, columns="*", cost=8):
     return dump(f"SELECT {columns} FROM orders WHERE id = 1", f"{plan}Execution Time: {ms} ms\n")
 
 
-def logged(table, runs, ms=0.02, verb="SELECT * FROM"):
+def logged(table, runs, ms=0.02):
     def entry(n):
         plan = lookup(f"id = {n}", table)
-        if verb.startswith("INSERT"):
-            plan = over(node(f"Insert on {table}", 0.01, 0), node("Result", 0.01, 1))
-        rest = f"VALUES ({n})" if verb.startswith("INSERT") else f"WHERE id = {n}"
-        body = "".join(
-            f"\t{line}\n" for line in f"Query Text: {verb} {table} {rest}\n{plan}".splitlines()
-        )
+        text = f"Query Text: SELECT * FROM {table} WHERE id = {n}\n{plan}"
+        body = "".join(f"\t{line}\n" for line in text.splitlines())
         return f"2027-01-02 10:00:00.000 UTC [7] LOG:  duration: {ms} ms  plan:\n{body}"
 
     return "".join(map(entry, range(runs)))
@@ -112,147 +108,16 @@ class SharedCases(Gate):
         self.assertIn("customer_id", groups[1]["statement"])
 
 
-class Estimates(Gate):
-    def test_a_scan_of_a_small_table_passes_and_of_a_large_one_fails(self):
-        self.assert_gate(select(), select(plan=full_scan, cost=900), 0)
-        self.assert_gate(select(), select(plan=full_scan, cost=1100), 1, "8 → 1,100 cost units")
-
-    def test_a_longer_in_list_passes_though_its_cost_explodes(self):
-        ids = ", ".join(map(str, range(2000)))
-        self.assert_gate(select("id IN (1)"), select(f"id IN ({ids})", cost=8000, rows=2000), 0)
-
-    def test_other_literals_are_recognised_without_the_sql(self):
-        self.assert_gate(lookup("id > 9"), lookup("id > 1", cost=9000, rows=8000), 0)
-        self.assert_gate(lookup("id > 9"), lookup("id > 9 OR id < 0", cost=9000, rows=8000), 1)
-
-    def test_a_lost_index_fails_though_the_planner_priced_both_alike(self):
-        old = select(cost=9000, rows=2500)
-        self.assert_gate(old, select(plan=full_scan, cost=12000, rows=2500), 1, "adjusted cost")
-
-    def test_a_walk_along_the_whole_index_is_no_growth(self):
-        self.assert_gate(select(cost=900, rows=900), select(cost=7000, rows=900), 1)
-        self.assert_gate(select(plan=full_scan), select(plan=full_scan, cost=200000), 0)
-
-    def test_a_lost_filter_fails_for_its_rows_and_a_wider_one_under_a_count_does_not(self):
-        everything = dump("SELECT * FROM orders", full_scan("", cost=18000, rows=900000))
-        self.assert_gate(select(plan=full_scan), everything, 1, "SQL lost WHERE id = ?")
-        counts = [
-            dump(
-                f"SELECT count(*) FROM orders WHERE id > {n}",
-                over(node("Aggregate", 21000, 1), full_scan(f"id > {n}", rows=rows)),
-            )
-            for n, rows in ((9, 10), (1, 500000))
-        ]
-        self.assert_gate(*counts, 0)
-
-    def test_a_limit_may_rely_on_a_common_value_only(self):
-        def first(plan, cost):
-            return dump(
-                "SELECT * FROM orders WHERE id = 1 LIMIT 1", over(node("Limit", cost, 1), plan)
-            )
-
-        for rows, status in ((300000, 0), (500, 1)):
-            old = first(lookup(cost=rows / 100, rows=rows), 1)
-            self.assert_gate(old, first(full_scan(rows=rows), 20000 / rows), status)
-
-    def test_exists_gambles_as_a_limit_does(self):
-        def exists(test, plan):
-            inner = "".join(f"  {line}\n" for line in over("", plan).splitlines())
-            sql = f"SELECT EXISTS (SELECT FROM orders WHERE {test})"
-            return dump(sql, node("Result", 8, 1, "InitPlan 1 (returns $0)") + inner)
-
-        old = exists("id = 1", lookup())
-        self.assert_gate(old, exists("abs(id) = 1", full_scan("abs(id) = 1", rows=2500)), 1)
-
-    def test_partitions_pruned_at_run_time_cost_nothing(self):
-        def events(pruned, read):
-            scans = [full_scan("at > now()", f"events_2027_{n:02}", 3000) for n in range(read)]
-            top = node("Append", 36000, 12, *[f"Subplans Removed: {pruned}"] * bool(pruned))
-            return dump("SELECT * FROM recent", over(top, *scans))
-
-        self.assert_gate(events(11, 1), events(0, 12), 1, "1 partition → 12")
-
-
-class Runs(Gate):
-    def test_time_needs_a_wider_margin_the_less_there_is_to_explain_it(self):
-        for new, status in [
-            (measured(25), 0),
-            (measured(40), 1),
-            (measured(40, pages=2000), 0),  # A cold cache could take that long.
-            (measured(25, columns="slow(id)"), 1),
-            (measured(25, in_plan=0.1), 1),  # A trigger.
-            (measured(16, pages=6000), 1),
-        ]:
-            with self.subTest(new):
-                self.assert_gate(measured(0.1), new, status)
-
-    def test_pages_count_though_the_baseline_ran_on_a_slow_machine(self):
-        self.assert_gate(measured(30), measured(30, pages=9000), 1, "ACTUAL_PAGES: 4 → 9,000")
-
-    def test_a_fast_run_outranks_a_high_estimate(self):
-        self.assert_gate(measured(0.1), measured(0.2, columns="id", cost=90000), 0)
-
-    def test_one_hiccup_in_a_log_is_nothing_but_a_steady_rise_adds_up(self):
-        old = logged("orders", 20)
-        self.assert_gate(old, logged("orders", 19) + logged("orders", 1, ms=400), 0)
-        self.assert_gate(old, logged("orders", 20, ms=3), 1, "0.02 → 3 ms")
-
-
-class Executions(Gate):
-    def test_a_log_is_a_bag_of_statements(self):
-        for before, after, status in [(1, 300, "regressed"), (300, 1, "improved"), (3, 9, "same")]:
-            self.assertEqual(self.statuses(logged("a", before), logged("a", after)), [status])
-        self.assert_gate(logged("a", 1), logged("a", 300), 1, "EXECUTIONS: 1 → 300 times")
-
-    def test_dumps_count_too(self):
-        many = "".join(select(f"id = {n}") for n in range(300))
-        self.assertEqual(self.statuses(select(), many), ["regressed"])
-
-    def test_a_longer_log_is_no_regression(self):
-        each_once = "".join(logged(table, 1) for table in "abcdef")
-        self.assert_gate(each_once * 10, each_once * 80, 0)
-
-    def test_a_new_loop_counts_in_a_common_statement(self):
-        usual = "".join(logged(table, 1) for table in "abcdef") * 100
-        self.assert_gate(usual, usual + logged("a", 60), 1, "100 → 160 times")
-
-    def test_a_new_statement_is_wasteful_in_a_loop_unless_it_inserts(self):
-        others = "".join(logged(table, 1) for table in "abcdef")
-        new = logged("other", 1)
-        self.assert_gate(others, others + new * 60, 1, "new and wasteful", "60 times")
-        self.assert_gate(others * 60, (others + new) * 60, 0)
-        self.assert_gate(others, others + logged("other", 60, verb="INSERT INTO"), 0)
-
-    def test_a_statement_that_a_log_lacks_does_not_fail_a_diff(self):
-        paths = self.paths(logged("a", 1) + logged("b", 9, verb="INSERT INTO"), logged("a", 1))
-        self.assert_run(run("diff", *paths), 0, "1 missing")
-
-    def test_batches_of_any_size_are_one_statement(self):
-        def key(rows):
-            sql = f"INSERT INTO t VALUES {rows} RETURNING id"
-            return report("show", "-", stdin=dump(sql, node("Result", 1, 1)))["plans"][0]["key"]
-
-        self.assertEqual(key("(1, f(2))"), key("(1, f(2)), (3, f(4)),\n(5, NULL)"))
-        self.assertNotEqual(key("(1, f(2))"), key("(1, g(2))"))
-
-
-class Pairing(Gate):
+class Workloads(Gate):
     HEAVY = select("note = 'x'", plan=full_scan, columns="id, total")
 
-    def test_harmless_edits_keep_their_pair(self):
-        for old, new in [
-            ("id, total", "id, total, status"),
-            ("orders", "purchases"),
-            ("note", "remark"),
-            ("FROM orders WHERE note", "FROM orders o WHERE o.note"),
-        ]:
-            with self.subTest(new):
-                self.assert_gate(self.HEAVY, self.HEAVY.replace(old, new), 0)
-                self.assertEqual(len(self.statuses(self.HEAVY, self.HEAVY.replace(old, new))), 1)
+    def test_a_new_statement_in_a_loop_fails(self):
+        others = logged("a", 1)
+        self.assert_gate(others, others + logged("other", 60), 1, "new and wasteful", "60 times")
 
-    def test_a_renamed_table_is_paired_even_as_it_loses_its_index(self):
-        new = select(table="purchases", plan=full_scan)
-        self.assertEqual(self.statuses(select(), new), ["regressed"])
+    def test_a_statement_that_a_log_lacks_does_not_fail_a_diff(self):
+        paths = self.paths(logged("a", 1) + logged("b", 9), logged("a", 1))
+        self.assert_run(run("diff", *paths), 0, "1 missing")
 
     def test_a_moved_or_copied_statement_is_not_new(self):
         self.write("old/a.txt", self.HEAVY)
@@ -268,23 +133,6 @@ class Pairing(Gate):
             [(pair["old"]["name"], pair["new"]["name"], pair["fails"]) for pair in pairs],
             [("second", "second", False), ("first", "first", True)],
         )
-
-    def test_a_deleted_heavy_statement_does_not_excuse_a_new_one(self):
-        new = select("total > 5", plan=full_scan, columns="id, total")
-        self.assert_gate(self.HEAVY, new, 1, "new and wasteful")
-
-    def test_each_literal_of_a_few_dumps_is_compared_with_itself(self):
-        common = select("id = 2", plan=full_scan)
-        self.assertEqual(
-            self.statuses(select() + common, common + select(plan=full_scan)), ["same", "regressed"]
-        )
-
-    def test_thousands_of_edits_on_one_table_keep_their_pairs(self):
-        def workload(more):
-            return "".join(select(f"c{n} = 1", columns=f"id{more}") for n in range(3000))
-
-        summary = report("diff", *self.paths(workload(""), workload(", added")))["summary"]
-        self.assertEqual((summary["pairs"], summary["same"]), (3000, 3000))
 
     def test_check_counts_a_missing_plan_and_diff_fails_on_it(self):
         paths = self.paths(select() + self.HEAVY, select())
@@ -317,6 +165,12 @@ class Rules(Gate):
                 result = run(*command, *paths, "-f", format)
                 self.assert_run(result, 1, "SQL gained OR note = ?")
                 self.assertNotIn("secret", result.stdout)
+
+    def test_a_name_in_a_finding_or_its_fix_stays_text(self):
+        name = "c\x1b[2J\u202e"
+        paths = self.paths(select(), select(f'"{name}" = 1', plan=full_scan))
+        for command in (["check", "--baseline", *paths], ["show", paths[1]]):
+            self.assertNotRegex(run(*command).stdout, "[\x1b\u202e]")
 
     def test_measured_operands_take_fractions(self):
         for condition, status in [

@@ -70,8 +70,14 @@ class Verdicts(Case):
         shown = run("show", "--baseline", "old", "new", "queries/users.sql:9", cwd=self.folder)
         self.assert_run(shown, 0, "REGRESSION", "fix: CREATE INDEX ON users (b);", "► 2")
         self.assertNotRegex(shown.stdout, r"users \(a\)|line 9")
-        alone = run("show", "queries/users.sql:9", cwd=self.folder)
-        self.assert_run(alone, 2, "also name the dumps")
+        self.write("queries/users.sql", "SELECT 1;\n")
+        self.write("notes.txt", "no plan\n")
+        place = "queries/users.sql:9"
+        sought = run("show", "--baseline", self.folder / "old", place, cwd=self.folder)
+        self.assertEqual((sought.returncode, sought.stdout), (0, shown.stdout))
+        self.assert_run(run("show", place, cwd=self.folder), 0, "in new/b.plan", "in old/b.plan")
+        elsewhere = run("show", "users.sql:9", cwd=self.folder / "queries")
+        self.assert_run(elsewhere, 2, "also name the dumps")
 
     def test_only_the_chosen_plan_has_errors(self):
         failed = ">>explain select 1;\n*** ERROR[4082] Object T does not exist.\n\n"

@@ -32,8 +32,10 @@ static void print_command(enum command command)
     printf(".SS plangate %s [OPTION...] %s\n%c", info->name, info->operands,
            to_upper(info->summary[0]));
     print_roff(info->summary + 1);
-    printf(".\nFormats: ");
-    print_formats(1U << command, ", ");
+    if (command != COMMAND_CAPTURE) {
+        printf(".\nFormats: ");
+        print_formats(1U << command, ", ");
+    }
     printf(".\n");
     FOR_EACH_OPTION (option, 1U << command)
         if ((option->commands & EVERY_COMMAND) != EVERY_COMMAND)
@@ -74,5 +76,6 @@ void print_man_page(void)
     }
     printf(".SH ENVIRONMENT\n"
            ".TP\n.B NO_COLOR\nturns colour off, unless \\fB\\-\\-color always\\fR is given\n"
-           ".TP\n.B COLUMNS\nthe width to which text is fitted\n");
+           ".TP\n.B COLUMNS\nthe width to which text is fitted\n"
+           ".TP\n.B TMPDIR\nthe folder for temporary files, in place of /tmp\n");
 }

@@ -26,9 +26,7 @@ struct undecided_group {
 
 static const char *remedy_for(const struct entry *entry, const plangate_condition *condition)
 {
-    bool has_operand =
-        condition->test == PLANGATE_TEST_ESTIMATE || condition->test == PLANGATE_TEST_FLAG;
-    return has_operand ? plangate_plan_remedy(entry->plan, condition->operand) : NULL;
+    return tests_estimate(condition) ? plangate_plan_remedy(entry->plan, condition->operand) : NULL;
 }
 
 static bool is_lacking(const struct entry *entry, uint32_t position, uint32_t condition)
@@ -68,8 +66,9 @@ static void add_lacks(struct buffer *out, const struct entry *entry, bool are_re
 static void add_reason(struct buffer *out, const struct entry *entry)
 {
     if (!entry->verdict->route.service->compilation.count) {
-        buffer_add(out, "no connection rule matches, and HP_DEFAULT_SERVICE has no rules\nname the "
-                        "client with --login, --appl, --dsn or --session, or choose a --service");
+        buffer_add(
+            out,
+            "no connection rule matches, and HP_DEFAULT_SERVICE has no rules\n" NAME_THE_CLIENT);
         return;
     }
     add_lacks(out, entry, false);

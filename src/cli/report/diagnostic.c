@@ -47,7 +47,7 @@ void add_diagnostic(struct page *page, const char *file, const char *severity,
     struct buffer *out = &page->out;
     size_t start = out->size;
     add_color(page, out, COLOR_BOLD);
-    add_plain(out, text_of_string(error->file[0] ? error->file : file));
+    add_file_name(out, error->file[0] ? error->file : file);
     if (error->line)
         buffer_printf(out, ":%llu:%u", (unsigned long long)error->line, error->column);
     buffer_add(out, ": ");

@@ -19,7 +19,7 @@ void add_count(struct buffer *out, uint64_t count, const char *noun)
 
 void add_place(struct buffer *out, const char *file, uint64_t line)
 {
-    add_plain(out, text_of_string(file));
+    add_file_name(out, file);
     if (line) {
         buffer_add_char(out, ':');
         buffer_add_integer(out, line);
@@ -185,7 +185,7 @@ void add_finding(struct buffer *out, const plangate_plan *plan, const plangate_f
 {
     add_operator(out, plangate_plan_operator(plan, finding->position));
     buffer_add(out, ": ");
-    buffer_add(out, finding->message);
+    add_plain(out, text_of_string(finding->message));
 }
 
 void add_finding_ids(struct buffer *out, const plangate_plan *plan, const char *separator)

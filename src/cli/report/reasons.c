@@ -11,16 +11,6 @@ bool is_notable(const plangate_verdict *verdict)
            verdict->stopped_by || verdict->worst != PLANGATE_ADMIT || verdict->may_outlive_cancel;
 }
 
-bool warning_fails(const struct entry *entry, const plangate_rule *rule)
-{
-    return level_fails(entry->subject, rule);
-}
-
-bool rule_matters(const struct entry *entry, uint32_t position)
-{
-    return rule_explains(entry->verdict, entry->subject, position);
-}
-
 void add_verdict(struct buffer *out, const plangate_verdict *verdict)
 {
     buffer_add(out, plangate_outcome_name(verdict->outcome));
@@ -32,11 +22,6 @@ void add_verdict(struct buffer *out, const plangate_verdict *verdict)
         buffer_add(out, ", warning ");
         buffer_add(out, plangate_level_name(verdict->warning));
     }
-}
-
-static bool tests_estimate(const plangate_condition *condition)
-{
-    return condition->test == PLANGATE_TEST_ESTIMATE || condition->test == PLANGATE_TEST_FLAG;
 }
 
 static void add_value(struct buffer *out, const struct entry *entry,
@@ -134,7 +119,8 @@ static void add_evidence(const struct reasons *reasons, const plangate_check *ch
         if (!plangate_plan_next_finding(plan, &finding))
             return;
     } while (finding.check != check || finding.position != position);
-    ADD_STRINGS(reasons->out, ": ", finding.message);
+    buffer_add(reasons->out, ": ");
+    add_plain(reasons->out, text_of_string(finding.message));
     char fix[PLANGATE_FIX_SIZE];
     if (plangate_finding_fix(plan, &finding, reasons->page->style->mask_literals, fix))
         buffer_add(reasons->out, "; fix: ");
@@ -333,8 +319,10 @@ void add_why_undecided(struct buffer *out, const struct entry *entry)
             if (plangate_condition_test(condition, entry->subject) != PLANGATE_RESULT_UNKNOWN)
                 continue;
             add_value(out, entry, condition);
-            if (condition->test != PLANGATE_TEST_NOT_CANCELLABLE)
-                buffer_printf(out, ": %s", remedy_for(entry, condition));
+            if (condition->test == PLANGATE_TEST_NOT_CANCELLABLE)
+                return;
+            buffer_add(out, ": ");
+            add_plain(out, text_of_string(remedy_for(entry, condition)));
             return;
         }
     }
@@ -369,8 +357,12 @@ static void add_rule(struct reasons *reasons, uint32_t position)
 
 static void add_remedies(const struct reasons *reasons)
 {
-    for (size_t i = 0; i < reasons->remedy_count; i++)
-        ADD_STRINGS(start_line(reasons, 0), "help: ", reasons->remedies[i], "\n");
+    for (size_t i = 0; i < reasons->remedy_count; i++) {
+        struct buffer *out = start_line(reasons, 0);
+        buffer_add(out, "help: ");
+        add_plain(out, text_of_string(reasons->remedies[i]));
+        buffer_add_char(out, '\n');
+    }
 }
 
 void add_reasons_of_rule(struct page *page, const struct entry *entry, uint32_t position)
@@ -386,9 +378,7 @@ void add_reasons(struct page *page, const struct entry *entry, const char *inden
     const plangate_route *route = &entry->verdict->route;
     add_route(&reasons);
     if (route->fell_through && !route->service->compilation.count)
-        note_remedy(
-            &reasons,
-            "name the client with --login, --appl, --dsn or --session, or choose a --service");
+        note_remedy(&reasons, NAME_THE_CLIENT);
     for (uint32_t i = 0; i < route->service->compilation.count; i++)
         if (rule_matters(entry, i))
             add_rule(&reasons, i);

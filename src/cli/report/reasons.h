@@ -7,11 +7,21 @@
 /* Whether there is anything to say: the plan did not simply pass. */
 bool is_notable(const plangate_verdict *verdict);
 
-/* Whether the rule's warning level alone would fail the gate. */
-bool warning_fails(const struct entry *entry, const plangate_rule *rule);
-
 /* Whether a rule explains the verdict: it is true, or it is unknown and could make things worse. */
-bool rule_matters(const struct entry *entry, uint32_t position);
+static inline bool rule_matters(const struct entry *entry, uint32_t position)
+{
+    return rule_explains(entry->verdict, entry->subject, position);
+}
+
+/* Whether the condition is about one of the plan's estimates, be that a figure or a flag. */
+static inline bool tests_estimate(const plangate_condition *condition)
+{
+    return condition->test == PLANGATE_TEST_ESTIMATE || condition->test == PLANGATE_TEST_FLAG;
+}
+
+/* For a plan that no connection rule leads to any rules. */
+#define NAME_THE_CLIENT \
+    "name the client with --login, --appl, --dsn or --session, or choose a --service"
 
 /* Whether the condition asks how the plan compares with its baseline. */
 static inline bool tests_diff(const plangate_condition *condition)

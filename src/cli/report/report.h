@@ -71,6 +71,7 @@ struct entry {
     const plangate_plan *plan;
     const plangate_case *subject;
     const plangate_verdict *verdict;
+    const char *dump; /* The file that holds the plan, if `show` had to look for it; else NULL. */
 };
 
 struct totals {

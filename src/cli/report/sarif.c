@@ -8,6 +8,7 @@
 #include "cli/report/phrases.h"
 #include "cli/report/reasons.h"
 #include "cli/report/sarif_results.h"
+#include "cli/report/terminal.h"
 
 static const char *const levels[] = {"note", "note", "warning", "error", "error"};
 
@@ -112,7 +113,7 @@ static void add_rule_result(struct page *page, const struct entry *entry, struct
     result.rule = rule->name;
     if (truth > PLANGATE_RESULT_SKIPPED)
         return; /* GitHub ignores `suppressions`, and would open an alert. */
-    if ((rule->action < PLANGATE_ACTION_HOLD && !warning_fails(entry, rule)) ||
+    if ((rule->action < PLANGATE_ACTION_HOLD && !level_fails(entry->subject, rule)) ||
         (truth == PLANGATE_RESULT_UNKNOWN && verdict->fails)) {
         result.grade = GRADE_WARNING;
     }
@@ -199,10 +200,11 @@ static void plan(struct page *page, const struct entry *entry)
         result.identity =
             key_with_text(key_with_text(key_with_text(key, op->name), op->table), op->alias);
         add_finding(&page->words, entry->plan, &finding);
-        buffer_printf(&page->words, "\nhelp: %s", plangate_finding_advice(entry->plan, &finding));
+        ADD_STRINGS(&page->words, "\nhelp: ", plangate_finding_advice(entry->plan, &finding));
         char fix[PLANGATE_FIX_SIZE];
         if (plangate_finding_fix(entry->plan, &finding, page->style->mask_literals, fix))
-            buffer_printf(&page->words, "\nfix: %s", fix);
+            buffer_add(&page->words, "\nfix: ");
+        add_plain(&page->words, text_of_string(fix));
         add_result(page, result);
     }
     arena_free(&accepted.arena);

@@ -63,6 +63,20 @@ void add_plain(struct buffer *out, plangate_text text)
     add_harmless(out, text, false);
 }
 
+/* A CI runner takes a line that starts with "::" for a command, even after blanks. */
+static bool looks_like_command(plangate_text line)
+{
+    return text_starts_nocase(text_trim_start(line), "::");
+}
+
+void add_file_name(struct buffer *out, const char *path)
+{
+    plangate_text name = text_of_string(path);
+    if (looks_like_command(name))
+        buffer_add(out, "./");
+    add_plain(out, name);
+}
+
 void add_plain_lines(struct buffer *out, plangate_text text)
 {
     add_harmless(out, text, true);
@@ -114,8 +128,7 @@ void add_fitted(struct buffer *out, plangate_text text, size_t width)
 static void add_line(struct buffer *out, plangate_text line, size_t indent)
 {
     buffer_repeat(out, ' ', indent);
-    /* A CI runner takes a line that starts with "::" for a command. */
-    if (text_starts_nocase(line, "::"))
+    if (looks_like_command(line))
         buffer_add(out, "\u200B");
     buffer_add_text(out, text_trim_end(line));
     buffer_add_char(out, '\n');

@@ -41,7 +41,10 @@ ALWAYS_INLINE size_t printable_span(plangate_text text)
  * text and broken UTF-8 become U+FFFD. */
 void add_plain(struct buffer *out, plangate_text text);
 
-/* The same, but tabs and line ends stay. */
+/* The same for a path, which may start a line. */
+void add_file_name(struct buffer *out, const char *path);
+
+/* The same as add_plain, but tabs and line ends stay. */
 void add_plain_lines(struct buffer *out, plangate_text text);
 
 /* Up to `size` bytes, without cutting a character in two. */

@@ -391,7 +391,9 @@ static void add_fix(struct page *page, const plangate_plan *plan, const plangate
     if (!plangate_finding_fix(plan, finding, page->style->mask_literals, fix) ||
         strcmp(fix, last_fix) == 0)
         return;
-    ADD_STRINGS(&page->out, "    fix: ", fix, "\n");
+    buffer_add(&page->out, "    fix: ");
+    add_plain(&page->out, text_of_string(fix));
+    buffer_add_char(&page->out, '\n');
     memcpy(last_fix, fix, strlen(fix) + 1);
 }
 
@@ -430,7 +432,12 @@ static void add_heading(struct page *page, const struct entry *entry)
     buffer_add(out, summary->name.size ? ": " : "");
     add_plain(out, summary->name);
     add_color(page, out, COLOR_NONE);
-    ADD_STRINGS(out, " (", summary->dialect, ", layout ", summary->layout, ")\n");
+    ADD_STRINGS(out, " (", summary->dialect, ", layout ", summary->layout);
+    if (entry->dump) {
+        buffer_add(out, ", in ");
+        add_plain(out, text_of_string(entry->dump));
+    }
+    buffer_add(out, ")\n");
     struct buffer *line = &page->words;
     add_sql(page, line, entry->plan, summary->statement, LONGEST_STATEMENT);
     print_wrapped(page, line, 2);
