@@ -50,6 +50,7 @@ subdir('reading')
 subdir('capture')
 subdir('engines')
 subdir('json')
+subdir('manual')
 subdir('robustness')
 
 foreach name : ['against_mawk', 'scaling']

@@ -173,6 +173,12 @@ class Diff(Case):
             "gained a cross product",
         )
 
+    def test_an_edit_holds_no_part_of_a_literal_with_an_escaped_quote(self):
+        edited = dump(access("ORDERS", 5e9), sql="select * from orders where a = 'O\\' secret x';")
+        result = self.diff(dump(access("ORDERS")), edited)
+        self.assert_run(result, 1, "regressed")
+        self.assertNotIn("secret", result.stdout)
+
     def test_an_unreadable_side_is_an_error(self):
         self.assert_run(self.diff(dump(base()), "nothing here\n"), 2, "new.txt", "missing")
 

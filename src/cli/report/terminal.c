@@ -82,8 +82,15 @@ void add_plain_lines(struct buffer *out, plangate_text text)
     add_harmless(out, text, true);
 }
 
+/* U+2500 to U+257F. Trees are full of them, and looking one up is slow. */
+static bool starts_with_box_drawing(plangate_text text)
+{
+    return text.size >= strlen("│") && text.data[0] == '\xE2' &&
+           (text.data[1] == '\x94' || text.data[1] == '\x95');
+}
+
 /* Takes as much as fits in `*room` columns, and subtracts what it took. */
-static plangate_text take_columns(plangate_text *text, size_t *room)
+ALWAYS_INLINE plangate_text take_columns(plangate_text *text, size_t *room)
 {
     plangate_text all = *text;
     while (text->size) {
@@ -91,6 +98,9 @@ static plangate_text take_columns(plangate_text *text, size_t *room)
         size_t width = 0;
         if (rest.data[0] == ESCAPE) {
             text_take_until(&rest, 'm');
+        } else if (starts_with_box_drawing(rest)) {
+            width = 1;
+            rest = text_drop(rest, strlen("│"));
         } else if (rest.data[0] & 0x80) {
             width = (size_t)utf8proc_charwidth(take_character(&rest));
         } else {
@@ -191,14 +201,17 @@ void fit_lines(struct buffer *out, size_t start, size_t width)
     if (!width)
         return;
     struct buffer fitted = {0};
-    for (plangate_text rest = text_after(buffer_text(out), start); rest.size;) {
-        plangate_text line = text_head(rest, text_span(rest, '\n') + 1);
-        rest = text_after(rest, line.size);
-        if (display_width(text_trim_end(line)) > width)
-            add_broken(&fitted, text_trim_end(line), width);
-        else
-            buffer_add_text(&fitted, line);
+    plangate_text all = text_after(buffer_text(out), start);
+    const char *uncopied = all.data;
+    for (plangate_text rest = all; rest.size;) {
+        plangate_text line = text_take_until(&rest, '\n');
+        if (line.size <= width || display_width(text_trim_end(line)) <= width)
+            continue;
+        buffer_add_text(&fitted, text_between(uncopied, line.data));
+        add_broken(&fitted, text_trim_end(line), width);
+        uncopied = rest.data;
     }
+    buffer_add_text(&fitted, text_between(uncopied, text_end(all)));
     out->size = start;
     buffer_add_text(out, buffer_text(&fitted));
     out->failed |= fitted.failed;

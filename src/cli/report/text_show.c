@@ -405,6 +405,7 @@ static void add_findings(struct page *page, const plangate_plan *plan)
     bool has_more = plangate_plan_next_finding(plan, &finding);
     if (has_more)
         add_title(page, "Findings");
+    const char *advice = has_more ? plangate_finding_advice(plan, &finding) : NULL;
     while (has_more) {
         const plangate_check *check = finding.check;
         add_colored(page, line, check->severity ? COLOR_YELLOW : COLOR_CYAN,
@@ -414,11 +415,12 @@ static void add_findings(struct page *page, const plangate_plan *plan)
         add_finding(line, plan, &finding);
         ADD_STRINGS(line, " [", check->id, "]");
         print_wrapped(page, line, 2);
-        const char *advice = plangate_finding_advice(plan, &finding);
         add_fix(page, plan, &finding, last_fix);
         has_more = plangate_plan_next_finding(plan, &finding);
-        if (!has_more || plangate_finding_advice(plan, &finding) != advice)
+        const char *next_advice = has_more ? plangate_finding_advice(plan, &finding) : NULL;
+        if (next_advice != advice)
             ADD_STRINGS(line, "help: ", advice);
+        advice = next_advice;
         print_wrapped(page, line, 4);
     }
 }
