@@ -86,7 +86,10 @@ class Pages(CaptureCase):
         super().setUp()
         for migration in sorted(ROOT.glob("examples/shop/migrations/*.sql")):
             self.psql(migration.read_text())
-        self.psql("UPDATE pg_class SET reltuples = 50000, relpages = 500 WHERE relname = 'orders'")
+        self.psql(
+            "UPDATE pg_class SET reltuples = 50000, relpages = 500 "
+            "WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace"
+        )
 
     def start_project(self, name):
         self.project = self.folder / name
