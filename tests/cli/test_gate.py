@@ -37,11 +37,11 @@ def select(test="id = 1", table="orders", plan=lookup, columns="*", **figures):
     return dump(f"SELECT {columns} FROM {table} WHERE {test}", plan(test, table, **figures))
 
 
-def measured(ms, pages=4, rows=1, in_plan=None, columns="*", cost=8):
-    ran = f" (actual time=0.010..{in_plan or ms:.3f} rows={rows} loops=1)"
+def measured(ms, pages, rows):
+    ran = f" (actual time=0.010..{ms:.3f} rows={rows} loops=1)"
     details = ["Index Cond: (id = 1)", f"Buffers: shared hit={pages}"]
-    plan = node("Index Scan using orders_key on orders", cost, 1, *details, ran=ran)
-    return dump(f"SELECT {columns} FROM orders WHERE id = 1", f"{plan}Execution Time: {ms} ms\n")
+    plan = node("Index Scan using orders_key on orders", 8, 1, *details, ran=ran)
+    return dump("SELECT * FROM orders WHERE id = 1", f"{plan}Execution Time: {ms} ms\n")
 
 
 def logged(table, runs, ms=0.02):
