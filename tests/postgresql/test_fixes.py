@@ -30,7 +30,7 @@ FROM generate_series(1, 6) m \\gexec
 INSERT INTO events
 SELECT i, date '2020-01-01' + i % 180, i % 9973, repeat('x', 60) FROM generate_series(1, 120000) i;
 CREATE TABLE settings AS SELECT i AS id, 'k' || i AS key FROM generate_series(1, 500) i;
-SET default_statistics_target = 500;
+SET default_statistics_target = 500;  -- A sample of 150,000 rows, which is all of them.
 VACUUM ANALYZE;
 """
 
@@ -105,6 +105,7 @@ MENDED = [
         "sort-for-few-rows",
         "orders (note, total)",
     ),
+    # It discards 19,974 rows. With LIMIT 10 it would fall just short of the 10,000 that count.
     (
         "SELECT * FROM orders WHERE shelf = 7 ORDER BY id DESC LIMIT 20",
         "limit-gamble",
@@ -187,7 +188,9 @@ class Fixes(Case):
                 self.assertTrue(finding and finding["fix"], plan["findings"])
                 self.assertTrue(finding["fix"].endswith(ending + ";"), finding["fix"])
                 table = re.search(r" ON (\S+)", finding["fix"])[1]
-                mended = plan_for(query, "COSTS", f"{finding['fix']} ANALYZE {table};")
+                # ANALYZE takes a random sample here, so only an index on an expression gets it.
+                analyze = f"ANALYZE {table};" if name == "defeated-index" else ""
+                mended = plan_for(query, "COSTS", finding["fix"] + analyze)
                 costs = [each["estimates"]["EST_COST"]["value"] for each in (plan, mended)]
                 self.assertGreaterEqual(costs[0], 5 * costs[1], finding["fix"])
                 self.assertIsNone(finding_in(mended, name))
