@@ -25,7 +25,8 @@ support = declare_dependency(
 
 unit_suites = {'text_portable': ['text', '-DBYTES_WITHOUT_SSE2']}
 foreach name : [
-  'aggregation', 'base', 'compare', 'damage', 'expressions', 'governor', 'lifecycle', 'neoview', 'scripts', 'text', 'verdicts',
+  'aggregation', 'base', 'compare', 'damage', 'expressions', 'findings', 'governor', 'lifecycle',
+  'neoview', 'scripts', 'text', 'verdicts',
 ]
   unit_suites += {name: [name, []]}
 endforeach

@@ -30,7 +30,7 @@ struct remedy {
     char fix[PLANGATE_FIX_SIZE];
 };
 
-struct probe {
+struct target {
     const plangate_plan *plan;
     const struct node *node;
     const plangate_operator *op;
@@ -41,7 +41,7 @@ struct probe {
 struct check {
     plangate_check view; /* First, so that a pointer to it is a pointer to this. */
     unsigned kinds;
-    plangate_result (*test)(const struct probe *probe);
+    plangate_result (*test)(const struct target *target);
 };
 
 /* Each ends in a row without an id. */
@@ -60,16 +60,16 @@ bool write_evidence(plangate_finding *finding, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* A test's last step. The figures are formatted only for a finding that is wanted. */
-#define CONCLUDE(probe, result, ...)                         \
-    ((result) == PLANGATE_RESULT_TRUE && (probe)->finding && \
-             write_evidence((probe)->finding, __VA_ARGS__)   \
-         ? PLANGATE_RESULT_TRUE                              \
+#define CONCLUDE(target, result, ...)                         \
+    ((result) == PLANGATE_RESULT_TRUE && (target)->finding && \
+             write_evidence((target)->finding, __VA_ARGS__)   \
+         ? PLANGATE_RESULT_TRUE                               \
          : (result))
 
 /* To add words and names to the evidence. */
-static inline struct phrase evidence_of(const struct probe *probe)
+static inline struct phrase evidence_of(const struct target *target)
 {
-    return phrase_in(probe->finding->message, sizeof probe->finding->message);
+    return phrase_in(target->finding->message, sizeof target->finding->message);
 }
 
 #define FIGURE(value) number_format(value).text
@@ -117,11 +117,11 @@ static inline bool passes_rows_on(const struct node *node)
 }
 
 /* What the operator gives to an estimate; an exact 0 if it has no part in it. */
-static inline plangate_estimate part_in(const struct probe *probe, plangate_operand operand,
+static inline plangate_estimate part_in(const struct target *target, plangate_operand operand,
                                         uint32_t position)
 {
     plangate_estimate part;
-    return plangate_plan_source(probe->plan, operand, position, &part)
+    return plangate_plan_source(target->plan, operand, position, &part)
                ? part
                : estimate_of(0, PLANGATE_EXACT);
 }

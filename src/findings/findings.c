@@ -1,9 +1,6 @@
 /* Goes through the checks. */
 #include "findings/check.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 static const struct check *const groups[] = {
     plan_checks, scan_checks, condition_checks, limit_checks, join_checks, flow_checks, run_checks};
 
@@ -30,36 +27,19 @@ const plangate_check *plangate_check_at(size_t position)
     return check;
 }
 
-bool write_evidence(plangate_finding *finding, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vsnprintf(finding->message, sizeof finding->message, format, arguments);
-    va_end(arguments);
-    return size > 0;
-}
-
-struct row_count row_count_of(double rows)
-{
-    struct row_count count;
-    (void)snprintf(count.text, sizeof count.text, "%s row%s", FIGURE(round(rows)),
-                   round(rows) == 1 ? "" : "s");
-    return count;
-}
-
-static plangate_result run_check(const plangate_check *check, struct probe probe)
+static plangate_result run_check(const plangate_check *check, struct target target)
 {
     const struct check *row = (const struct check *)check;
     bool applies =
-        row->kinds == WHOLE_PLAN ? probe.node->position == 0 : row->kinds & 1U << probe.op->kind;
-    return applies ? row->test(&probe) : PLANGATE_RESULT_FALSE;
+        row->kinds == WHOLE_PLAN ? target.node->position == 0 : row->kinds & 1U << target.op->kind;
+    return applies ? row->test(&target) : PLANGATE_RESULT_FALSE;
 }
 
 plangate_result check_at(const plangate_check *check, const plangate_plan *plan, uint32_t position,
                          plangate_finding *finding)
 {
     const struct node *node = plan->nodes[position];
-    return run_check(check, (struct probe){plan, node, &node->op, finding, NULL});
+    return run_check(check, (struct target){plan, node, &node->op, finding, NULL});
 }
 
 static void find_remedy(const plangate_plan *plan, const plangate_finding *finding,
@@ -68,7 +48,7 @@ static void find_remedy(const plangate_plan *plan, const plangate_finding *findi
     const struct node *node = plan->nodes[finding->position];
     remedy->advice = NULL;
     remedy->fix[0] = '\0';
-    run_check(finding->check, (struct probe){plan, node, &node->op, NULL, remedy});
+    run_check(finding->check, (struct target){plan, node, &node->op, NULL, remedy});
 }
 
 const char *plangate_finding_advice(const plangate_plan *plan, const plangate_finding *finding)

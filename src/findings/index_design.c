@@ -46,6 +46,8 @@ bool design_for_search(struct index_design *design, const struct predicates *pre
 {
     bool is_new = false;
     design->count = 0;
+    if (has_unknown_predicates(predicates))
+        return false;
     for (enum predicate_form form = FORM_EQUALITY; form < FORM_RANGE; form++)
         is_new |= add_keys(design, predicates, form, MAX_INDEX_KEYS - 1 - design->count);
     /* The keys after a range cannot narrow the search. */
@@ -62,6 +64,8 @@ bool design_for_order(struct index_design *design, const struct predicates *pred
                       const plangate_plan *plan, const plangate_operator *scan, plangate_text order)
 {
     design->count = 0;
+    if (has_unknown_predicates(predicates))
+        return false;
     /* After a list of values, the rows would no longer come in order. */
     for (enum predicate_form form = FORM_EQUALITY; form < FORM_LIST; form++)
         add_keys(design, predicates, form, MAX_INDEX_KEYS - 2 - design->count);

@@ -24,6 +24,8 @@ struct index_design {
     struct index_key keys[MAX_INDEX_KEYS];
 };
 
+/* Neither designs one where a predicate is unknown, as that may be the one that matters. */
+
 /* Equalities first, then one range. False unless that serves a predicate that no key serves yet. */
 bool design_for_search(struct index_design *design, const struct predicates *predicates);
 

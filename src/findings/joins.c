@@ -7,11 +7,12 @@ struct sides {
 };
 
 /* False unless the join has both sides, and this method; NO_METHOD stands for any. */
-static bool find_sides(const struct probe *probe, plangate_join_method method, struct sides *sides)
+static bool find_sides(const struct target *target, plangate_join_method method,
+                       struct sides *sides)
 {
-    sides->outer = plan_child(probe->plan, probe->node->position, PLANGATE_ROLE_OUTER);
-    sides->inner = plan_child(probe->plan, probe->node->position, PLANGATE_ROLE_INNER);
-    return sides->outer && sides->inner && (!method || probe->op->join_method == method);
+    sides->outer = plan_child(target->plan, target->node->position, PLANGATE_ROLE_OUTER);
+    sides->inner = plan_child(target->plan, target->node->position, PLANGATE_ROLE_INNER);
+    return sides->outer && sides->inner && (!method || target->op->join_method == method);
 }
 
 static bool joins_index_to_table(const plangate_plan *plan, struct sides sides)
@@ -28,97 +29,99 @@ static bool joins_index_to_table(const plangate_plan *plan, struct sides sides)
             text_equal_nocase(text_bare_name(index->table), text_bare_name(table->table)));
 }
 
-static plangate_result probes_reach(const struct probe *probe, bool is_index_join, double least)
+static plangate_result probes_reach(const struct target *target, bool is_index_join, double least)
 {
     struct sides sides;
-    if (!find_sides(probe, PLANGATE_JOIN_NESTED, &sides) ||
-        joins_index_to_table(probe->plan, sides) != is_index_join)
+    if (!find_sides(target, PLANGATE_JOIN_NESTED, &sides) ||
+        joins_index_to_table(target->plan, sides) != is_index_join)
         return PLANGATE_RESULT_FALSE;
-    double probes = runs_of(probe->plan, sides.inner) *
-                    (has_run(probe->plan, sides.inner) ? 1 : sides.inner->share);
+    double probes = runs_of(target->plan, sides.inner) *
+                    (has_run(target->plan, sides.inner) ? 1 : sides.inner->share);
     plangate_result result = figure_reaches(probes, least);
-    return CONCLUDE(probe, result, "%s %s times",
+    return CONCLUDE(target, result, "%s %s times",
                     is_index_join ? "the index sends it to the table" : "it probes its inner side",
                     FIGURE(round(probes)));
 }
 
-static plangate_result many_probes(const struct probe *probe)
+static plangate_result many_probes(const struct target *target)
 {
-    return probes_reach(probe, false, LARGE_ROWS);
+    return probes_reach(target, false, LARGE_ROWS);
 }
 
-static plangate_result index_join(const struct probe *probe)
+static plangate_result index_join(const struct target *target)
 {
-    return probes_reach(probe, true, MANY_ROWS);
+    return probes_reach(target, true, MANY_ROWS);
 }
 
-static plangate_result large_hash_table(const struct probe *probe)
+static plangate_result large_hash_table(const struct target *target)
 {
-    const plangate_operator *op = probe->op;
+    const plangate_operator *op = target->op;
     struct sides sides;
-    if (!find_sides(probe, PLANGATE_JOIN_HASH, &sides) || (op->traits & PLANGATE_KEEPS_ORDER))
+    if (!find_sides(target, PLANGATE_JOIN_HASH, &sides) || (op->traits & PLANGATE_KEEPS_ORDER))
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate rows = rows_of(probe->plan, sides.inner);
+    plangate_estimate rows = rows_of(target->plan, sides.inner);
     if (op->memory_quota_kb > 0 && op->memory_kb > op->memory_quota_kb)
-        return CONCLUDE(probe, PLANGATE_RESULT_TRUE, "it needs %s KB, and its quota is %s KB",
+        return CONCLUDE(target, PLANGATE_RESULT_TRUE, "it needs %s KB, and its quota is %s KB",
                         FIGURE(op->memory_kb), FIGURE(op->memory_quota_kb));
-    return CONCLUDE(probe, reaches(rows, HUGE_ROWS), "it builds a hash table of %s rows",
+    return CONCLUDE(target, reaches(rows, HUGE_ROWS), "it builds a hash table of %s rows",
                     FIGURE(round(rows.value)));
 }
 
 /* Only an inner join is free to choose its sides. */
-static plangate_result hashes_larger_side(const struct probe *probe)
+static plangate_result hashes_larger_side(const struct target *target)
 {
     struct sides sides;
-    if (!find_sides(probe, PLANGATE_JOIN_HASH, &sides) ||
-        probe->op->join_type != PLANGATE_JOIN_INNER || sides.outer->share < 1)
+    if (!find_sides(target, PLANGATE_JOIN_HASH, &sides) ||
+        target->op->join_type != PLANGATE_JOIN_INNER || sides.outer->share < 1)
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate inner = rows_of(probe->plan, sides.inner);
-    double outer = rows_of(probe->plan, sides.outer).value;
+    plangate_estimate inner = rows_of(target->plan, sides.inner);
+    double outer = rows_of(target->plan, sides.outer).value;
     plangate_result result = result_and(reaches(inner, LARGE_ROWS), reaches(inner, 2 * outer));
-    return CONCLUDE(probe, result, "it hashes %s rows to probe them with %s",
+    return CONCLUDE(target, result, "it hashes %s rows to probe them with %s",
                     FIGURE(round(inner.value)), FIGURE(round(outer)));
 }
 
-static plangate_result ordered_hash_join(const struct probe *probe)
+static plangate_result ordered_hash_join(const struct target *target)
 {
     struct sides sides;
-    if (!find_sides(probe, PLANGATE_JOIN_HASH, &sides) ||
-        !(probe->op->traits & PLANGATE_KEEPS_ORDER))
+    if (!find_sides(target, PLANGATE_JOIN_HASH, &sides) ||
+        !(target->op->traits & PLANGATE_KEEPS_ORDER))
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate rows = rows_of(probe->plan, sides.inner);
-    return CONCLUDE(probe, reaches(rows, LARGE_ROWS),
+    plangate_estimate rows = rows_of(target->plan, sides.inner);
+    return CONCLUDE(target, reaches(rows, LARGE_ROWS),
                     "it keeps %s rows in memory, and cannot spill", FIGURE(round(rows.value)));
 }
 
-static plangate_result cross_product(const struct probe *probe)
+static plangate_result cross_product(const struct target *target)
 {
     struct sides sides;
-    if (!find_sides(probe, PLANGATE_JOIN_NO_METHOD, &sides))
+    if (!find_sides(target, PLANGATE_JOIN_NO_METHOD, &sides))
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate rows = part_in(probe, PLANGATE_EST_CROSS_PRODUCT_ROWS, probe->node->position);
-    bool is_measured = (probe->op->traits & PLANGATE_PRODUCT) && has_run(probe->plan, probe->node);
-    rows = is_measured ? rows_of(probe->plan, probe->node) : rows;
-    return CONCLUDE(probe, reaches(rows, MANY_ROWS), "it pairs %s with %s, and returns %s",
-                    ROWS(rows_held_by(probe->plan, sides.outer)),
-                    FIGURE(round(rows_held_by(probe->plan, sides.inner))),
+    plangate_estimate rows =
+        part_in(target, PLANGATE_EST_CROSS_PRODUCT_ROWS, target->node->position);
+    bool is_measured =
+        (target->op->traits & PLANGATE_PRODUCT) && has_run(target->plan, target->node);
+    rows = is_measured ? rows_of(target->plan, target->node) : rows;
+    return CONCLUDE(target, reaches(rows, MANY_ROWS), "it pairs %s with %s, and returns %s",
+                    ROWS(rows_held_by(target->plan, sides.outer)),
+                    FIGURE(round(rows_held_by(target->plan, sides.inner))),
                     FIGURE(round(rows.value)));
 }
 
-static plangate_result multiplying_join(const struct probe *probe)
+static plangate_result multiplying_join(const struct target *target)
 {
     struct sides sides;
-    if (!find_sides(probe, PLANGATE_JOIN_NO_METHOD, &sides) ||
-        (probe->op->traits & PLANGATE_PRODUCT))
+    if (!find_sides(target, PLANGATE_JOIN_NO_METHOD, &sides) ||
+        (target->op->traits & PLANGATE_PRODUCT))
         return PLANGATE_RESULT_FALSE;
-    plangate_estimate rows = rows_of(probe->plan, probe->node);
+    plangate_estimate rows = rows_of(target->plan, target->node);
     double larger =
-        fmax(rows_of(probe->plan, sides.outer).value, rows_of(probe->plan, sides.inner).value);
+        fmax(rows_of(target->plan, sides.outer).value, rows_of(target->plan, sides.inner).value);
     plangate_result result = result_and(reaches(rows, LARGE_ROWS), reaches(rows, 10 * larger));
-    return CONCLUDE(probe, result, "it returns %s rows from inputs of %s and %s",
+    return CONCLUDE(target, result, "it returns %s rows from inputs of %s and %s",
                     FIGURE(round(rows.value)),
-                    FIGURE(round(rows_of(probe->plan, sides.outer).value)),
-                    FIGURE(round(rows_of(probe->plan, sides.inner).value)));
+                    FIGURE(round(rows_of(target->plan, sides.outer).value)),
+                    FIGURE(round(rows_of(target->plan, sides.inner).value)));
 }
 
 // clang-format off

@@ -1,4 +1,5 @@
 /* Checks on statements that want only a few rows. */
+#include "findings/evidence.h"
 #include "findings/search.h"
 
 /* The row limit that takes this node's rows as they come, or NULL. */
@@ -26,15 +27,15 @@ static double rows_skipped(const plangate_plan *plan, const struct node *limit)
     return fmax(limit->min_share * input->op.rows, limit->op.rows) - limit->op.rows;
 }
 
-static plangate_result large_offset(const struct probe *probe)
+static plangate_result large_offset(const struct target *target)
 {
     /* Costs have two decimals, so an offset that comes from them may fall a little short. */
-    double skipped = rows_skipped(probe->plan, probe->node);
-    bool is_measured = has_run(probe->plan, probe->node);
+    double skipped = rows_skipped(target->plan, target->node);
+    bool is_measured = has_run(target->plan, target->node);
     skipped = is_measured ? skipped : round(skipped / 100) * 100;
     double returned =
-        rows_of(probe->plan, probe->node).value / fmax(1, runs_of(probe->plan, probe->node));
-    return CONCLUDE(probe, figure_reaches(skipped, SOME_ROWS),
+        rows_of(target->plan, target->node).value / fmax(1, runs_of(target->plan, target->node));
+    return CONCLUDE(target, figure_reaches(skipped, SOME_ROWS),
                     "it reads and skips %s%s to return %s", is_measured ? "" : "about ",
                     ROWS(skipped), FIGURE(round(returned)));
 }
@@ -47,16 +48,16 @@ static plangate_text order_of(const plangate_plan *plan, const plangate_operator
     return NO_TEXT;
 }
 
-static bool propose_ordered_index(const struct probe *probe, const plangate_operator *scan,
+static bool propose_ordered_index(const struct target *target, const plangate_operator *scan,
                                   plangate_text order)
 {
     struct predicates predicates;
     struct index_design design;
     predicates.count = 0;
-    add_predicates(&predicates, probe->plan, scan, CLAUSE_KEY | CLAUSE_FILTER, scan);
-    if (!design_for_order(&design, &predicates, probe->plan, scan, order))
+    add_predicates(&predicates, target->plan, scan, CLAUSE_KEY | CLAUSE_FILTER, scan);
+    if (!design_for_order(&design, &predicates, target->plan, scan, order))
         return false;
-    propose_index(probe, scan, &design);
+    propose_index(target, scan, &design);
     return true;
 }
 
@@ -70,31 +71,31 @@ static bool sorts_results(const plangate_plan *plan, const struct node *sort)
            (node->op.kind == PLANGATE_KIND_AGGREGATE || (node->op.traits & PLANGATE_WINDOW));
 }
 
-static plangate_result sort_for_few_rows(const struct probe *probe)
+static plangate_result sort_for_few_rows(const struct target *target)
 {
     const uint32_t furthest = 32;
-    const plangate_plan *plan = probe->plan;
-    const struct node *input = first_input(plan, probe->node);
-    const struct node *limit = limit_above(plan, probe->node, false);
-    if (!input || !limit || !(probe->op->traits & PLANGATE_BLOCKING) ||
-        sorts_results(plan, probe->node))
+    const plangate_plan *plan = target->plan;
+    const struct node *input = first_input(plan, target->node);
+    const struct node *limit = limit_above(plan, target->node, false);
+    if (!input || !limit || !(target->op->traits & PLANGATE_BLOCKING) ||
+        sorts_results(plan, target->node))
         return PLANGATE_RESULT_FALSE;
     plangate_estimate rows = rows_of(plan, input);
     double returned = rows_of(plan, limit).value;
     double wanted = returned + rows_skipped(plan, limit) * runs_of(plan, limit);
     plangate_result result =
-        CONCLUDE(probe, result_and(reaches(rows, SOME_ROWS), reaches(rows, 100 * wanted)),
+        CONCLUDE(target, result_and(reaches(rows, SOME_ROWS), reaches(rows, 100 * wanted)),
                  "it sorts %s to return %s", ROWS(rows.value), FIGURE(round(returned)));
     if (result != PLANGATE_RESULT_TRUE)
         return result;
-    plangate_text order = order_of(plan, probe->op);
-    if (probe->finding)
-        name_columns(probe, "; the order is by ", order);
+    plangate_text order = order_of(plan, target->op);
+    if (target->finding)
+        name_columns(target, "; the order is by ", order);
     for (uint32_t i = input->position;
-         probe->remedy && i < input->op.end && i < input->position + furthest; i++) {
+         target->remedy && i < input->op.end && i < input->position + furthest; i++) {
         const plangate_operator *op = &plan->nodes[i]->op;
         if (op->kind == PLANGATE_KIND_SCAN && !plan->nodes[i]->remote &&
-            propose_ordered_index(probe, op, order))
+            propose_ordered_index(target, op, order))
             break;
     }
     return result;
@@ -115,19 +116,19 @@ static const struct node *window_reader(const plangate_plan *plan, const struct 
 }
 
 /* A filter on a row's rank may be done by the window itself, and then shows in no estimate. */
-static bool filters_by_rank(const struct probe *probe)
+static bool filters_by_rank(const struct target *target)
 {
-    for (uint32_t i = 0; i < probe->op->token_count; i++)
-        if (clause_of(probe->plan, &probe->op->tokens[i]) == CLAUSE_FILTER)
+    for (uint32_t i = 0; i < target->op->token_count; i++)
+        if (clause_of(target->plan, &target->op->tokens[i]) == CLAUSE_FILTER)
             return true;
     return false;
 }
 
-static plangate_result window_for_few_rows(const struct probe *probe)
+static plangate_result window_for_few_rows(const struct target *target)
 {
-    const plangate_plan *plan = probe->plan;
-    const struct node *input = first_input(plan, probe->node);
-    if (!(probe->op->traits & PLANGATE_WINDOW) || !input)
+    const plangate_plan *plan = target->plan;
+    const struct node *input = first_input(plan, target->node);
+    if (!(target->op->traits & PLANGATE_WINDOW) || !input)
         return PLANGATE_RESULT_FALSE;
     const struct node *sort = input;
     if (sort->op.kind == PLANGATE_KIND_EXCHANGE && first_input(plan, sort))
@@ -135,17 +136,17 @@ static plangate_result window_for_few_rows(const struct probe *probe)
     bool is_sorted = sort->op.kind == PLANGATE_KIND_SORT && first_input(plan, sort);
     plangate_estimate rows = rows_of(plan, is_sorted ? first_input(plan, sort) : input);
     plangate_result result = reaches(rows, SOME_ROWS);
-    const struct node *reader = result ? window_reader(plan, probe->node) : NULL;
-    double kept = rows_of(plan, reader ? reader : probe->node).value;
-    if (result && !(rows.value >= 100 * kept) && !has_run(plan, probe->node) &&
-        filters_by_rank(probe))
-        result = CONCLUDE(probe, result, "it ranks %s to keep only the first", ROWS(rows.value));
+    const struct node *reader = result ? window_reader(plan, target->node) : NULL;
+    double kept = rows_of(plan, reader ? reader : target->node).value;
+    if (result && !(rows.value >= 100 * kept) && !has_run(plan, target->node) &&
+        filters_by_rank(target))
+        result = CONCLUDE(target, result, "it ranks %s to keep only the first", ROWS(rows.value));
     else
-        result = CONCLUDE(probe, result_and(result, reaches(rows, 100 * kept)),
+        result = CONCLUDE(target, result_and(result, reaches(rows, 100 * kept)),
                           "it reads %s, of which %s %s kept", ROWS(rows.value), FIGURE(round(kept)),
                           round(kept) == 1 ? "is" : "are");
-    if (result == PLANGATE_RESULT_TRUE && probe->finding && is_sorted)
-        name_columns(probe, "; the order is by ", order_of(plan, &sort->op));
+    if (result == PLANGATE_RESULT_TRUE && target->finding && is_sorted)
+        name_columns(target, "; the order is by ", order_of(plan, &sort->op));
     return result;
 }
 
@@ -155,7 +156,7 @@ static plangate_text stated_order(const plangate_plan *plan)
     struct sql_lexer lexer = {.dialect = &plan->engine->sql};
     plangate_text order = NO_TEXT;
     const char *start = NULL;
-    for (plangate_text sql = text_head(plan->summary.statement, LONGEST_SEARCHED_SQL); sql.size;) {
+    for (plangate_text sql = searchable_statement(plan); sql.size;) {
         plangate_text word = sql_take(&lexer, &sql).text;
         plangate_text rest = text_trim_start(sql);
         if (text_is_nocase(word, "order") && text_take_keyword(&rest, "by")) {
@@ -170,40 +171,40 @@ static plangate_text stated_order(const plangate_plan *plan)
 }
 
 /* The planner takes the rows that pass to be spread evenly, and so expects to stop early. */
-static plangate_result limit_gamble(const struct probe *probe)
+static plangate_result limit_gamble(const struct target *target)
 {
-    const plangate_plan *plan = probe->plan;
-    const struct node *node = probe->node;
-    const plangate_operator *op = probe->op;
+    const plangate_plan *plan = target->plan;
+    const struct node *node = target->node;
+    const plangate_operator *op = target->op;
     if (!(op->traits & PLANGATE_FILTERED) || (op->traits & PLANGATE_FETCHES) ||
         !(node->share < 1) || node->remote || !limit_above(plan, node, true))
         return PLANGATE_RESULT_FALSE;
     double all = fmax(node->likely_reads, node->reads.value);
     plangate_result result =
         has_run(plan, node)
-            ? CONCLUDE(probe, result_of(op->removed_rows >= fmax(SOME_ROWS, 9 * op->actual_rows)),
+            ? CONCLUDE(target, result_of(op->removed_rows >= fmax(SOME_ROWS, 9 * op->actual_rows)),
                        "it was to stop early, but discarded %s to find %s", ROWS(op->removed_rows),
                        FIGURE(round(op->actual_rows)))
-            : CONCLUDE(probe,
+            : CONCLUDE(target,
                        result_of(reads_all_rows(op) && all >= fmax(MANY_ROWS, 20 * op->rows)),
                        "it expects to stop early, and costs %s if matches are rare or come last",
                        FIGURE(round(op->cost)));
-    if (result != PLANGATE_RESULT_TRUE || (!probe->finding && !probe->remedy))
+    if (result != PLANGATE_RESULT_TRUE || (!target->finding && !target->remedy))
         return result;
     struct predicates predicates;
     struct index_design design;
     predicates.count = 0;
     add_predicates(&predicates, plan, op, CLAUSE_KEY | CLAUSE_FILTER, op);
-    if (probe->finding) {
-        struct phrase words = evidence_of(probe);
+    if (target->finding && names_columns(&predicates)) {
+        struct phrase words = evidence_of(target);
         phrase_add(&words, "; it filters ");
         add_searched_columns(&words, table_name(op), &predicates);
     }
     if (!design_for_search(&design, &predicates))
         return result;
     bool keeps_order = (op->traits & PLANGATE_VIA_INDEX) && design.keys[0].form < FORM_LIST;
-    if (!keeps_order || !propose_ordered_index(probe, op, stated_order(plan)))
-        propose_index(probe, op, &design);
+    if (!keeps_order || !propose_ordered_index(target, op, stated_order(plan)))
+        propose_index(target, op, &design);
     return result;
 }
 

@@ -1,5 +1,6 @@
 library_sources += files(
   'conditions.c',
+  'evidence.c',
   'findings.c',
   'flow.c',
   'index_design.c',

@@ -1,17 +1,18 @@
 /* Checks on what happened when the statement ran. For a plan that did not, they are unknown. */
+#include "findings/evidence.h"
 #include "findings/search.h"
 
 /* What it means that the text shows no sign of something. */
-static plangate_result false_if_it_ran(const struct probe *probe)
+static plangate_result false_if_it_ran(const struct target *target)
 {
-    return isnan(probe->plan->nodes[0]->op.actual_rows) ? PLANGATE_RESULT_UNKNOWN
-                                                        : PLANGATE_RESULT_FALSE;
+    return isnan(target->plan->nodes[0]->op.actual_rows) ? PLANGATE_RESULT_UNKNOWN
+                                                         : PLANGATE_RESULT_FALSE;
 }
 
 /* Engines print a counter only where it is above zero. */
-static plangate_result counted(const struct probe *probe, double count, double least)
+static plangate_result counted(const struct target *target, double count, double least)
 {
-    return isnan(count) ? false_if_it_ran(probe) : result_of(count >= least);
+    return isnan(count) ? false_if_it_ran(target) : result_of(count >= least);
 }
 
 struct counts {
@@ -35,95 +36,98 @@ static double error_of(const struct node *node)
 }
 
 /* An operator that its readers stop early returns less than was expected, through no error. */
-static bool may_stop_early(const struct probe *probe)
+static bool may_stop_early(const struct target *target)
 {
-    const struct node *parent = parent_of(probe->plan, probe->node);
-    return probe->node->share < 1 || probe->op->role >= PLANGATE_ROLE_SUBPLAN ||
-           (probe->op->actual_rows == 0 && probe->op->kind == PLANGATE_KIND_OTHER) ||
+    const struct node *parent = parent_of(target->plan, target->node);
+    return target->node->share < 1 || target->op->role >= PLANGATE_ROLE_SUBPLAN ||
+           (target->op->actual_rows == 0 && target->op->kind == PLANGATE_KIND_OTHER) ||
            (parent && (parent->op.join_method == PLANGATE_JOIN_MERGE ||
                        parent->op.join_type >= PLANGATE_JOIN_SEMI));
 }
 
-static plangate_result misestimate(const struct probe *probe)
+static plangate_result misestimate(const struct target *target)
 {
     const double gross = 100;
     const double inherited = 10;
-    struct counts counts = counts_of(probe->node);
-    if (probe->plan->row_quality == PLANGATE_UNKNOWN)
+    struct counts counts = counts_of(target->node);
+    if (target->plan->row_quality == PLANGATE_UNKNOWN)
         return PLANGATE_RESULT_UNKNOWN;
-    if (isnan(counts.actual) || !(counts.expected > 0) || is_write(probe->op->kind))
-        return false_if_it_ran(probe);
-    double error = error_of(probe->node);
+    if (isnan(counts.actual) || !(counts.expected > 0) || is_write(target->op->kind))
+        return false_if_it_ran(target);
+    double error = error_of(target->node);
     bool is_low = error > 1;
     bool starts_here = fmax(counts.actual, counts.expected) >= SOME_ROWS &&
-                       (is_low ? error >= gross : error <= 1 / gross && !may_stop_early(probe));
-    FOR_EACH_CHILD (child, probe->plan, probe->node->position) {
-        double below = error_of(probe->plan->nodes[child]);
+                       (is_low ? error >= gross : error <= 1 / gross && !may_stop_early(target));
+    FOR_EACH_CHILD (child, target->plan, target->node->position) {
+        double below = error_of(target->plan->nodes[child]);
         starts_here &= !(is_low ? below >= fmax(inherited, error / gross)
                                 : below <= fmin(1 / inherited, error * gross));
     }
-    return CONCLUDE(probe, result_of(starts_here), "the estimate was %s, and %s came",
+    return CONCLUDE(target, result_of(starts_here), "the estimate was %s, and %s came",
                     ROWS(round(counts.expected)), FIGURE(round(counts.actual)));
 }
 
-static plangate_result spill(const struct probe *probe)
+static plangate_result spill(const struct target *target)
 {
     const double min_kb = 1024;
-    const plangate_operator *op = probe->op;
+    const plangate_operator *op = target->op;
     if (!(op->traits & PLANGATE_SPILLS))
-        return false_if_it_ran(probe);
+        return false_if_it_ran(target);
     plangate_text column;
-    if (probe->remedy && op->role == PLANGATE_ROLE_SUBPLAN &&
-        has_not_in(probe->plan, parent_of(probe->plan, probe->node), &column))
-        probe->remedy->advice = USE_NOT_EXISTS;
+    if (target->remedy && op->role == PLANGATE_ROLE_SUBPLAN &&
+        has_not_in(target->plan, parent_of(target->plan, target->node), &column) ==
+            PLANGATE_RESULT_TRUE)
+        target->remedy->advice = USE_NOT_EXISTS;
     if (op->spilled_kb > 0)
-        return CONCLUDE(probe, result_of(op->spilled_kb >= min_kb), "it wrote %s KB to disk",
+        return CONCLUDE(target, result_of(op->spilled_kb >= min_kb), "it wrote %s KB to disk",
                         FIGURE(op->spilled_kb));
-    double rows = op->kind == PLANGATE_KIND_MATERIALIZE ? rows_held_by(probe->plan, probe->node)
+    double rows = op->kind == PLANGATE_KIND_MATERIALIZE ? rows_held_by(target->plan, target->node)
                   : isnan(op->actual_rows)              ? op->total_rows.value
                                                         : op->actual_rows;
-    return CONCLUDE(probe, figure_reaches(rows, SOME_ROWS), "its %s do not fit in memory",
+    return CONCLUDE(target, figure_reaches(rows, SOME_ROWS), "its %s do not fit in memory",
                     ROWS(rows));
 }
 
-static plangate_result rows_removed(const struct probe *probe)
+static plangate_result rows_removed(const struct target *target)
 {
-    const plangate_operator *op = probe->op;
-    plangate_result result = counted(probe, op->removed_rows, fmax(MANY_ROWS, 9 * op->actual_rows));
-    result = CONCLUDE(probe, result, "its filter removed %s, and kept %s", ROWS(op->removed_rows),
+    const plangate_operator *op = target->op;
+    plangate_result result =
+        counted(target, op->removed_rows, fmax(MANY_ROWS, 9 * op->actual_rows));
+    result = CONCLUDE(target, result, "its filter removed %s, and kept %s", ROWS(op->removed_rows),
                       FIGURE(round(op->actual_rows)));
-    const struct node *scan = first_input(probe->plan, probe->node);
+    const struct node *scan = first_input(target->plan, target->node);
     if (scan && scan->filter)
         return explain_search(
-            &(struct probe){probe->plan, scan, &scan->op, probe->finding, probe->remedy}, result);
+            &(struct target){target->plan, scan, &scan->op, target->finding, target->remedy},
+            result);
     if (op->join_method != PLANGATE_JOIN_NESTED)
-        return explain_search(probe, result);
-    if (probe->remedy)
-        probe->remedy->advice = "join on an equality of columns, and index them on the inner side";
-    if (probe->finding && result == PLANGATE_RESULT_TRUE)
-        name_columns(probe, "; it compares ", op->condition);
+        return explain_search(target, result);
+    if (target->remedy)
+        target->remedy->advice = "join on an equality of columns, and index them on the inner side";
+    if (target->finding && result == PLANGATE_RESULT_TRUE)
+        name_columns(target, "; it compares ", op->condition);
     return result;
 }
 
-static plangate_result lossy_bitmap(const struct probe *probe)
+static plangate_result lossy_bitmap(const struct target *target)
 {
-    return CONCLUDE(probe, counted(probe, probe->op->lossy_blocks, 100),
+    return CONCLUDE(target, counted(target, target->op->lossy_blocks, 100),
                     "every row in %s blocks had to be checked again",
-                    FIGURE(probe->op->lossy_blocks));
+                    FIGURE(target->op->lossy_blocks));
 }
 
-static plangate_result heap_fetches(const struct probe *probe)
+static plangate_result heap_fetches(const struct target *target)
 {
-    const plangate_operator *op = probe->op;
-    return CONCLUDE(probe, counted(probe, op->heap_fetches, fmax(1000, op->actual_rows / 10)),
+    const plangate_operator *op = target->op;
+    return CONCLUDE(target, counted(target, op->heap_fetches, fmax(1000, op->actual_rows / 10)),
                     "it went to the table %s times for %s", FIGURE(op->heap_fetches),
                     ROWS(round(op->actual_rows)));
 }
 
-static plangate_result workers_not_launched(const struct probe *probe)
+static plangate_result workers_not_launched(const struct target *target)
 {
-    return CONCLUDE(probe, counted(probe, probe->op->missing_workers, 1),
-                    "%s of its planned workers did not start", FIGURE(probe->op->missing_workers));
+    return CONCLUDE(target, counted(target, target->op->missing_workers, 1),
+                    "%s of its planned workers did not start", FIGURE(target->op->missing_workers));
 }
 
 // clang-format off

@@ -16,7 +16,7 @@ struct search {
     double read;
     double kept;
     bool is_guess;           /* `read` comes from the scan's cost. */
-    bool is_blind;           /* The engine has only guessed what is kept, which is taken as 0. */
+    bool lacks_statistics;   /* The engine has only guessed what is kept, which is taken as 0. */
     const struct node *join; /* It, and not the scan's own filter, discards the rows. */
 };
 
@@ -32,56 +32,41 @@ enum cause {
 #define ANCHOR "anchor the pattern at its start, or use a trigram or full-text index"
 #define SPLIT "index each of the columns, or write the sides as a UNION"
 
-struct search search_of(const struct probe *probe);
+struct search search_of(const struct target *target);
 
 /* The scan's own, and those of the join that discards its rows. */
-void list_search_predicates(struct predicates *predicates, const struct probe *probe,
+void list_search_predicates(struct predicates *predicates, const struct target *target,
                             struct search search);
 
 /* Whether an index is likely to pay. Without figures, only an equality suggests that. */
 bool is_selective(struct search search, const struct predicates *predicates);
 
-/* Whether one that is no key has a column. */
+/* Whether all are understood, and one that is no key has a column. */
 bool names_columns(const struct predicates *predicates);
+
+enum cause cause_in(const struct predicate *predicate);
 
 /* NULL if none has this cause. CAUSE_NONE stands for any. */
 const struct predicate *find_cause(const struct predicates *predicates, enum cause wanted);
 
-void add_cause(struct phrase *words, const plangate_operator *scan,
-               const struct predicate *predicate);
-
-/* "orders.status" */
-void add_column(struct phrase *words, const plangate_operator *scan, plangate_text column);
-
 /* If the engine cannot index an expression, this falls back on the plain columns beside it. */
-void propose_search_index(const struct probe *probe, struct predicates *predicates);
+void propose_search_index(const struct target *target, struct predicates *predicates);
 
 /* A test's last step, after CONCLUDE. To a finding on a scan that discards most of what it reads,
  * it adds the columns, the cause and the fix. Passes `result` on. */
-plangate_result explain_search(const struct probe *probe, plangate_result result);
+plangate_result explain_search(const struct target *target, plangate_result result);
 
 /* Makes an index on the scan's table the finding's fix, if that is wanted and can be had. */
-void propose_index(const struct probe *probe, const plangate_operator *scan,
+void propose_index(const struct target *target, const plangate_operator *scan,
                    const struct index_design *design);
-
-/* "orders (status, placed)": the table, and each column of the predicates that are no keys. */
-void add_searched_columns(struct phrase *words, plangate_text table,
-                          const struct predicates *predicates);
-
-/* Adds `opening` to the evidence, and then the columns in a list of expressions, if it has any. */
-void name_columns(const struct probe *probe, const char *opening, plangate_text list);
 
 static inline bool has_indexes(const plangate_plan *plan)
 {
     return plan->engine->predicates->write_index;
 }
 
-static inline plangate_text table_name(const plangate_operator *scan)
-{
-    return text_bare_name(scan->table.size ? scan->table : scan->alias);
-}
-
 /* Whether the node's filter has a NOT IN over a subplan. If so, sets the column that it tests. */
-bool has_not_in(const plangate_plan *plan, const struct node *node, plangate_text *column);
+plangate_result has_not_in(const plangate_plan *plan, const struct node *node,
+                           plangate_text *column);
 
 #endif

@@ -59,7 +59,7 @@ static bool statement_casts(const plangate_plan *plan, plangate_text column)
 {
     struct sql_lexer lexer = {.dialect = &plan->engine->sql};
     bool in_cast = false;
-    for (plangate_text sql = text_head(plan->summary.statement, LONGEST_SEARCHED_SQL); sql.size;) {
+    for (plangate_text sql = searchable_statement(plan); sql.size;) {
         struct sql_token token = sql_take(&lexer, &sql);
         in_cast = text_is_nocase(token.text, "cast") || (in_cast && token.text.data[0] != ')');
         if (token.kind != SQL_NAME ||
@@ -92,7 +92,7 @@ static void set_subject(struct predicate *predicate, struct context context,
     if (subject->kind == TERM_CAST && last_operand(subject) == column && engine->is_implied_cast &&
         engine->is_implied_cast(subject->name) && !statement_casts(context.plan, column->name)) {
         predicate->is_doubtful =
-            !context.plan->summary.statement.size && value && is_quoted_id(value);
+            !searchable_statement(context.plan).size && value && is_quoted_id(value);
         subject = predicate->is_doubtful ? subject : column;
     }
     predicate->subject = subject->text;
@@ -208,10 +208,8 @@ static struct predicate predicate_of(struct context context, enum clause clause,
     const struct term *column = own_column(context, term);
     const struct term *negated = term->kind == TERM_NOT ? last_operand(term) : NULL;
     const struct term *subplan = negated ? find_part(negated, TERM_SUBPLAN) : NULL;
-    struct predicate predicate = {.clause = clause,
-                                  .form = FORM_OTHER,
-                                  .column = column ? column->name : NO_TEXT,
-                                  .comparator = term->kind == TERM_COLUMN ? NO_TEXT : term->name};
+    struct predicate predicate = {
+        .clause = clause, .form = FORM_OTHER, .column = column ? column->name : NO_TEXT};
     if (subplan && (negated == subplan || negated->kind == TERM_QUANTIFIER)) {
         predicate.form = FORM_NOT_IN;
         predicate.value = subplan->name;
@@ -236,6 +234,23 @@ static bool is_ambiguous(const struct term *condition, const plangate_operator *
     return false;
 }
 
+static void add_predicate(struct predicates *list, struct predicate predicate)
+{
+    if (list->count < MAX_PREDICATES)
+        list->items[list->count++] = predicate;
+    else
+        list->items[MAX_PREDICATES - 1] =
+            (struct predicate){.clause = predicate.clause, .form = FORM_UNKNOWN};
+}
+
+bool has_unknown_predicates(const struct predicates *list)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->items[i].form == FORM_UNKNOWN)
+            return true;
+    return false;
+}
+
 static void add_conjuncts(struct predicates *list, const plangate_plan *plan,
                           const plangate_operator *op, enum clause clause,
                           const plangate_operator *scan, const struct term *top)
@@ -245,10 +260,10 @@ static void add_conjuncts(struct predicates *list, const plangate_plan *plan,
     for (const struct term *term = last_joined(top, TERM_AND); term;
          term = last_joined(operand_before(top, term), TERM_AND))
         conjuncts[count++] = term;
-    while (count-- && list->count < MAX_PREDICATES)
+    while (count--)
         if (!scan || op->kind != PLANGATE_KIND_JOIN || !is_ambiguous(conjuncts[count], scan))
-            list->items[list->count++] = predicate_of(context_for(plan, op, scan, conjuncts[count]),
-                                                      clause, conjuncts[count]);
+            add_predicate(list, predicate_of(context_for(plan, op, scan, conjuncts[count]), clause,
+                                             conjuncts[count]));
 }
 
 static void add_own_predicates(struct predicates *list, const plangate_plan *plan,
@@ -259,13 +274,12 @@ static void add_own_predicates(struct predicates *list, const plangate_plan *pla
     for (uint32_t i = 0; i < op->token_count; i++) {
         enum clause clause = clause_of(plan, &op->tokens[i]) & clauses;
         plangate_text rest = op->tokens[i].value;
-        while (clause && rest.size && list->count < MAX_PREDICATES) {
+        while (clause && rest.size) {
             const struct term *top = expression_take(&expression, &plan->engine->sql, &rest);
             if (top)
                 add_conjuncts(list, plan, op, clause, scan, top);
             else
-                list->items[list->count++] =
-                    (struct predicate){.clause = clause, .form = FORM_UNKNOWN};
+                add_predicate(list, (struct predicate){.clause = clause, .form = FORM_UNKNOWN});
         }
     }
 }

@@ -23,15 +23,14 @@ struct phrase;
 /* An engine's part in reading predicates, and in mending them. */
 struct engine_predicates {
     enum clause (*clause_of)(const plangate_token *token);
-    /* Whether plans show a cast to this type on string columns that nobody has cast. May be NULL.
-     */
+    /* Whether plans show a cast to this type on strings that nobody has cast. May be NULL. */
     bool (*is_implied_cast)(plangate_text type);
     /* Writes the statement that creates an index. False if the engine cannot have such an index. */
     bool (*write_index)(const plangate_plan *plan, const plangate_operator *scan,
                         const struct index_design *design, struct phrase *sql);
 };
 
-/* The first four can bound an ordered index, and are in the order in which one should list them. */
+/* The first five can bound an ordered index, and are in the order in which one should list them. */
 enum predicate_form {
     FORM_EQUALITY,
     FORM_FLAG, /* True, false or null. */
@@ -52,9 +51,8 @@ enum predicate_form {
 struct predicate {
     enum clause clause;
     enum predicate_form form;
-    plangate_text subject;    /* What is tested: the column, or an expression of it. */
-    plangate_text column;     /* The first in the subject, without its table. */
-    plangate_text comparator; /* As printed: "=", "~~", "IS NULL", "OR". */
+    plangate_text subject; /* What is tested: the column, or an expression of it. */
+    plangate_text column;  /* The first in the subject, without its table. */
     plangate_text value;
     plangate_text other_column;
     plangate_text wrapper; /* The function, type or operator that the column stands in. */
@@ -63,14 +61,24 @@ struct predicate {
 };
 
 enum {
-    MAX_PREDICATES = 24,
-    LONGEST_SEARCHED_SQL = 16 << 10, /* Of a statement, for what its plan does not show. */
+    MAX_PREDICATES = SQL_MAX_TERMS / 2, /* As many as one expression can join. */
 };
 
 struct predicates {
     uint32_t count;
-    struct predicate items[MAX_PREDICATES]; /* Any further ones are left out. */
+    struct predicate items[MAX_PREDICATES]; /* If there are more, the last is of an unknown form. */
 };
+
+/* Whether some are not understood, or are left out. */
+bool has_unknown_predicates(const struct predicates *list);
+
+/* The statement, to be searched for what its plan does not show. A part of it could mislead, so one
+ * that is too long to search for each operator counts as absent. */
+static inline plangate_text searchable_statement(const plangate_plan *plan)
+{
+    const size_t max_size = 16 << 10;
+    return plan->summary.statement.size <= max_size ? plan->summary.statement : NO_TEXT;
+}
 
 /* Adds the predicates in these `clauses` of `op`, with those of its filter where that is an
  * operator, as printed from left to right. Subjects are made of the columns of `scan`, which may be

@@ -36,7 +36,7 @@ static void add_name(struct phrase *sql, plangate_text name)
 static bool statement_names(const plangate_plan *plan, plangate_text table)
 {
     struct sql_lexer lexer = {.dialect = &postgresql_engine.sql};
-    for (plangate_text sql = text_head(plan->summary.statement, LONGEST_SEARCHED_SQL); sql.size;) {
+    for (plangate_text sql = searchable_statement(plan); sql.size;) {
         struct sql_token token = sql_take(&lexer, &sql);
         if (token.kind == SQL_NAME && text_equal_nocase(text_bare_name(token.text), table))
             return true;
@@ -50,10 +50,9 @@ static plangate_text certain_parent(const plangate_plan *plan, const plangate_op
 {
     plangate_text parent = parent_table_of(plan, scan);
     plangate_text name = text_bare_name(scan->table);
-    plangate_text statement = plan->summary.statement;
     if (!scan->alias.size)
         return text_starts_nocase(name, "_hyper_") ? parent : NO_TEXT;
-    if (statement.size && !statement_names(plan, name) && statement_names(plan, parent))
+    if (!statement_names(plan, name) && statement_names(plan, parent))
         return parent;
     bool is_numbered = without_counter(scan->alias).size < scan->alias.size;
     return is_numbered && text_equal(parent, alias_of(scan)) && !statement_names(plan, name)
