@@ -140,16 +140,36 @@ static bool take_result(struct connection *connection, PGresult *result, struct 
 
 /* The extended protocol takes one statement only, so no text can add a COMMIT. Nor can it add an
  * option, as those are already in brackets. */
-static bool run_explain(struct connection *connection, plangate_text sql, struct answer *answer)
+static bool ask_for_plan(struct connection *connection, const char *options, plangate_text sql,
+                         struct answer *answer)
 {
     struct buffer text = {0};
-    buffer_printf(&text, "EXPLAIN (SETTINGS%s) %.*s",
-                  connection->options->capture.analyzes ? ", ANALYZE, BUFFERS" : "",
-                  TEXT_ARGS(sql));
+    buffer_printf(&text, "EXPLAIN (SETTINGS%s) %.*s", options, TEXT_ARGS(sql));
+    answer->plan.size = 0;
     PGresult *result =
         PQexecParams(connection->server, string_of(&text), 0, NULL, NULL, NULL, NULL, 0);
     buffer_free(&text);
     return take_result(connection, result, answer);
+}
+
+static bool needs_verbose(plangate_text text)
+{
+    plangate_plan *plan;
+    plangate_error error;
+    bool is_needed = plangate_plan_read(text.data, text.size, &plan, &error) == PLANGATE_OK &&
+                     strstr(plangate_plan_remedy(plan, PLANGATE_EST_PEAK_ROWS), "VERBOSE");
+    plangate_plan_free(plan);
+    return is_needed;
+}
+
+/* VERBOSE lists every column at every node, which would bury the changes that a baseline is
+ * reviewed for. So it is asked for only where the gate cannot decide without it. */
+static void run_explain(struct connection *connection, plangate_text sql, struct answer *answer)
+{
+    if (connection->options->capture.analyzes)
+        ask_for_plan(connection, ", ANALYZE, BUFFERS", sql, answer);
+    else if (ask_for_plan(connection, "", sql, answer) && needs_verbose(buffer_text(&answer->plan)))
+        ask_for_plan(connection, ", VERBOSE", sql, answer);
 }
 
 /* Returns whether a statement was prepared. A generic plan does not depend on the values that it is

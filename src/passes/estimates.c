@@ -17,8 +17,8 @@ enum combination {
 
 /* The operators that can give to an estimate. */
 enum contributors {
+    ROOT, /* Its part is the estimate. */
     ALL,
-    ROOT,
     READERS, /* Scans, writes, and whatever may hide one. */
     JOINS,   /* And whatever may be one. */
     TOPS,    /* Of fragments. */
@@ -292,11 +292,8 @@ ALWAYS_INLINE bool part_of(const plangate_plan *plan, const struct node *node,
 
 struct tally {
     double value;
-    unsigned qualities; /* A bit for each quality among the parts, and LACKS_PARTS. */
+    unsigned qualities; /* A bit for each quality among the parts. */
 };
-
-/* The plan is incomplete, so the parts that it has make a lower bound. */
-#define LACKS_PARTS (1U << (PLANGATE_UNKNOWN + 1))
 
 ALWAYS_INLINE void add_parts(struct tally *tallies, enum contributors contributors,
                              const plangate_plan *plan, const struct node *node)
@@ -317,38 +314,49 @@ ALWAYS_INLINE void add_parts(struct tally *tallies, enum contributors contributo
     }
 }
 
+/* An unknown part makes the others a lower bound. */
 ALWAYS_INLINE plangate_estimate settle(struct tally tally)
 {
-    if (tally.qualities < 1U << PLANGATE_AT_LEAST)
-        return (plangate_estimate){tally.value, tally.qualities & 1U << PLANGATE_APPROXIMATE
-                                                    ? PLANGATE_APPROXIMATE
-                                                    : PLANGATE_EXACT};
-    bool all_unknown = (tally.qualities & ~LACKS_PARTS) == 1U << PLANGATE_UNKNOWN;
-    return all_unknown ? UNKNOWN_ESTIMATE : (plangate_estimate){tally.value, PLANGATE_AT_LEAST};
+    if (tally.qualities == 1U << PLANGATE_UNKNOWN)
+        return UNKNOWN_ESTIMATE;
+    plangate_quality worst = highest_bit(tally.qualities | 1U << PLANGATE_EXACT);
+    return (plangate_estimate){tally.value, worst < PLANGATE_AT_LEAST ? worst : PLANGATE_AT_LEAST};
+}
+
+/* The root's own figures hold whatever is missing below it. Repeated scans are only ever sought
+ * among the operators that are there. */
+static void allow_for_missing_parts(plangate_plan *plan)
+{
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
+        plangate_estimate *estimate = &plan->estimates[operand];
+        if (operand != PLANGATE_EST_CARDINALITY && operand != PLANGATE_EST_COST &&
+            operand != PLANGATE_ACTUAL_TIME && operand != PLANGATE_ACTUAL_PAGES &&
+            operand != PLANGATE_EST_RESCANNED_ROWS)
+            estimate->quality = worse_quality(estimate->quality, PLANGATE_AT_LEAST);
+    }
 }
 
 void derive_estimates(plangate_plan *plan)
 {
     struct tally tallies[PLANGATE_OPERAND_COUNT];
 #pragma GCC unroll 32
-    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
-        bool lacks_parts = plan->is_incomplete && operand != PLANGATE_EST_CARDINALITY &&
-                           operand != PLANGATE_EST_COST && operand != PLANGATE_ACTUAL_TIME &&
-                           operand != PLANGATE_ACTUAL_PAGES &&
-                           operand != PLANGATE_EST_RESCANNED_ROWS;
-        tallies[operand] = (struct tally){0, lacks_parts ? LACKS_PARTS : 0};
-    }
+    for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
+        tallies[operand] = (struct tally){0, 0};
     for (uint32_t i = 0; i < plan->summary.operator_count && isnan(plan->memory_kb.value); i++)
         plan->adds_up_memory |= !isnan(plan->nodes[i]->op.memory_kb);
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
 #pragma GCC unroll 8
-        for (enum contributors contributors = 0; contributors < CONTRIBUTOR_COUNT; contributors++)
+        for (enum contributors contributors = ALL; contributors < CONTRIBUTOR_COUNT; contributors++)
             if (is_among(contributors, plan, plan->nodes[i]))
                 add_parts(tallies, contributors, plan, plan->nodes[i]);
     }
 #pragma GCC unroll 32
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
-        plan->estimates[operand] = settle(tallies[operand]);
+        plan->estimates[operand] = operands[operand].contributors == ROOT
+                                       ? whole_plan_part(plan, operand)
+                                       : settle(tallies[operand]);
+    if (plan->is_incomplete)
+        allow_for_missing_parts(plan);
     plangate_estimate *instances = &plan->estimates[PLANGATE_NUM_ESPS];
     if (plan->max_instances && instances->value > plan->max_instances)
         instances->value = plan->max_instances;

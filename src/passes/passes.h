@@ -5,8 +5,10 @@
 
 #include "plan/builder.h"
 
-/* The fragment hierarchy. Fails where fragment tokens contradict each other. */
+/* Makes a plan with an operator of an unknown type incomplete. */
 bool derive_unknown_work(struct builder *builder);
+
+/* The fragment hierarchy. Fails where fragment tokens contradict each other. */
 bool derive_fragments(struct builder *builder);
 
 /* Marks every operator that has a correlated one below it. */

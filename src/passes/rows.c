@@ -1,5 +1,6 @@
 /* From figures per request, as engines print them, to totals. */
 #include "passes/passes.h"
+#include "passes/runs.h"
 #include "plan/catalog.h"
 
 /* Nested joins multiply, and a deep chain of them must not reach infinity. */
@@ -9,37 +10,17 @@ static double capped(double rows)
     return rows > most ? most : rows;
 }
 
-static bool is_probed(const struct node *node, const struct node *parent)
-{
-    return (node->op.role == PLANGATE_ROLE_INNER) &
-           (parent->op.join_method == PLANGATE_JOIN_NESTED);
-}
-
 void derive_correlation(plangate_plan *plan)
 {
     for (uint32_t i = plan->summary.operator_count - 1; i > 0; i--) {
         const struct node *node = plan->nodes[i];
+        if (!(node->op.traits & PLANGATE_CORRELATED))
+            continue;
         struct node *parent = plan->nodes[node->op.parent];
         /* What is asked for row by row is taken to get its outer values from the asker. */
-        bool passes_up = !is_probed(node, parent) & (node->op.role != PLANGATE_ROLE_SUBPLAN);
-        parent->op.traits |= node->op.traits & (passes_up ? PLANGATE_CORRELATED : 0);
+        if (!is_probed(node, parent) && node->op.role != PLANGATE_ROLE_SUBPLAN)
+            parent->op.traits |= PLANGATE_CORRELATED;
     }
-}
-
-/* How often the node runs for each time that its parent does. */
-static double runs_per_request(const plangate_plan *plan, const struct node *node,
-                               const struct node *parent)
-{
-    if (is_probed(node, parent))
-        return plan->row_quality == PLANGATE_UNKNOWN ? NAN
-                                                     : plan->nodes[parent->position + 1]->op.rows;
-    return node->runs_per_request;
-}
-
-/* Whether its rows outlast a request of its parent. */
-static bool is_kept(const struct node *node, const struct node *parent)
-{
-    return node->is_kept || ((parent->op.traits & PLANGATE_KEEPS_ROWS) && !is_subplan(node));
 }
 
 static bool runs_once(const struct node *node, const struct node *parent)
@@ -85,7 +66,7 @@ static void derive_requests(const plangate_plan *plan, struct node *node, const 
     if (runs_once(node, parent)) {
         op->requests = node->runs_per_request;
         if (parent->op.requests > 1 || op->role == PLANGATE_ROLE_SUBPLAN)
-            node->request_quality = PLANGATE_APPROXIMATE;
+            node->request_quality = worse_quality(node->request_quality, PLANGATE_APPROXIMATE);
         return;
     }
     bool is_asked = is_probed(node, parent) || op->role == PLANGATE_ROLE_SUBPLAN;
@@ -94,7 +75,7 @@ static void derive_requests(const plangate_plan *plan, struct node *node, const 
     const struct node *asker =
         node->reruns_with && is_kept(node, parent) ? node->reruns_with : parent;
     op->requests = capped(fmin(asker->op.requests, parent->op.requests) * runs);
-    node->request_quality = parent->request_quality;
+    node->request_quality = worse_quality(node->request_quality, parent->request_quality);
     if (may_be_join(plan, parent) && node->position > parent->position + 1)
         node->request_quality = PLANGATE_AT_LEAST; /* It may be probed for each outer row. */
     if (runs != 1 || op->role == PLANGATE_ROLE_SUBPLAN)

@@ -25,6 +25,13 @@ benchmark('capture_rates', python,
   timeout: 3600,
 )
 
+benchmark('cut_rates', python,
+  args: files('cut_rates.py'),
+  env: catch_environment,
+  depends: plangate,
+  timeout: 3600,
+)
+
 benchmark('mysql_rates', python,
   args: files('mysql_rates.py'),
   env: catch_environment,

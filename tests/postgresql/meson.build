@@ -11,12 +11,12 @@ postgresql_environment = test_environment
 postgresql_environment.set('PYTHONPATH', meson.project_source_root() / 'tests/cli')
 postgresql_environment.set('GOVERNED_PSQL', governed_psql.full_path())
 
-foreach name : ['changes', 'corpus', 'embedding', 'figures', 'fixes', 'live', 'runs', 'samples']
+foreach name : ['changes', 'corpus', 'embedding', 'figures', 'fixes', 'live', 'runs', 'samples', 'subqueries']
   test('postgresql_' + name, python,
     args: ['-m', 'unittest', 'test_' + name],
     workdir: meson.current_source_dir(),
     env: postgresql_environment,
-    depends: [plangate, governed_psql],
+    depends: [plangate, capture, governed_psql],
     suite: 'postgresql',
     timeout: 1200,
   )

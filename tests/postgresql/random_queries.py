@@ -4,25 +4,26 @@ import random
 
 # Each has at most 30,000 rows, so ANALYZE reads it whole. k and s are independent.
 SIZES = {"tiny": 20, "small": 200, "mid": 2000, "big": 20000, "parted": 4000}
-SCHEMA = (
-    """
-CREATE TABLE parted (id int, k int, s int) PARTITION BY RANGE (id);
-"""
-    + "".join(
+
+
+def schema(scale=1):
+    size = SIZES["parted"] * scale // 4
+    partitions = "".join(
         f"CREATE TABLE parted_{i} PARTITION OF parted"
-        f" FOR VALUES FROM ({i * 1000 + 1}) TO ({i * 1000 + 1001});\n"
+        f" FOR VALUES FROM ({i * size + 1}) TO ({i * size + size + 1});\n"
         for i in range(4)
     )
-    + "".join(
+    tables = "".join(
         f"""
 CREATE TABLE IF NOT EXISTS {name} (id int, k int, s int);
-INSERT INTO {name} SELECT i, i % 20 + 1, i / 20 % 10 + 1 FROM generate_series(1, {rows}) i;
+INSERT INTO {name} SELECT i, i % 20 + 1, i / 20 % 10 + 1 FROM generate_series(1, {rows * scale}) i;
 ALTER TABLE {name} ADD PRIMARY KEY (id);
 """
         for name, rows in SIZES.items()
     )
-    + "CREATE INDEX ON mid (k); VACUUM ANALYZE;"
-)
+    parted = "CREATE TABLE parted (id int, k int, s int) PARTITION BY RANGE (id);\n"
+    return parted + partitions + tables + "CREATE INDEX ON mid (k); VACUUM ANALYZE;"
+
 
 PARALLEL = (
     "parallel_setup_cost = 0",
@@ -136,3 +137,9 @@ def query(seed):
     """The settings and the statement."""
     generator = Generator(seed)
     return generator.settings(), generator.statement()
+
+
+def explained(explain, settings, statement):
+    """A script that explains the statement and undoes what that did."""
+    local = "".join(f"SET LOCAL {setting}; " for setting in settings)
+    return f"BEGIN; {local}{explain} {statement}; ROLLBACK;\n"

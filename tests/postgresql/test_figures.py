@@ -43,7 +43,11 @@ class Correlation(Case):
             ("(x = 'a.y'::text)", True),
             ("(x = a.f(1.5))", True),
             ("((x)::a.y = b.z)", True),
-            ("(x = a.y} AND", False),  # What is not understood may use one.
+            ('(x = "a"."y z")', False),
+            ("(x = ROW(a.*))", False),
+            ('(x < (y COLLATE a."C"))', True),
+            ("(x = E'it\\'s a.y')", True),
+            ("(x = a.y} AND", False),
         ]:
             with self.subTest(condition):
                 text = loop_over(node(1, "Seq Scan on b", 50), detail(1, "Filter: " + condition))
@@ -59,6 +63,15 @@ class Correlation(Case):
             detail(3, "Filter: (y = a.y)"),
         )
         self.assertEqual(column(plans_of(text)[0], "requests"), [1, 1, 100, 100, 1000, 100])
+
+    def test_loops_that_nest_too_deep_to_follow_are_not_admitted(self):
+        for depth, status in ((63, 0), (64, 3)):
+            text = "".join(
+                node(i, "Nested Loop", 1) + node(i + 1, f"Seq Scan on t{i}", 1 if i else 2)
+                for i in range(depth)
+            )
+            text += node(depth, "Seq Scan on u", 1) + "Planning Time: 1 ms\n"
+            self.assert_run(run("check", "-", stdin=text), status)
 
     def test_a_recursive_term(self):
         [plan] = case("recursive.txt")

@@ -8,6 +8,7 @@ import re
 import sys
 import unittest
 
+import cuts
 import random_queries
 from harness import Case, report
 from server import Server
@@ -27,20 +28,19 @@ def restore(statement):
 
 
 def setUpModule():
-    global QUERIES, PLANS
+    global QUERIES, PLANS, TEXTS
     server = unittest.enterModuleContext(Server())
-    server.psql(random_queries.SCHEMA)
+    server.psql(random_queries.schema())
     QUERIES = [random_queries.query(seed) for seed in range(COUNT)]
-    PLANS = {}
+    PLANS, TEXTS = {}, {}
     # ANALYZE comes last, as even a write that is rolled back makes a table grow.
     for form, explain in FORMS.items():
         script = "".join(
-            f"BEGIN; {''.join(f'SET LOCAL {setting}; ' for setting in settings)}"
-            f"{explain} {statement}; ROLLBACK;\n"
+            random_queries.explained(explain, settings, statement)
             + (restore(statement) if form == "analyze" else "")
             for settings, statement in QUERIES
         )
-        text = server.psql(script)
+        text = TEXTS[form] = server.psql(script)
         shown = report("show", "-", stdin=text)
         assert not shown["errors"] and len(shown["plans"]) == COUNT, shown["errors"]
         PLANS[form] = shown["plans"]
@@ -115,7 +115,15 @@ class Runs(Case):
             self.assertEqual(verbose["outcome"], text["outcome"], query)
             if facts(verbose) != facts(text):
                 differing.append(query)
-                # Only VERBOSE can show an outer value in the output of an InitPlan in a SubPlan.
-                roles = {op["role"] for op in text["operators"]}
-                self.assertLessEqual({"subplan", "initplan"}, roles, query)
+                # Without VERBOSE, an outer value is assumed where one may be hidden.
+                for plain, shown in zip(text["operators"], verbose["operators"], strict=True):
+                    self.assertGreaterEqual(plain["requests"], shown["requests"], query)
         print(f"VERBOSE changes the estimates of {len(differing)} of {COUNT}", file=sys.stderr)
+        self.assertLess(len(differing), COUNT / 20)
+
+    def test_a_whole_plan_needs_no_row_count(self):
+        for form in ("text", "verbose"):
+            for has_heading in (True, False):
+                tally = cuts.tally(TEXTS[form], has_heading)
+                self.assertGreater(tally.healthy, COUNT / 2)
+                self.assertEqual(tally.false_alarms, [])

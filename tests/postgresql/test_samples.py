@@ -232,6 +232,11 @@ class Damage(Case):
         for text in (
             node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x < (SubPlan 1))"),
             node(0, "Append", 20, 200) + node(1, "Seq Scan on a", 10),
+            node(0, "Merge Append", 20, 101) + node(1, "Seq Scan on a", 10),
+            node(0, "Result", 20, 5),
+            node(0, "CTE Scan on c", 20),
+            node(0, "Seq Scan on a", 20, 9020, 9000),
+            node(0, "Seq Scan on a", 500, 80000),
             node(0, "Seq Scan on a", 20, 9020, 9000) + detail(0, "Filter: (x < 1)"),
             node(0, "Nested Loop", 20)
             + detail(0, "Join Filter: (a.x < (SubPlan 1))")
@@ -251,7 +256,6 @@ class Damage(Case):
         for text in (
             node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x = 'Free (costs $0)'::text)"),
             node(0, "Seq Scan on a", 20) + detail(0, "Filter: (x = $1)"),
-            node(0, "Seq Scan on a", 20, 9020, 9000),
             node(0, "Limit", 20)
             + detail(0, "InitPlan 1 (returns $0)")
             + node(1, "Seq Scan on b", 1).replace("->", "  ->")

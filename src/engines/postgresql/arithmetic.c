@@ -1,5 +1,7 @@
 /* How often PostgreSQL runs a node, and what a scan reads. */
-#include "engines/postgresql/reader.h"
+#include "engines/postgresql/correlation.h"
+#include "engines/postgresql/planner_costs.h"
+#include "passes/runs.h"
 
 /* The planner's guess, for want of any statistics on it. */
 #define RECURSION_ROUNDS 10
@@ -29,13 +31,12 @@ static bool hides_values(const struct postgresql_reader *reader, const struct no
         return false;
     if (op->role == PLANGATE_ROLE_SUBPLAN)
         return true;
-    bool tops_subquery = op->kind == PLANGATE_KIND_LIMIT || op->kind == PLANGATE_KIND_AGGREGATE ||
-                         (op->kind == PLANGATE_KIND_OTHER && facts_of(loop)->inputs);
-    /* The second witness: the join pays for all of it, for each outer row. */
+    /* The costs must agree: the join pays for all of it, for each outer row. */
     const plangate_operator *join = &plan->nodes[op->parent]->op;
     double probes = plan->nodes[op->parent + 1]->op.rows;
-    return tops_subquery && !reader->has_motions && !plangate_operator_token(op, "Output") &&
-           probes >= 2 && join->cost >= probes * op->cost / 2;
+    return may_top_subquery(loop) && !reader->has_motions &&
+           !plangate_operator_token(op, "Output") && probes >= 2 &&
+           join->cost >= probes * op->cost / 2;
 }
 
 /* The executor keeps a sort's rows only in a loop that passes no values, or for a merge join to
@@ -43,7 +44,7 @@ static bool hides_values(const struct postgresql_reader *reader, const struct no
 static bool forgets_rows(const plangate_plan *plan, const struct node *keeper)
 {
     const struct node *loop = facts_of(keeper)->loop;
-    if (!loop || !(facts_of(loop)->has_values || facts_of(loop)->hides_values))
+    if (!loop || !passes_values(loop))
         return false;
     bool is_merged = keeper->op.role == PLANGATE_ROLE_INNER &&
                      plan->nodes[keeper->op.parent]->op.join_method == PLANGATE_JOIN_MERGE;
@@ -76,6 +77,17 @@ static void derive_runs(const struct postgresql_reader *reader, struct node *nod
     }
 }
 
+void postgresql_derive_max_runs(const plangate_plan *plan)
+{
+    facts_of(plan->nodes[0])->max_runs = 1;
+    for (uint32_t i = 1; i < plan->summary.operator_count; i++) {
+        const struct node *node = plan->nodes[i];
+        const struct node *parent = plan->nodes[node->op.parent];
+        facts_of(node)->max_runs =
+            facts_of(parent)->max_runs * runs_per_request(plan, node, parent);
+    }
+}
+
 /* Workers run side by side, and each counts as a loop. */
 static void derive_actual_copies(struct node *node, const struct node *parent)
 {
@@ -102,16 +114,14 @@ static void read_costs(const plangate_plan *plan, struct node *node, const struc
         node->op.traits |= PLANGATE_BLOCKING;
 }
 
-/* Before version 18, a disabled node shows only as a penalty in its cost. */
 static void read_penalty(const plangate_plan *plan, struct node *node)
 {
-    const double penalty = 1e10;
-    if (!(facts_of(node)->startup_cost >= penalty))
+    if (!(facts_of(node)->startup_cost >= DISABLED_COST))
         return;
     double own_cost = node->op.cost;
     FOR_EACH_CHILD (child, plan, node->position)
         own_cost -= plan->nodes[child]->op.cost;
-    if (fabs(own_cost / penalty - 1) < 0.01)
+    if (fabs(own_cost / DISABLED_COST - 1) < 0.01)
         node->op.traits |= PLANGATE_DISABLED;
 }
 
@@ -137,30 +147,37 @@ static void guess_reads(const plangate_plan *plan, struct node *scan)
         scan->likely_reads = (scan->op.cost - facts_of(scan)->startup_cost) / cost_per_row;
 }
 
-static void derive_reads(const struct postgresql_reader *reader, struct node *node,
+static void derive_reads(const struct postgresql_reader *reader, struct node *scan,
                          const struct node *input)
 {
-    plangate_operator *op = &node->op;
-    bool is_filtered =
-        (op->traits & PLANGATE_FILTERED) || postgresql_may_have_lost_filter(reader, node);
-    if (is_write(op->kind)) {
-        node->reads =
-            input ? estimate_of(input->op.rows * input->copies / node->copies, PLANGATE_EXACT)
-                  : estimate_of(op->rows, PLANGATE_AT_LEAST);
-    } else if (op->kind != PLANGATE_KIND_SCAN) {
-        return;
-    } else if ((op->traits & PLANGATE_FETCHES) && input) {
-        node->reads = estimate_of(fmax(op->rows, input->op.rows * input->copies / node->copies),
+    const plangate_plan *plan = reader->builder->plan;
+    plangate_operator *op = &scan->op;
+    bool is_filtered = op->traits & PLANGATE_FILTERED;
+    if (is_filtered && !reader->has_motions)
+        guess_reads(plan, scan);
+    bool may_be_cut = !reader->has_trailer && postgresql_may_have_lost_filter(reader, scan);
+    is_filtered |= may_be_cut;
+    if (!isnan(op->actual_rows))
+        derive_actual_reads(plan, scan);
+    if ((op->traits & PLANGATE_FETCHES) && input) {
+        scan->reads = estimate_of(fmax(op->rows, input->op.rows * input->copies / scan->copies),
                                   PLANGATE_APPROXIMATE);
         op->index = input->op.index;
-    } else if (is_filtered && op->actual_requests > 0 && node->has_actual_reads) {
-        op->accessed = estimate_of(node->actual_reads, PLANGATE_APPROXIMATE);
+    } else if (is_filtered && op->actual_requests > 0 && scan->has_actual_reads) {
+        op->accessed =
+            estimate_of(scan->actual_reads, may_be_cut ? PLANGATE_AT_LEAST : PLANGATE_APPROXIMATE);
     } else if (is_filtered || op->access == PLANGATE_ACCESS_UNKNOWN) {
-        node->reads = estimate_of(op->rows, PLANGATE_AT_LEAST);
+        scan->reads = estimate_of(op->rows, PLANGATE_AT_LEAST);
     } else {
-        node->reads = estimate_of(
+        scan->reads = estimate_of(
             op->rows, op->access == PLANGATE_ACCESS_FULL ? PLANGATE_EXACT : PLANGATE_APPROXIMATE);
     }
+}
+
+static plangate_estimate rows_written(const struct node *write, const struct node *input)
+{
+    return input ? estimate_of(input->op.rows * input->copies / write->copies, PLANGATE_EXACT)
+                 : estimate_of(write->op.rows, PLANGATE_AT_LEAST);
 }
 
 /* Only VERBOSE prints what a function or a foreign scan is given, so either may be lateral. Two
@@ -178,24 +195,29 @@ static void assume_correlation(const plangate_plan *plan, struct node *node)
 void postgresql_derive_rows(struct postgresql_reader *reader)
 {
     plangate_plan *plan = reader->builder->plan;
+    bool has_run = !isnan(plan->nodes[0]->op.actual_requests);
+    bool keeps_rows_in_loop = false;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
         const struct node *input = first_input(plan, node);
         const struct node *parent = i ? plan->nodes[node->op.parent] : NULL;
-        if (parent)
+        if (parent) {
             derive_runs(reader, node, parent);
-        if (node->op.end > i + 1 && plan_child(plan, i, PLANGATE_ROLE_SUBPLAN))
-            postgresql_derive_calls(reader->builder, node);
-        assume_correlation(plan, node);
-        derive_actual_copies(node, parent);
-        if (node->op.kind == PLANGATE_KIND_SCAN && !isnan(node->op.actual_rows))
-            derive_actual_reads(plan, node);
-        if (node->op.kind == PLANGATE_KIND_SCAN && (node->op.traits & PLANGATE_FILTERED) &&
-            !reader->has_motions)
-            guess_reads(plan, node);
-        derive_reads(reader, node, input);
+            assume_correlation(plan, node);
+            keeps_rows_in_loop |= facts_of(node)->loop && is_kept(node, parent);
+        }
+        if (has_run)
+            derive_actual_copies(node, parent);
+        if (node->op.kind == PLANGATE_KIND_SCAN)
+            derive_reads(reader, node, input);
+        else if (is_write(node->op.kind))
+            node->reads = rows_written(node, input);
         read_penalty(plan, node);
         if (input)
             read_costs(plan, node, input);
+        if (plan_child(plan, i, PLANGATE_ROLE_SUBPLAN))
+            postgresql_derive_calls(reader->builder, node);
     }
+    if (keeps_rows_in_loop)
+        postgresql_allow_for_hidden_values(plan);
 }

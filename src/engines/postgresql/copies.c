@@ -1,5 +1,7 @@
 /* In how many processes a node runs: the workers below a Gather, or the senders of a Motion. */
+#include "engines/postgresql/planner_costs.h"
 #include "engines/postgresql/reader.h"
+#include "passes/runs.h"
 
 static bool is_gather(const struct node *node)
 {
@@ -29,12 +31,11 @@ static void set_workers(const struct postgresql_reader *reader, struct node_fact
     facts->processes = workers > 0 ? workers + !reader->leader_idles : 1;
 }
 
-/* A table gets one worker at 8 MB, and one more each time its size triples. Its cost tells the
- * size.
- */
+/* A table gets one worker at 8 MB, and one more each time its size triples. Its cost tells
+ * the size. */
 static double likely_divisor(const struct postgresql_reader *reader, const struct node *branch)
 {
-    double pages = branch->op.cost - branch->op.rows / 100;
+    double pages = branch->op.cost - branch->op.rows * ROW_COST;
     return divisor_for(reader, 1 + fmax(0, floor(log(pages / 1024) / log(3))));
 }
 
@@ -85,11 +86,7 @@ static void derive_copies(const struct postgresql_reader *reader, struct node *n
     if (is_one_process || (node->slice && !is_motion(node)))
         facts->divisor = facts->processes = 1;
     /* What is asked for row by row follows the asker's share of the rows. */
-    bool follows =
-        parent &&
-        (node->op.role == PLANGATE_ROLE_SUBPLAN ||
-         (node->op.role == PLANGATE_ROLE_INNER && parent->op.join_method == PLANGATE_JOIN_NESTED));
-    if (follows)
+    if (parent && (node->op.role == PLANGATE_ROLE_SUBPLAN || is_probed(node, parent)))
         facts->processes = parent->copies;
     node->copies = facts->is_partial ? facts->divisor : facts->processes;
     node->shared_by = facts->is_parallel || reader->has_motions ? facts->divisor : 1;

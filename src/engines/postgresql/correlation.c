@@ -1,21 +1,24 @@
-/* Which outer values a node uses, and so with which loop it must run anew.
- *
- * A loop is a subtree that is run again and again with new values: the inner side of a Nested Loop,
- * a SubPlan, or a recursive term. Loops nest. Each node gets a bit for every loop around it whose
- * values it, or a node below it, uses. */
-#include "engines/postgresql/reader.h"
+/* Which outer values a node is seen to use, and so with which loop it must run anew. */
+#include "engines/postgresql/correlation.h"
+
+#include "engines/postgresql/references.h"
+#include "passes/runs.h"
 #include "plan/names.h"
 
 #include <stdlib.h>
 
 enum {
-    MAX_DEPTH = 63 /* Deeper loops count as part of this one. */
+    MAX_DEPTH = 63 /* Each loop needs a bit. */
 };
 
-/* A plan gives each of its scans a name of its own. */
+/* A plan gives each of its scans a name of its own. Above an Append, columns bear the name of the
+ * partitioned table, "o" or "o_1", which no scan has. So its partitions, "o_2" and so on, are also
+ * listed without their counters. */
 struct source {
     plangate_text name;
+    bool is_partition;
     uint32_t position;
+    uint32_t end; /* Of the range of positions, in a key that is sought. */
 };
 
 struct correlation {
@@ -24,19 +27,9 @@ struct correlation {
     uint32_t source_count;
 };
 
-static uint64_t bit_of(const struct node *loop)
-{
-    return UINT64_C(1) << facts_of(loop)->depth;
-}
-
 static bool contains(const struct node *top, uint32_t position)
 {
     return position >= top->position && position < top->op.end;
-}
-
-static const struct node *loop_around(const plangate_plan *plan, const struct node *loop)
-{
-    return facts_of(plan->nodes[loop->op.parent])->loop;
 }
 
 /* Outer values change no figure where the inner side runs once, or is one lookup of one row. */
@@ -45,23 +38,38 @@ static bool starts_loop(const plangate_plan *plan, const struct node *node,
 {
     if (node->op.role == PLANGATE_ROLE_SUBPLAN || is_recursive_term(node, parent))
         return true;
-    if (node->op.role != PLANGATE_ROLE_INNER || parent->op.join_method != PLANGATE_JOIN_NESTED)
+    if (!is_probed(node, parent))
         return false;
     bool is_lookup = node->op.end == node->position + 1 && node->op.rows <= 1 &&
                      node->op.access == PLANGATE_ACCESS_RANGE;
     return facts_of(parent)->loop || (first_input(plan, parent)->op.rows > 1 && !is_lookup);
 }
 
-static bool find_loops(const plangate_plan *plan)
+static void give_up(plangate_plan *plan)
+{
+    plan->is_incomplete = true;
+    plan->remedy = plan->summary.remark =
+        "loops nest too deep to follow their values, so the estimates are lower bounds";
+}
+
+static bool find_loops(plangate_plan *plan)
 {
     bool has_loops = false;
     for (uint32_t i = 1; i < plan->summary.operator_count; i++) {
         const struct node *node = plan->nodes[i];
         const struct node *parent = plan->nodes[node->op.parent];
-        bool starts = facts_of(parent)->depth < MAX_DEPTH && starts_loop(plan, node, parent);
-        facts_of(node)->loop = starts ? node : facts_of(parent)->loop;
-        facts_of(node)->depth = facts_of(parent)->depth + starts;
-        has_loops |= starts;
+        struct node_facts *facts = facts_of(node);
+        facts->loop = facts_of(parent)->loop;
+        facts->depth = facts_of(parent)->depth;
+        if (!starts_loop(plan, node, parent))
+            continue;
+        has_loops = true;
+        if (facts->depth == MAX_DEPTH) {
+            give_up(plan);
+        } else {
+            facts->loop = node;
+            facts->depth++;
+        }
     }
     return has_loops;
 }
@@ -71,48 +79,42 @@ static plangate_text source_name(const plangate_operator *op)
     return op->alias.size ? op->alias : text_bare_name(op->table);
 }
 
-static int by_name(const void *a, const void *b)
+/* Two sources of one name are equal if their ranges overlap. */
+static int by_name_then_position(const void *left, const void *right)
 {
-    return text_order(((const struct source *)a)->name, ((const struct source *)b)->name);
+    const struct source *a = left;
+    const struct source *b = right;
+    int order = a->is_partition != b->is_partition ? a->is_partition - b->is_partition
+                                                   : text_order(a->name, b->name);
+    return order ? order : (a->position >= b->end) - (a->end <= b->position);
 }
 
 static bool list_sources(struct correlation *correlation)
 {
     const plangate_plan *plan = correlation->builder->plan;
     struct source *sources = correlation->sources =
-        BUILD_ARRAY(correlation->builder, struct source, plan->summary.operator_count);
+        BUILD_ARRAY(correlation->builder, struct source, 2 * (size_t)plan->summary.operator_count);
     if (!sources)
         return false;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         const plangate_operator *op = &plan->nodes[i]->op;
         if ((op->table.size || op->alias.size) && !is_write(op->kind))
-            sources[correlation->source_count++] = (struct source){source_name(op), i};
+            sources[count++] = (struct source){source_name(op), false, i, i + 1};
+        if (op->alias.size && i && plan->nodes[op->parent]->op.kind == PLANGATE_KIND_UNION)
+            sources[count++] = (struct source){without_counter(op->alias), true, i, i + 1};
     }
-    qsort(sources, correlation->source_count, sizeof *sources, by_name);
+    qsort(sources, count, sizeof *sources, by_name_then_position);
+    correlation->source_count = count;
     return true;
 }
 
-static const struct source *find_source(struct correlation *correlation, plangate_text name)
+static const struct source *find_source(struct correlation *correlation, struct source key)
 {
     if (!correlation->sources && !list_sources(correlation))
         return NULL;
-    return bsearch(&(struct source){name, 0}, correlation->sources, correlation->source_count,
-                   sizeof *correlation->sources, by_name);
-}
-
-/* Above an Append, columns bear the name of the partitioned table, "o" or "o_1", which no scan has.
- * Its partitions are "o_2" and so on. */
-static bool reads_partitions_of(const plangate_plan *plan, const struct node *top,
-                                plangate_text name)
-{
-    const uint32_t furthest = 64;
-    for (uint32_t i = top->position; i < top->op.end && i < top->position + furthest; i++) {
-        const plangate_operator *op = &plan->nodes[i]->op;
-        if (i && plan->nodes[op->parent]->op.kind == PLANGATE_KIND_UNION &&
-            text_equal(without_counter(op->alias), without_counter(name)))
-            return true;
-    }
-    return false;
+    return bsearch(&key, correlation->sources, correlation->source_count, sizeof key,
+                   by_name_then_position);
 }
 
 /* For a value whose origin is not known. The planner keeps rows only where they do not change. */
@@ -128,9 +130,12 @@ static uint64_t bit_for_column(struct correlation *correlation, const struct nod
     const plangate_plan *plan = correlation->builder->plan;
     if (is_name_of(name, node->op.alias.size ? node->op.alias : node->op.table))
         return 0;
-    const struct source *source = find_source(correlation, name);
-    if (!source)
-        return reads_partitions_of(plan, node, name) ? 0 : assumed_bit(node);
+    const struct source *source =
+        find_source(correlation, (struct source){name, false, 0, UINT32_MAX});
+    if (!source) {
+        struct source partition = {without_counter(name), true, node->position, node->op.end};
+        return find_source(correlation, partition) ? 0 : assumed_bit(node);
+    }
     for (const struct node *loop = facts_of(node)->loop; loop && !contains(loop, source->position);
          loop = loop_around(plan, loop))
         if (contains(plan->nodes[loop->op.parent], source->position))
@@ -138,61 +143,20 @@ static uint64_t bit_for_column(struct correlation *correlation, const struct nod
     return 0;
 }
 
-static void read_terms(struct correlation *correlation, const struct node *node,
-                       const struct term *top)
-{
-    struct node_facts *facts = facts_of(node);
-    for (const struct term *term = first_part(top); term <= top; term++) {
-        if (term->kind == TERM_COLUMN && term->qualifier.size)
-            facts->outer_bits |= bit_for_column(correlation, node, text_bare_name(term->qualifier));
-        facts->uses_parameter |= term->kind == TERM_PARAMETER || term->kind == TERM_SUBPLAN;
-    }
-}
-
-/* Most loops are a lookup by key, or a scalar subquery of one table. They keep no rows, so it does
- * not matter which values they use; and had a lookup used none, the planner would have kept its
- * rows. */
-static bool is_simple(const plangate_plan *plan, const struct node *loop)
-{
-    const uint32_t most_nodes = 3;
-    const double most_pairs = 1e5;
-    const plangate_operator *top = &loop->op;
-    if (facts_of(loop)->depth > 1 || top->end - loop->position > most_nodes)
-        return false;
-    for (uint32_t i = loop->position; i < top->end; i++) {
-        const struct node *node = plan->nodes[i];
-        plangate_kind kind = node->op.kind;
-        if ((i > loop->position && is_subplan(node)) || (node->op.traits & PLANGATE_KEEPS_ROWS) ||
-            (kind != PLANGATE_KIND_SCAN && kind != PLANGATE_KIND_AGGREGATE &&
-             kind != PLANGATE_KIND_LIMIT))
-            return false;
-    }
-    if (top->role == PLANGATE_ROLE_SUBPLAN)
-        return top->rows <= 1;
-    return top->role == PLANGATE_ROLE_INNER && top->access == PLANGATE_ACCESS_RANGE &&
-           top->rows * plan->nodes[top->parent + 1]->op.rows < most_pairs;
-}
-
 static void read_expressions(struct correlation *correlation, const struct node *node)
 {
     struct node_facts *facts = facts_of(node);
-    struct expression expression;
     for (uint32_t i = 0; i < node->op.token_count; i++) {
-        /* An outer column is always qualified, and a parameter has one of the two signs. */
-        plangate_text rest = node->op.tokens[i].value;
-        if (text_span_any(rest, ".$") == rest.size ||
-            !clause_of(correlation->builder->plan, &node->op.tokens[i]))
+        const plangate_token *token = &node->op.tokens[i];
+        plangate_text rest = token->type == PLANGATE_TOKEN_EXPRESSION ? token->value : NO_TEXT;
+        struct reference reference = take_reference(&rest);
+        if (!reference.kind || !clause_of(correlation->builder->plan, token))
             continue;
-        if (is_simple(correlation->builder->plan, facts->loop)) {
-            facts->outer_bits |= assumed_bit(node);
-            return;
-        }
-        while (rest.size) {
-            const struct term *top = expression_take(&expression, &postgresql_engine.sql, &rest);
-            if (top)
-                read_terms(correlation, node, top);
+        for (; reference.kind; reference = take_reference(&rest)) {
+            if (reference.kind == TO_COLUMN) /* An outer column is always qualified. */
+                facts->outer_bits |= bit_for_column(correlation, node, reference.name);
             else
-                facts->outer_bits |= assumed_bit(node);
+                facts->uses_parameter = true;
         }
     }
 }
@@ -206,8 +170,10 @@ static uint64_t bit_for_work_table(const plangate_plan *plan, const struct node 
     return 0;
 }
 
-static void pass_bits_up(const plangate_plan *plan)
+/* Returns whether an InitPlan or a CTE has any. */
+static bool pass_bits_up(const plangate_plan *plan)
 {
+    bool has_readers = false;
     for (uint32_t i = plan->summary.operator_count - 1; i > 0; i--) {
         const struct node *node = plan->nodes[i];
         const struct node_facts *facts = facts_of(node);
@@ -215,7 +181,9 @@ static void pass_bits_up(const plangate_plan *plan)
         above->outer_bits |= facts->outer_bits & (facts->loop == node ? bit_of(node) - 1 : ~0ULL);
         if (node->op.role == PLANGATE_ROLE_INITPLAN)
             above->parameter_bits |= facts->outer_bits;
+        has_readers |= node->op.role > PLANGATE_ROLE_SUBPLAN && facts->outer_bits;
     }
+    return has_readers;
 }
 
 /* What reads a CTE, or an InitPlan's result, changes whenever that does. */
@@ -227,9 +195,17 @@ static void pass_bits_to_readers(const plangate_plan *plan)
         facts->parameter_bits |= facts_of(plan->nodes[node->op.parent])->parameter_bits;
         if (facts->uses_parameter)
             facts->outer_bits |= facts->parameter_bits;
-        if (node->op.ref_count)
+        if (node->op.ref_count && plan->nodes[node->op.refs[0]]->op.role == PLANGATE_ROLE_CTE)
             facts->outer_bits |= facts_of(plan->nodes[node->op.refs[0]])->outer_bits;
     }
+}
+
+void spread_outer_bits(const plangate_plan *plan)
+{
+    if (!pass_bits_up(plan))
+        return;
+    pass_bits_to_readers(plan);
+    pass_bits_up(plan);
 }
 
 static void settle(const plangate_plan *plan, struct node *node)
@@ -250,20 +226,19 @@ static void settle(const plangate_plan *plan, struct node *node)
 
 void postgresql_derive_correlation(struct builder *builder)
 {
-    const plangate_plan *plan = builder->plan;
+    plangate_plan *plan = builder->plan;
     if (!find_loops(plan))
         return;
     struct correlation correlation = {builder, NULL, 0};
     for (uint32_t i = 1; i < plan->summary.operator_count; i++) {
         const struct node *node = plan->nodes[i];
-        if (facts_of(node)->loop)
-            read_expressions(&correlation, node);
+        if (!facts_of(node)->loop)
+            continue;
+        read_expressions(&correlation, node);
         if (text_is_nocase(node->base_name, "worktable scan"))
             facts_of(node)->outer_bits |= bit_for_work_table(plan, node);
     }
-    pass_bits_up(plan);
-    pass_bits_to_readers(plan);
-    pass_bits_up(plan);
+    spread_outer_bits(plan);
     for (uint32_t i = 1; i < plan->summary.operator_count; i++)
         settle(plan, plan->nodes[i]);
 }

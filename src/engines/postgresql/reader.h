@@ -47,8 +47,9 @@ struct node_facts {
     double processes;
     double unpaid_ms; /* The part of a CTE's time that has not been taken from its scans. */
     bool is_read;
+    double max_runs; /* If no rows were kept. Set only for those who ask. */
 
-    /* See correlation.c. */
+    /* See correlation.h. */
     const struct node *loop; /* The top of the innermost one that it is in. */
     uint32_t depth;          /* Of that loop, from 1. */
     bool has_values;         /* On the top of a loop: it is seen to use the loop's values. */

@@ -1,13 +1,11 @@
-/* How often a SubPlan runs. There are two witnesses: the expression that calls it, where that is
- * printed, and its owner's cost, in which the planner charges for each call. */
+/* How often a SubPlan runs. Two things tell: the expression that calls it, where that is printed,
+ * and its owner's cost, in which the planner charges for each call. */
+#include "engines/postgresql/planner_costs.h"
 #include "engines/postgresql/reader.h"
-
-/* The planner's costs for a row and for an operator, as most sites leave them. */
-#define ROW_COST 0.01
-#define OPERATOR_COST 0.0025
+#include "passes/runs.h"
 
 /* Where an owner calls a subplan. */
-enum site {
+enum call_site {
     SITE_OUTPUT,  /* Or wherever else the plan does not print. */
     SITE_REQUEST, /* In an index condition or a one-time filter. */
     SITE_CONDITION,
@@ -16,11 +14,12 @@ enum site {
 };
 
 struct call {
-    enum site site;
+    enum call_site site;
     bool is_test; /* IN, ANY, ALL or EXISTS, which stop at the first row that decides. */
     /* Cheaper conditions come first. Of the rows that they leave, this share passes the rest. It is
      * 0 where there are none, or the planner's figure cannot be known. */
     double selectivity;
+    struct node *subplan;
 };
 
 /* "SubPlan 2", without what Greenplum adds. */
@@ -96,7 +95,9 @@ static struct call call_in_condition(plangate_text condition, plangate_text name
         else
             has_cheaper = true;
     }
-    return (struct call){SITE_CONDITION, is_test(top, call), has_cheaper ? selectivity : 0};
+    return (struct call){.site = SITE_CONDITION,
+                         .is_test = is_test(top, call),
+                         .selectivity = has_cheaper ? selectivity : 0};
 }
 
 static struct call call_in(const plangate_plan *plan, const struct node *owner, plangate_text name)
@@ -148,11 +149,9 @@ static double own_cost(const plangate_plan *plan, const struct node *node)
     double cost = node->op.cost;
     FOR_EACH_CHILD (position, plan, node->position) {
         const struct node *child = plan->nodes[position];
-        bool is_probed = child->op.role == PLANGATE_ROLE_INNER &&
-                         node->op.join_method == PLANGATE_JOIN_NESTED &&
-                         child->op.kind != PLANGATE_KIND_MATERIALIZE;
+        bool is_rerun = is_probed(child, node) && child->op.kind != PLANGATE_KIND_MATERIALIZE;
         if (child->op.role != PLANGATE_ROLE_SUBPLAN || child->is_kept)
-            cost -= child->op.cost * (is_probed ? first_input(plan, node)->op.rows : 1);
+            cost -= child->op.cost * (is_rerun ? first_input(plan, node)->op.rows : 1);
     }
     return cost;
 }
@@ -207,8 +206,7 @@ static double calls_by(const plangate_plan *plan, const struct node *owner, stru
     return is_idle && charged > 10 * rows ? charged : rows;
 }
 
-/* A cache above an index scan computes its key for each lookup, and not only for those that miss.
- */
+/* A cache above an index scan computes its key for each lookup, also for one that hits. */
 static double calls_by_cache(const plangate_plan *plan, const struct node *node, plangate_text name)
 {
     for (int i = 0; i < 2 && node->position && !is_subplan(node); i++) {
@@ -232,14 +230,18 @@ static bool has_subplans(const plangate_plan *plan, const struct node *node)
 }
 
 /* The partitions of a table share their subplans, which are printed under the first one only. */
+static bool may_share_subplans(const plangate_plan *plan, const struct node *owner)
+{
+    const struct node *append = owner->position ? plan->nodes[owner->op.parent] : NULL;
+    return append && append->op.kind == PLANGATE_KIND_UNION && owner->op.end < append->op.end &&
+           !has_subplans(plan, plan->nodes[owner->op.end]);
+}
+
 static bool add_calls_of_siblings(struct builder *builder, struct node *subplan,
-                                  const struct node *owner, double cost_of_calls)
+                                  const struct node *owner, bool is_printed, double cost_of_calls)
 {
     const plangate_plan *plan = builder->plan;
-    const struct node *append = owner->position ? plan->nodes[owner->op.parent] : NULL;
-    if (!append || append->op.kind != PLANGATE_KIND_UNION)
-        return true;
-    bool is_printed = call_in(plan, owner, name_of(subplan)).site != SITE_OUTPUT;
+    const struct node *append = plan->nodes[owner->op.parent];
     for (uint32_t i = owner->op.end; i < append->op.end && !has_subplans(plan, plan->nodes[i]);
          i = plan->nodes[i]->op.end) {
         struct node *sibling = plan->nodes[i];
@@ -260,15 +262,23 @@ static bool add_calls_of_siblings(struct builder *builder, struct node *subplan,
 
 void postgresql_derive_calls(struct builder *builder, const struct node *owner)
 {
-    const uint32_t max_shared = 16; /* Keeps a plan of many subplans and partitions linear. */
+    /* Further ones are taken to be called for the rows of all partitions, so that a plan of many
+     * subplans and partitions takes linear time. */
+    const uint32_t max_sought = 16;
     const plangate_plan *plan = builder->plan;
     double cost_of_calls = 0;
     double cost_left = own_cost(plan, owner);
+    LIST_OF(struct call) calls = {0};
     FOR_EACH_CHILD (child, plan, owner->position) {
         struct node *subplan = plan->nodes[child];
         if (subplan->op.role != PLANGATE_ROLE_SUBPLAN)
             continue;
         struct call call = call_in(plan, owner, name_of(subplan));
+        struct call *slot = build_checked(builder, LIST_ADD(builder->arena, calls));
+        if (!slot)
+            return;
+        *slot = call;
+        slot->subplan = subplan;
         subplan->share_read = share_read(subplan, call);
         subplan->is_kept =
             call.site == SITE_HASHED || ((call.site == SITE_OUTPUT || call.site == SITE_UNPARSED) &&
@@ -279,16 +289,18 @@ void postgresql_derive_calls(struct builder *builder, const struct node *owner)
             cost_of_calls += cost_per_call(subplan);
     }
     double charged = calls_paid_for(own_cost(plan, owner), cost_of_calls);
-    uint32_t count = 0;
-    FOR_EACH_CHILD (child, plan, owner->position) {
-        struct node *subplan = plan->nodes[child];
-        if (subplan->op.role != PLANGATE_ROLE_SUBPLAN)
-            continue;
+    bool is_shared = may_share_subplans(plan, owner);
+    for (uint32_t i = 0; i < calls.count; i++) {
+        struct call call = calls.items[i];
+        struct node *subplan = call.subplan;
         if (!subplan->is_kept)
-            subplan->runs_per_request =
-                calls_by(plan, owner, call_in(plan, owner, name_of(subplan)), charged) +
-                calls_by_cache(plan, owner, name_of(subplan));
-        if (count++ < max_shared && !add_calls_of_siblings(builder, subplan, owner, cost_of_calls))
+            subplan->runs_per_request = calls_by(plan, owner, call, charged) +
+                                        calls_by_cache(plan, owner, name_of(subplan));
+        if (is_shared && i >= max_sought)
+            subplan->runs_per_request *=
+                fmax(1, plan->nodes[owner->op.parent]->op.rows / fmax(1, owner->op.rows));
+        else if (is_shared && !add_calls_of_siblings(builder, subplan, owner,
+                                                     call.site != SITE_OUTPUT, cost_of_calls))
             return;
     }
 }
