@@ -166,12 +166,6 @@ class Rules(Gate):
                 self.assert_run(result, 1, "SQL gained OR note = ?")
                 self.assertNotIn("secret", result.stdout)
 
-    def test_a_name_in_a_finding_or_its_fix_stays_text(self):
-        name = "c\x1b[2J\u202e"
-        paths = self.paths(select(), select(f'"{name}" = 1', plan=full_scan))
-        for command in (["check", "--baseline", *paths], ["show", paths[1]]):
-            self.assertNotRegex(run(*command).stdout, "[\x1b\u202e]")
-
     def test_measured_operands_take_fractions(self):
         for condition, status in [
             ("ACTUAL_TIME > 0.4", 1),

@@ -185,7 +185,7 @@ void add_finding(struct buffer *out, const plangate_plan *plan, const plangate_f
 {
     add_operator(out, plangate_plan_operator(plan, finding->position));
     buffer_add(out, ": ");
-    add_plain(out, text_of_string(finding->message));
+    buffer_add(out, finding->message);
 }
 
 void add_finding_ids(struct buffer *out, const plangate_plan *plan, const char *separator)

@@ -119,8 +119,7 @@ static void add_evidence(const struct reasons *reasons, const plangate_check *ch
         if (!plangate_plan_next_finding(plan, &finding))
             return;
     } while (finding.check != check || finding.position != position);
-    buffer_add(reasons->out, ": ");
-    add_plain(reasons->out, text_of_string(finding.message));
+    ADD_STRINGS(reasons->out, ": ", finding.message);
     char fix[PLANGATE_FIX_SIZE];
     if (plangate_finding_fix(plan, &finding, reasons->page->style->mask_literals, fix))
         buffer_add(reasons->out, "; fix: ");

@@ -8,7 +8,6 @@
 #include "cli/report/phrases.h"
 #include "cli/report/reasons.h"
 #include "cli/report/sarif_results.h"
-#include "cli/report/terminal.h"
 
 static const char *const levels[] = {"note", "note", "warning", "error", "error"};
 
@@ -203,8 +202,7 @@ static void plan(struct page *page, const struct entry *entry)
         ADD_STRINGS(&page->words, "\nhelp: ", plangate_finding_advice(entry->plan, &finding));
         char fix[PLANGATE_FIX_SIZE];
         if (plangate_finding_fix(entry->plan, &finding, page->style->mask_literals, fix))
-            buffer_add(&page->words, "\nfix: ");
-        add_plain(&page->words, text_of_string(fix));
+            ADD_STRINGS(&page->words, "\nfix: ", fix);
         add_result(page, result);
     }
     arena_free(&accepted.arena);

@@ -391,9 +391,7 @@ static void add_fix(struct page *page, const plangate_plan *plan, const plangate
     if (!plangate_finding_fix(plan, finding, page->style->mask_literals, fix) ||
         strcmp(fix, last_fix) == 0)
         return;
-    buffer_add(&page->out, "    fix: ");
-    add_plain(&page->out, text_of_string(fix));
-    buffer_add_char(&page->out, '\n');
+    ADD_STRINGS(&page->out, "    fix: ", fix, "\n");
     memcpy(last_fix, fix, strlen(fix) + 1);
 }
 
