@@ -12,7 +12,7 @@ test_environment = environment({
 
 # The suites link the unsealed parts, as a few of them test a table or a helper directly.
 support = declare_dependency(
-  link_with: static_library('support', 'unit/support.c', 'unit/stage.c',
+  link_with: static_library('support', 'unit/support.c', 'unit/stage.c', 'unit/readings.c',
     c_args: '-DTESTDATA="@0@"'.format(meson.project_source_root() / 'testdata'),
     include_directories: private_headers,
     dependencies: cmocka,
@@ -29,6 +29,9 @@ foreach name : [
   'neoview', 'scripts', 'text', 'verdicts',
 ]
   unit_suites += {name: [name, []]}
+endforeach
+foreach name : ['db2', 'impala', 'mysql', 'oracle', 'postgresql']
+  unit_suites += {'read_' + name: [name, []]}
 endforeach
 foreach name, suite : unit_suites
   test(name,

@@ -11,36 +11,6 @@ from harness import CORPUS, TESTDATA, Case, plans_of, report, run, sample, tree,
 
 FEDERATED = TESTDATA / "db2/federated_exfmt.txt"
 PARTITIONED = sample("db2/partitioned_exfmt.txt")
-JOIN_GRAPH = r"""Access Plan:
------------
-	Total Cost: 		90
-	Query Degree:		1
-
-                Rows
-               RETURN
-               (   1)
-                Cost
-                 |
-                 70
-               >HSJOIN
-               (   2)
-                 90
-         /-------+-------\
-       70                  12
-     TBSCAN                BTQ
-     (   3)              (   4)
-       80                   9
-       |                   |
-      9000                  3
- TABLE: DEPOT            TBSCAN
-      CRATE              (   5)
-       Q1                   8
-                           |
-                            3
-                     TABLE: DEPOT
-                            T
-                           Q2
-"""
 BOTH_DB2 = ("--server", "EAST=DB2/UDB", "--server", "west=db2/390")
 
 
@@ -65,20 +35,6 @@ class Exfmt(Case):
                 [9, "ixscan", [], 1, 200],
             ],
         )
-        expected = {
-            "EST_COST": 9900.5,
-            "EST_TOTAL_TIME": None,
-            "EST_CARDINALITY": 2400,
-            "NUM_JOINS": 1,
-            "SCAN_SIZE": 10000,
-            "EST_ACCESSED_ROWS": 10000 + 200 * 60,
-            "EST_SCAN_OUTPUT_ROWS": 200 + 200 * 12,
-            "EST_TOTAL_MEMORY": 150,
-            "EST_EXCHANGED_ROWS": 2600,
-            "UPDATE_STATS_WARNING": True,
-            "CROSS_PRODUCT": False,
-        }
-        self.assertEqual({name: values(plan)[name] for name in expected}, expected)
         self.assertEqual(
             (plan["operators"][4]["join"]["type"], plan["operators"][8]["table"]),
             ("left", "SHOP.ORDERS"),
@@ -116,23 +72,6 @@ class Exfmt(Case):
             self.assertEqual(drawn["actual_rows"], detailed["actual_rows"])
         self.assertEqual(values(graph)["SCAN_SIZE"], values(whole)["SCAN_SIZE"])
 
-    def test_a_graph_alone_gives_its_tree_marks_and_tables(self):
-        [plan] = plans_of(JOIN_GRAPH)
-        self.assertEqual(
-            tree(plan, "rows", "table"),
-            [
-                [1, "return", [2], 70, None],
-                [2, "hsjoin", [3, 4], 70, None],
-                [3, "tbscan", [], 70, "DEPOT.CRATE"],
-                [4, "tq", [5], 12, None],
-                [5, "tbscan", [], 3, "DEPOT.T"],
-            ],
-        )
-        self.assertEqual(plan["operators"][1]["join"]["type"], "left")
-        self.assertTrue(plan["operators"][3]["exchange"]["broadcast"])
-        self.assertEqual(values(plan)["SCAN_SIZE"], 9000)
-        self.assertIsNone(values(plan)["UPDATE_STATS_WARNING"])
-
     @unittest.skipUnless(CORPUS, "needs a corpus")
     def test_real_graphs_give_the_trees_of_their_details(self):
         for path in sorted((CORPUS / "db2/exfmt").iterdir()):
@@ -149,41 +88,11 @@ class Exfmt(Case):
         fixes = {finding["fix"] for finding in plan["findings"]}
         self.assertEqual(fixes, {"CREATE INDEX CRATE_BAY_DAY_IX ON DEPOT.CRATE (BAY, DAY);"})
 
-    def test_the_sample_of_a_graph_alone(self):
-        [plan] = plans_of(sample("cases/figures/db2exfmt-graph-only.txt"))
-        figures = [values(plan)[name] for name in ("NUM_OPERATORS", "EST_CARDINALITY", "EST_COST")]
-        self.assertEqual(figures, [3, 9000, 820.5])
-
-    def test_a_graph_that_is_cut_squeezed_or_followed_by_more_is_refused(self):
-        graph = sample("cases/figures/db2exfmt-graph-only.txt")
-        squeezed = re.sub(r"(?m)^ +", "", JOIN_GRAPH)
-        for text in (
-            graph[: graph.index(" CO-TABLE")],
-            graph[: graph.index("     TBSCAN")],
-            graph + "\n   70   TBSCAN\n",
-            squeezed,
-        ):
-            self.assert_run(run("check", "-", stdin=text), 2, "-g TIC")
-
-    def test_the_ends_of_an_edge_must_agree(self):
-        self.assert_run(
-            run("check", "-", stdin=PARTITIONED.replace("\t2400\n", "\t24\n", 1)), 2, "disagree"
-        )
-
-    def test_a_nested_join_without_any_predicate_is_a_product(self):
-        product = Db2Op("RETURN", 4e8, [Db2Op("NLJOIN", 4e8, [scan("S.A", 2e4), scan("S.B", 2e4)])])
-        self.assert_run(run("check", "-", stdin=exfmt(product)), 1, "LARGE_CROSS_PRODUCT")
-
-    def test_a_temp_runs_its_input_once_and_a_star_join_counts_its_inputs(self):
-        star = Db2Op("ZZJOIN", 7, [scan("S.A", 1), scan("S.B", 2), scan("S.C", 4)])
+    def test_an_argument_gives_a_join_its_type(self):
         anti = Db2Op(
-            "NLJOIN",
-            5,
-            [scan("S.D", 10), Db2Op("TBSCAN", 7, [Db2Op("TEMP", 7, [star])])],
-            arguments={"OUTERJN": "LEFT (ANTI)"},
+            "NLJOIN", 5, [scan("S.A", 9), scan("S.B", 7)], arguments={"OUTERJN": "LEFT (ANTI)"}
         )
         (plan,) = plans_of(exfmt(Db2Op("RETURN", 5, [anti])))
-        self.assertEqual((values(plan)["EST_ACCESSED_ROWS"], values(plan)["NUM_JOINS"]), (17, 3))
         self.assertEqual(plan["operators"][1]["join"]["type"], "anti_semi")
 
     def test_random_plans_read_back(self):
@@ -197,74 +106,7 @@ class Exfmt(Case):
             self.assertEqual(tree(plan, "rows"), expected)
 
 
-NESTED_JOIN = """\
-Estimated Cost = 900.000000
-Estimated Cardinality = 400000000.000000
-
-Access Table Name = S.A  ID = 2,4
-|  Relation Scan
-Nested Loop Join
-|  Access Table Name = S.B  ID = 2,5
-|  |  Index Scan:  Name = S.B_KEY  ID = 1
-|  |  |  Start Key: Beginning of Index
-Return Data to Application
-
-End of section
-
-Optimizer Plan:
-
-      4e+08
-      RETURN
-       ( 1)
-       900
-        |
-      4e+08
-      NLJOIN
-       ( 2)
-       900
-     /      \\
-  50000       *
-  TBSCAN      |
-   ( 3)     8000
-    60     Index:
-    |      S
-  50000    B_KEY
-  Table:
-  S
-  A
-"""
-
-
 class Expln(Case):
-    def nested_join(self, old="", new=""):
-        (plan,) = plans_of(NESTED_JOIN.replace(old, new))
-        return plan["operators"][3]["rows"], values(plan)["CROSS_PRODUCT"]
-
-    def test_a_starred_index_scan_returns_the_rows_of_its_join(self):
-        # 400,000,000 rows from 50,000 probes.
-        self.assertEqual(self.nested_join("Beginning of Index", "Inclusive Value"), (8000, False))
-        self.assertEqual(self.nested_join("Nested", "Left Outer Nested"), (None, False))
-
-    def test_a_nested_join_without_any_predicate_is_a_product(self):
-        self.assert_run(run("check", "-", stdin=NESTED_JOIN), 1, "LARGE_CROSS_PRODUCT")
-        for steps, rows in [
-            ("|  |  Sargable Predicate(s)\n|  |  |  #Predicates = 1\n", 8000),
-            ("|  Residual Predicate(s)\n|  |  #Predicates = 1\n", None),
-            ("Residual Predicate(s)\n|  #Predicates = 1\n", None),
-        ]:
-            self.assertEqual(self.nested_join("Return", steps + "Return"), (rows, False), steps)
-
-    def test_a_hash_join_without_its_size_makes_memory_a_bound(self):
-        # The sort holds 640 rows of 32 bytes, and the join 8,192 bytes.
-        text = sample("db2/federated_expln.txt")
-        for size, expected in [
-            ("Estimated Build Size", (28, "approximate")),
-            ("Other", (20, "at_least")),
-        ]:
-            shown = report("show", "-", stdin=text.replace("Estimated Build Size", size))
-            memory = shown["plans"][0]["estimates"]["EST_TOTAL_MEMORY"]
-            self.assertEqual((memory["value"], memory["quality"]), expected)
-
     def test_a_numbered_fetch_box_and_the_graphs_own_numbers(self):
         text = sample("cases/figures/db2expln-numbered-fetch.txt")
         self.assertEqual(

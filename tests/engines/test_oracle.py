@@ -1,4 +1,4 @@
-"""Oracle's tables, on model-written plans whose figures are worked by hand."""
+"""Oracle's tables, as people save them. tests/unit/test_oracle.c has their figures."""
 
 import re
 
@@ -14,7 +14,7 @@ def plan_of(text, *arguments):
     return plan
 
 
-def table(*rows, predicates=""):
+def table(*rows):
     """Each row is its star, its operation with its indentation, its name, rows and cost."""
     rule = "-" * 70 + "\n"
     cells = [row.split(",") for row in rows]
@@ -22,9 +22,8 @@ def table(*rows, predicates=""):
         f"|{star:1}{id:3} | {operation:36}| {name:8} |{count:>6} |{cost:>6} |\n"
         for id, (star, operation, name, count, cost) in enumerate(cells)
     )
-    section = f"\nPredicate Information (identified by operation id):\n{rule}\n{predicates}\n"
     heading = "| Id | Operation | Name | Rows | Cost |\n"
-    return rule + heading + rule + "".join(lines) + rule + (section if predicates else "")
+    return rule + heading + rule + "".join(lines) + rule
 
 
 def with_tabs(line):
@@ -46,63 +45,12 @@ def as_sqlplus_defaults(text, page_size):
     return "\n".join(out) + "\n"
 
 
-class Figures(Case):
-    def test_two_stacked_loops_are_one_join_and_one_access(self):
-        plan = plan_of(EXPLAINED)
-        found = values(plan)
-        self.assertEqual([op["id"] for op in plan["operators"]], list(range(7)))
-        self.assertEqual((found["NUM_JOINS"], found["EST_ACCESSED_ROWS"]), (1, 200 + 200 * 5))
-        self.assertEqual(plan["estimates"]["SCAN_SIZE"]["quality"], "at_least")
-        self.assertEqual((found["EST_TOTAL_TIME"], found["EST_CPU_TIME"]), (1.5, 1.8))
-        self.assertTrue(found["UPDATE_STATS_WARNING"])
-        self.assertTrue(plan["statement"].startswith("select c.name"))
-
-    def test_an_adaptive_plan_that_ran(self):
-        plan = plan_of(sample("oracle/cursor.txt"))
-        self.assertEqual(
-            [(op["id"], op["role"], op["requests"]) for op in plan["operators"][3:]],
-            [(5, "inner", 1), (7, "outer", 1), (8, "subplan", 1000)],
-        )
-        found = values(plan)
-        self.assertEqual((found["ACTUAL_TIME"], found["ACTUAL_PAGES"]), (1500, 3100))
-        self.assertIn("from items i", plan["statement"])
-
-    def test_table_queues_are_fragments(self):
-        plan = plan_of(sample("oracle/parallel.txt"))
-        self.assertEqual(
-            [(fragment["type"], fragment["instances"]) for fragment in plan["fragments"]],
-            [("master", 1), ("parallel", 8), ("parallel", 1), ("remote", None)],
-        )
-        self.assertEqual(values(plan)["EST_EXCHANGED_ROWS"], 70e6 + 500 * 8 + 500)
-
-    def test_a_subquery_runs_once_unless_it_has_an_outer_value(self):
-        rows = (",SELECT STATEMENT,,9,9", "*, FILTER,,,", ",  TABLE ACCESS FULL,A,1000,3")
-        for value, runs in ((":B1", 1000), ("5", 1)):
-            predicates = f'   1 - filter( IS NULL)\n   3 - filter("X"={value})'
-            text = table(*rows, "*,  TABLE ACCESS FULL,B,1,900", predicates=predicates)
-            self.assertEqual(plan_of(text)["operators"][3]["requests"], runs)
-            self.assert_run(run("check", "-", stdin=text), 1 if runs > 1 else 0)
-
-    def test_a_cartesian_join(self):
-        text = table(
-            ",SELECT STATEMENT,,6000K,9",
-            ", MERGE JOIN CARTESIAN,,6000K,9",
-            ",  TABLE ACCESS FULL,A,2000,3",
-            ",  BUFFER SORT,,3000,3",
-            ",   TABLE ACCESS FULL,B,3000,3",
-        )
-        self.assertEqual(values(plan_of(text))["EST_ACCESSED_ROWS"], 5000)
-        self.assert_run(run("check", "-", stdin=text), 1, "LARGE_CROSS_PRODUCT")
-
+class Findings(Case):
     def test_a_write_of_some_partitions_is_not_of_the_whole_table(self):
         rows = (",DELETE STATEMENT,,900K,9", ", DELETE,T,,", ",  PARTITION RANGE ALL,,900K,9")
         text = table(*rows, ",   TABLE ACCESS FULL,T,900K,9")
         self.assert_run(run("check", "-", stdin=text), 1, "WHOLE_TABLE_WRITE")
         self.assert_run(run("check", "-", stdin=text.replace("ALL   ", "SINGLE")), 0)
-
-    def test_without_rows_the_verdict_is_undecided(self):
-        text = table(",SELECT STATEMENT,,,", ", TABLE ACCESS FULL,T,,")
-        self.assert_run(run("check", "-", stdin=text), 3)
 
     def test_the_fix_is_in_oracles_sql(self):
         fixes = [finding["fix"] for finding in plan_of(EXPLAINED)["findings"]]
@@ -147,17 +95,18 @@ class Reading(Case):
         for plan in report("show", self.folder / "cuts")["plans"]:
             self.assertEqual(len(plan["operators"]), 7, plan["file"])
 
-    def test_damage(self):
+    def test_lost_blanks_and_a_comment_mark_are_errors(self):
         for text, message in (
-            (re.sub(r"\|   3 .*\n", "", BARE), "id 3 is missing"),
             (re.sub(" +", " ", BARE), "indentation"),
-            (BARE.replace(" 4109 ", " 41o9 "), "not understood"),
-            (BARE[: BARE.index("   5 - access")], "predicate of this row is missing"),
-            (BARE[: BARE.index('"REGION"')], "does not end"),
             ("".join("-- " + line for line in BARE.splitlines(True)), "part of a plan"),
-            (EXPLAINED[: EXPLAINED.index("Plan hash")], "not followed by a plan"),
-            ("Error: cannot fetch last explain plan from PLAN_TABLE\n" + BARE, "failed"),
-            ("SQL Plan Monitoring Details (Plan Hash Value=1)\n" + BARE, "SQL Monitor"),
-            (EXPLAINED.replace("Explained.", "ERROR at line 2:\nORA-00942: x"), "ORA-00942"),
         ):
             self.assert_run(run("check", "-", stdin=text), 2, message)
+
+    def test_statements_and_ids(self):
+        self.assertTrue(plan_of(EXPLAINED)["statement"].startswith("select c.name"))
+        cursor = plan_of(sample("oracle/cursor.txt"))
+        self.assertIn("from items i", cursor["statement"])
+        self.assertEqual(
+            [(op["id"], op["role"]) for op in cursor["operators"][3:]],
+            [(5, "inner"), (7, "outer"), (8, "subplan")],
+        )
