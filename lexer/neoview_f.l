@@ -23,12 +23,12 @@ ALWAYS_INLINE bool take_link(plangate_text *row, bool may_be_missing, uint32_t *
     return true;
 }
 
-ALWAYS_INLINE struct operator_cells cells_of(plangate_text row)
+ALWAYS_INLINE void split_cells(plangate_text row, struct operator_cells *cells)
 {
-    plangate_text name = text_head(row, text_span_any(row, " "));
-    const char *last = name.size < row.size ? text_last(row, " ") + 1 : text_end(row);
-    plangate_text details = text_skip(text_between(text_end(name), last), " ");
-    return (struct operator_cells){name, text_trim_end(details), text_between(last, text_end(row))};
+    cells->name = text_head(row, text_span_any(row, " "));
+    const char *last = cells->name.size < row.size ? text_last(row, " ") + 1 : text_end(row);
+    cells->details = text_trim_end(text_skip(text_between(text_end(cells->name), last), " "));
+    cells->rows = text_between(last, text_end(row));
 }
 
 /* It is at least "1.0E+0". */
@@ -44,9 +44,7 @@ ALWAYS_INLINE bool is_cardinality(plangate_text cell)
 %%
 
 %{
-    /* flex takes a long way to the same answer, and most plans are short. */
-    if (yyg->yy_c_buf_p == scan_end(&yyextra->scan))
-        yyterminate();
+#include "scanner_entry.h"
 %}
 
 [0-9.*] {
@@ -65,11 +63,13 @@ ALWAYS_INLINE bool is_cardinality(plangate_text cell)
     /* The name and the description are cut to their columns, and may hold anything. */
 <AFTER_LINKS>[a-z] {
     plangate_text line = LINE_FROM_MATCH;
-    yylval->cells = cells_of(text_trim_end(line));
-    yyextra->scan.token = yylval->cells.rows;
+    split_cells(text_trim_end(line), &yylval->cells);
     SKIP_LINE(line);
     BEGIN(INITIAL);
-    return is_cardinality(yylval->cells.rows) ? CELLS : CUT_CELLS;
+    if (is_cardinality(yylval->cells.rows))
+        return CELLS;
+    yyextra->scan.token = yylval->cells.rows;
+    return CUT_CELLS;
 }
 
 "LC" {

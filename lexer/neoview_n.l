@@ -34,6 +34,10 @@ END         " "*\n
 
 %%
 
+%{
+#include "scanner_entry.h"
+%}
+
 "-"+" PLAN SUMMARY"{END}    WHOLE_LINE(yytext, SUMMARY);
 "-"+" NODE LISTING"{END}    WHOLE_LINE(yytext, LISTING);
 "DESCRIPTION"{END}          WHOLE_LINE(yytext, DESCRIPTION);

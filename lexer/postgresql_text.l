@@ -37,12 +37,15 @@
         return token;                           \
     } while (0)
 
-#define NODE_NAME(start, token)                     \
-    do {                                            \
-        START_LINE(start);                          \
-        yylval->line.text = text_trim_end(text_between(start, yytext + yyleng)); \
-        BEGIN(AFTER_NAME);                          \
-        return token;                               \
+/* The tables know the names, so those do not pass through the automaton either. */
+#define NODE_NAME(start, token)             \
+    do {                                    \
+        const char *rest = (start);         \
+        START_LINE(rest);                   \
+        yylval->line.text = take_name(&rest); \
+        SKIP_TO(rest);                      \
+        BEGIN(AFTER_NAME);                  \
+        return token;                       \
     } while (0)
 
 /* Takes the rest of a bracket of figures, and the end of the line if that follows. */
@@ -56,7 +59,7 @@
         if (*rest == '\n')                                              \
             NEXT_LINE(rest + 1);                                        \
         else                                                            \
-            SKIP_TO(rest);                                              \
+            SKIP_TO(after_blanks(rest));                                \
         return kind;                                                    \
     } while (0)
 
@@ -65,9 +68,48 @@
     do {                                                                    \
         plangate_text rest = text_between(start, scan_end(&yyextra->scan)); \
         yylval->text = take_object(&rest);                                  \
-        SKIP_TO(rest.data);                                                 \
+        SKIP_TO(after_blanks(rest.data));                                   \
         return token;                                                       \
     } while (0)
+
+ALWAYS_INLINE const char *after_blanks(const char *text)
+{
+    while (is_blank(*text))
+        text++;
+    return text;
+}
+
+ALWAYS_INLINE const char *after_word(const char *word)
+{
+    for (;; word += sizeof(chunk)) {
+        chunk bytes = chunk_at(word);
+        unsigned others = 0xFFFF ^ chunk_bits(chunk_between(bytes | 0x20, 'a', 'z') |
+                                              chunk_between(bytes, '0', '9') | chunk_among(bytes, "_-"));
+        if (others)
+            return word + lowest_bit(others);
+    }
+}
+
+ALWAYS_INLINE bool is_preposition(plangate_text word)
+{
+    return text_is_nocase(word, "on") || text_is_nocase(word, "using") || text_is_nocase(word, "for");
+}
+
+/* Takes the words of a node's name, and the blanks around them. */
+static inline plangate_text take_name(const char **text)
+{
+    const char *start = after_blanks(*text);
+    const char *end = start;
+    for (const char *word = start;; word = after_blanks(end)) {
+        *text = word;
+        plangate_text next = text_between(word, is_letter(*word) ? after_word(word) : word);
+        if (RARELY(same_words(word, "(Not-In)", strlen("(Not-In)"))))
+            next.size = strlen("(Not-In)");
+        if (!next.size || is_preposition(next))
+            return text_between(start, end);
+        end = next.data + next.size;
+    }
+}
 
 /* A line that was broken may have lost a blank, or gained some. */
 ALWAYS_INLINE bool take_label(const char **text, const char *label)
@@ -136,24 +178,18 @@ static inline plangate_text take_object(plangate_text *text)
 B           [ \t]*
 GAP         [ \t]+
 
-    /* Any word but "on", "using" and "for", as far as the names of nodes need. */
-NAME_WORD   ([a-eg-np-tv-z]|o[a-mo-z]|onl|u[a-rt-z]|f[a-np-z]|fore)[a-z0-9_-]*|"(Not-In)"
-NODE_NAME   {NAME_WORD}({GAP}{NAME_WORD})*
-
 %x BELOW_ROOT AFTER_NAME
 
 %%
 
 %{
-    /* flex takes a long way to the same answer, and most plans are short. */
-    if (yyg->yy_c_buf_p == scan_end(&yyextra->scan))
-        yyterminate();
+#include "scanner_entry.h"
 %}
 
-" "                                     SKIP_INDENT(yytext);
-<INITIAL,BELOW_ROOT>"->"{B}{NODE_NAME}? NODE_NAME(text_skip(text_drop(MATCH, 2), " \t").data, NODE);
-{NODE_NAME}                             NODE_NAME(yytext, ROOT);
-.|\n                                    return JUNK;
+" "                         SKIP_INDENT(yytext);
+<INITIAL,BELOW_ROOT>"->"    NODE_NAME(yytext + yyleng, NODE);
+[a-z]                       NODE_NAME(yytext, ROOT);
+.|\n                        return JUNK;
 
 <BELOW_ROOT>{
     ("SubPlan"|"InitPlan")[ \n]|"CTE "  WHOLE_LINE(LABEL);
@@ -161,24 +197,24 @@ NODE_NAME   {NAME_WORD}({GAP}{NAME_WORD})*
 }
 
 <AFTER_NAME>{
-    {B}"(cost="                 FIGURES(take_estimates(&rest, &yylval->estimates), ESTIMATES);
-    {B}"(actual"                FIGURES(take_actuals(&rest, &yylval->actuals), ACTUALS);
-    {B}"(never"                 FIGURES((yylval->actuals = (struct actuals){0}, take_label(&rest, " executed")), ACTUALS);
+    "(cost="                    FIGURES(take_estimates(&rest, &yylval->estimates), ESTIMATES);
+    "(actual"                   FIGURES(take_actuals(&rest, &yylval->actuals), ACTUALS);
+    "(never"                    FIGURES((yylval->actuals = (struct actuals){0}, take_label(&rest, " executed")), ACTUALS);
 
-    {B}"using"{GAP}             OBJECT(yytext + yyleng, INDEX);
-    {B}"on"{GAP}                OBJECT(yytext + yyleng, TARGET);
-    {B}[0-9]{1,9}":"[0-9]{1,9}  { yylval->text = text_trim(MATCH); return PROCESSES; }
+    "using"{GAP}                OBJECT(yytext + yyleng, INDEX);
+    "on"{GAP}                   OBJECT(yytext + yyleng, TARGET);
+    [0-9]{1,9}":"[0-9]{1,9}     { yylval->text = MATCH; return PROCESSES; }
 
     "(slice"[0-9]{1,9}(";"{B}"segments:"{B}[0-9]{1,9})?")"  { yylval->text = MATCH; return SLICE; }
 
         /* A Custom Scan's provider, and Greenplum's "(dynamic scan id: 1)" or "for deadlock safety". */
     "("[a-z][a-z0-9_ .-]*")"    { yylval->text = text_between(yytext + 1, yytext + yyleng - 1); return PROVIDER; }
-    "("[a-z][a-z ]*":"[^()=\n]*")"|{B}"for"{GAP}[^(\n]*   return REMARK;
+    "("[a-z][a-z ]*":"[^()=\n]*")"|"for"{GAP}[^(\n]*   return REMARK;
 
     {GAP}                       /* Between words. */
     \n                          NEXT_LINE(yytext + 1);
-    "("|{B}"->"                  return JUNK;
-    " "?[^ \t\n(]               OBJECT(yytext + yyleng - 1, WORD);
+    "("|"->"                    return JUNK;
+    [^ \t\n(]                   OBJECT(yytext, WORD);
 }
 
 %%

@@ -101,11 +101,16 @@ ALWAYS_INLINE unsigned chunk_find(chunk bytes, const char *set)
     return chunk_bits(chunk_among(bytes, set));
 }
 
+/* True for each byte from `low` to `high`. The sum wraps, which brings those to the bottom. */
+ALWAYS_INLINE chunk chunk_between(chunk bytes, char low, char high)
+{
+    chunk shifted = (chunk)((unsigned_chunk)bytes + (uint8_t)(0x80 - low));
+    return shifted < (signed char)(INT8_MIN + high - low + 1);
+}
+
 ALWAYS_INLINE chunk chunk_to_lower(chunk bytes)
 {
-    /* The sum wraps, which brings the capitals to the bottom of the range. */
-    chunk shifted = (chunk)((unsigned_chunk)bytes + (0x80 - 'A'));
-    return bytes | ((shifted < INT8_MIN + 26) & ('a' - 'A'));
+    return bytes | (chunk_between(bytes, 'A', 'Z') & ('a' - 'A'));
 }
 
 enum {

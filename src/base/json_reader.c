@@ -85,13 +85,6 @@ bool json_check_unique(struct json_scan *reader, const char *end)
     return key->hh.tbl || json_no_memory(reader);
 }
 
-static int hex_value(char c)
-{
-    if (is_digit(c))
-        return c - '0';
-    return to_lower(c) >= 'a' && to_lower(c) <= 'f' ? to_lower(c) - 'a' + 10 : -1;
-}
-
 /* Takes what follows a backslash. Returns its UTF-16 code unit, or -1 if it is no escape. */
 static int32_t take_escape(const char **place)
 {

@@ -1,6 +1,7 @@
 #include "base/number.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                 1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -18,10 +19,10 @@ struct decimal {
 static inline double decimal_value(struct decimal decimal)
 {
     double digits = (double)(int64_t)decimal.digits;
-    size_t up = decimal.exponent > 0 ? (size_t)decimal.exponent : 0;
-    size_t down = up - (size_t)decimal.exponent;
-    if (up + down < COUNT_OF(powers_of_ten))
-        return digits * powers_of_ten[up] / powers_of_ten[down];
+    size_t places = (size_t)abs(decimal.exponent);
+    if (places < COUNT_OF(powers_of_ten))
+        return decimal.exponent < 0 ? digits / powers_of_ten[places]
+                                    : digits * powers_of_ten[places];
     return decimal.digits ? fmin(digits * pow(10, decimal.exponent), LARGEST_FIGURE) : 0;
 }
 

@@ -51,7 +51,7 @@ size_t text_count(plangate_text text, char c)
 
 ALWAYS_INLINE chunk plain_bytes(chunk bytes)
 {
-    return (bytes >= ' ') | (bytes == '\n') | (bytes == '\t');
+    return (bytes >= ' ') | chunk_between(bytes, '\t', '\n');
 }
 
 bool text_is_plain(plangate_text text)
@@ -94,6 +94,14 @@ plangate_text text_take_identifier(plangate_text *text)
     plangate_text identifier = text_head(*text, size);
     *text = text_after(*text, size);
     return identifier;
+}
+
+plangate_text text_take_dotted_name(plangate_text *text)
+{
+    plangate_text all = *text;
+    while (text_take_identifier(text).size && text_starts_nocase(*text, "."))
+        *text = text_after(*text, 1);
+    return text_head(all, all.size - text->size);
 }
 
 plangate_text text_unquote(plangate_text text)

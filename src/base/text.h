@@ -50,6 +50,14 @@ static inline bool is_letter(char c)
     return (uint8_t)((c | 0x20) - 'a') < 26;
 }
 
+/* -1 if it is no hexadecimal digit. */
+static inline int hex_value(char c)
+{
+    if (is_digit(c))
+        return c - '0';
+    return to_lower(c) >= 'a' && to_lower(c) <= 'f' ? to_lower(c) - 'a' + 10 : -1;
+}
+
 /* What a SQL identifier is made of. */
 static inline bool is_name_char(char c)
 {
@@ -335,9 +343,11 @@ static inline bool text_contains_nocase(plangate_text text, const char *needle)
     return text_find_nocase(text, needle) < text.size;
 }
 
-/* Returns the SQL identifier, plain or in double quotes, that the text starts with, and drops it.
- */
+/* Takes the SQL identifier, plain or in double quotes, that the text starts with. */
 plangate_text text_take_identifier(plangate_text *text);
+
+/* The same for several with dots between them. */
+plangate_text text_take_dotted_name(plangate_text *text);
 
 /* Without the single or double quotes around it, if it has a pair. */
 plangate_text text_unquote(plangate_text text);

@@ -1,7 +1,5 @@
 #include "input/entries.h"
 
-#include "base/dump_format.h"
-#include "input/client_lines.h"
 #include "input/finder.h"
 #include "input/plan_marks.h"
 #include "plan/builder.h"
@@ -11,142 +9,6 @@
 enum {
     MAX_SETTINGS_BYTES = 1024
 };
-
-const struct client_line *finder_client_line(plangate_finder *finder)
-{
-    struct entries *entries = &finder->entries;
-    if (entries->is_classified)
-        return &entries->said;
-    read_client_line(&finder->unwrap.forms, finder->line.text, &entries->said);
-    if (entries->in_dump && line_margin(&finder->line).size < entries->log_margin)
-        entries->said.role =
-            text_is_nocase(finder->line.text, DUMP_END) ? LINE_TRAILER : LINE_NOTICE;
-    if (entries->said.role && line_is_conflict(&finder->line))
-        entries->said = (struct client_line){.role = LINE_OTHER};
-    entries->is_classified = true;
-    return &entries->said;
-}
-
-static struct plan_start unless_overruled(plangate_finder *finder, struct plan_start start,
-                                          const struct engine *except)
-{
-    const struct engine *sure = engines[finder->entries.latest_engine];
-    for (size_t i = 0; i < engine_count && !sure->resembles_others; i++) {
-        if (!engines[i]->resembles_others || engines[i] == except)
-            continue;
-        struct plan_start other = engines[i]->probe(finder, finder->line.text);
-        if (other.certainty == SURELY_A_PLAN) {
-            finder->entries.latest_engine = i;
-            return other;
-        }
-    }
-    return start;
-}
-
-struct plan_start entries_probe(plangate_finder *finder, const struct engine *except)
-{
-    struct plan_start best = {NOT_A_PLAN, NULL};
-    const size_t latest = finder->entries.latest_engine;
-    size_t position = latest;
-    do {
-        const struct engine *engine = engines[position];
-        struct plan_start start =
-            engine == except ? best : engine->probe(finder, finder->line.text);
-        if (start.certainty > best.certainty) {
-            best = start;
-            if (start.certainty == SURELY_A_PLAN) {
-                finder->entries.latest_engine = position;
-                return unless_overruled(finder, start, except);
-            }
-        }
-        if (++position == engine_count)
-            position = 0;
-    } while (position != latest);
-    return best;
-}
-
-const struct engine *echoing_engine(plangate_text line)
-{
-    for (size_t i = 0; i < engine_count; i++)
-        if (engines[i]->client->starts_statement && engines[i]->client->starts_statement(line))
-            return engines[i];
-    return NULL;
-}
-
-bool finder_starts_other(plangate_finder *finder, const struct engine *engine)
-{
-    const struct client_line *said = finder_client_line(finder);
-    if (said->role)
-        return said->engine != engine || said->role == LINE_PROMPT;
-    return starts_dump(finder->line.text) ||
-           (text_starts_nocase(finder->line.text, "explain ") &&
-            echoing_engine(finder->line.text)) ||
-           entries_probe(finder, engine).certainty == SURELY_A_PLAN;
-}
-
-static void forget_promise(struct entries *entries)
-{
-    entries->promise = NO_PROMISE;
-    entries->has_heading = entries->has_run = false;
-    session_forget_subject(&entries->session);
-}
-
-void entries_settle(plangate_finder *finder)
-{
-    static const char *const complaints[] = {
-        [PROMISED_BY_EXPLAIN] =
-            "this EXPLAIN is not followed by a plan\n"
-            "the transcript is cut off or filtered, or no such statement was prepared",
-        [PROMISED_BY_HEADING] = "this heading is not followed by a plan" DUMP_AGAIN,
-        [PROMISED_BY_BANNER] = "incomplete plan: this report has no statement" DUMP_AGAIN,
-        [PROMISED_BY_LOG] = "this log entry is not followed by a plan\n"
-                            "it is cut off, or a quote in its statement does not end",
-    };
-    struct entries *entries = &finder->entries;
-    if (!entries->promise)
-        return;
-    if (!entries->session.blocks)
-        finder_add_fault(finder, entries->promise_line, "%s", complaints[entries->promise]);
-    forget_promise(entries);
-}
-
-void entries_promise(plangate_finder *finder, enum promise promise, uint64_t line)
-{
-    finder->entries.promise = promise;
-    finder->entries.promise_line = line;
-}
-
-void entries_claim(plangate_finder *finder, plangate_text printed_name, struct origin *origin)
-{
-    struct entries *entries = &finder->entries;
-    *origin = (struct origin){
-        .settings = buffer_text(&entries->settings),
-        .ended_at = entries->has_run ? entries->ended_at : 0,
-        .elapsed_ms = entries->has_run ? entries->elapsed_ms : NAN,
-        .has_run = entries->has_run,
-        .is_dump = entries->in_dump,
-    };
-    session_claim(finder, printed_name, origin);
-    forget_promise(entries);
-}
-
-void entries_refuse(plangate_finder *finder, uint64_t line, const char *message)
-{
-    finder_drop_kept(finder);
-    forget_promise(&finder->entries);
-    finder_add_fault(finder, line, "%s", message);
-}
-
-void entries_note_heading(plangate_finder *finder, uint64_t line)
-{
-    struct entries *entries = &finder->entries;
-    if (entries->promise != PROMISED_BY_EXPLAIN) {
-        entries_settle(finder);
-        entries_promise(finder, PROMISED_BY_HEADING, line);
-    }
-    entries->has_heading = true;
-    entries->writer = CLIENT_WRITER;
-}
 
 static void note_setting(plangate_finder *finder, bool is_banner)
 {
@@ -168,10 +30,10 @@ static void note_trailer(struct entries *entries, const struct client_line *said
 {
     struct session *session = &entries->session;
     if (said->role == LINE_COMPILED && session->kind == COMMAND_PREPARE)
-        session->latest->prepared = true;
+        session->prepared.latest->is_compiled = true;
     if (said->role == LINE_NO_PLAN &&
         (entries->has_heading || entries->promise == PROMISED_BY_EXPLAIN))
-        forget_promise(entries);
+        entries_forget_promise(entries);
 }
 
 /* Statements and messages are no rows, so a quote or a bar at their edge is their own, unless
@@ -267,7 +129,7 @@ static bool take_stray_text(plangate_finder *finder, bool follows_stray)
         if (mark->refusal)
             (void)snprintf(message, sizeof message, "a plan in a format that is not read: it is %s",
                            mark->refusal);
-        forget_promise(&finder->entries);
+        entries_forget_promise(&finder->entries);
         finder_add_quoted_fault(finder, finder->line.number, message, finder->line.raw);
     }
     size_t margin = line_margin(&finder->line).size;

@@ -43,15 +43,13 @@ struct session {
     struct buffer parameters;
     struct buffer warnings; /* Those that belong to no PREPARE. */
 
-    struct statements statements;
-    struct statement *latest; /* From the latest PREPARE. */
+    struct prepared_set prepared;
 };
 
 struct entries {
     struct client_line said; /* By the current line, if `is_classified`. */
     bool is_classified;
-    size_t
-        latest_engine; /* The position of the one whose probe was last sure. It is asked first. */
+    size_t latest_engine; /* The position of the one that was last sure. It is asked first. */
     enum writer writer;
     bool log_has_prefix;
     struct session session;
@@ -83,15 +81,21 @@ bool entries_take_next(plangate_finder *finder);
 void entries_finish(plangate_finder *finder);
 void entries_free(struct entries *entries);
 
+/* probing.c */
+
 /* The surest engine's answer for the current line. `except` may be NULL. */
 struct plan_start entries_probe(plangate_finder *finder, const struct engine *except);
 
 /* The engine whose client may have echoed a statement in this line, without a prompt; or NULL. */
 const struct engine *echoing_engine(plangate_text line);
 
+/* promises.c */
+
 void entries_note_heading(plangate_finder *finder, uint64_t line);
 
 void entries_promise(plangate_finder *finder, enum promise promise, uint64_t line);
+
+void entries_forget_promise(struct entries *entries);
 
 /* Reports a promise that no plan has kept. */
 void entries_settle(plangate_finder *finder);
@@ -138,9 +142,17 @@ void session_free(struct session *session);
 bool starts_dump(plangate_text line);
 void take_dump(plangate_finder *finder);
 
-/* messages.c: each starts at the current line. */
+/* messages.c */
 
+/* A server starts each further line of a message with a tab. `margin` is that of its first. */
+bool continues_message(const plangate_finder *finder, size_t margin);
+
+/* Starts at the current line, as do the two that follow. */
 void take_message(plangate_finder *finder);
+
+/* log_entries.c */
+
+void take_logged_statement(plangate_finder *finder, const struct client_line *said);
 void take_logged_plan(plangate_finder *finder);
 
 /* Whether the current line still belongs to the log's entry. If not, it is left unread. */

@@ -1,7 +1,4 @@
-/* The messages of clients and servers, and the entries of a server's log. */
-#include "base/calendar.h"
-#include "base/number.h"
-#include "base/pattern.h"
+/* The errors and notices of clients and servers. */
 #include "input/finder.h"
 #include "input/plan_marks.h"
 
@@ -12,8 +9,8 @@ enum {
     MAX_CODE_BYTES = 16,
 };
 
-/* A server starts each further line of a message with a tab, which a viewer may show as blanks. */
-static bool continues_message(const plangate_finder *finder, size_t margin)
+/* A viewer may show the tab as blanks. */
+bool continues_message(const plangate_finder *finder, size_t margin)
 {
     plangate_text indent = text_after(line_margin(&finder->line), margin);
     return text_starts_nocase(indent, "\t") ||
@@ -68,7 +65,7 @@ static void describe_error(plangate_finder *finder, const struct client_line *sa
     bool is_explain = kind == COMMAND_EXPLAIN || kind == COMMAND_UNSEEN;
     plangate_text name = is_explain ? buffer_text(&session->name) : NO_TEXT;
     if (kind == COMMAND_PREPARE)
-        name = (plangate_text){session->latest->name, session->latest->name_size};
+        name = (plangate_text){session->prepared.latest->name, session->prepared.latest->name_size};
     (void)snprintf(message, capacity,
                    "%s%s%.*s failed%s%s%.*s%s%s%s\n%s; --literals keep shows the message",
                    is_explain                ? "EXPLAIN"
@@ -114,7 +111,7 @@ static void take_error(plangate_finder *finder, const struct client_line *said)
     if (is_fault)
         finder_add_quoted_fault(finder, line, message, excerpt);
     if (session->kind == COMMAND_PREPARE)
-        session->latest->failed = true;
+        session->prepared.latest->has_failed = true;
     session->has_failed |= is_fault;
     entries->promise = NO_PROMISE;
     session_forget_subject(session);
@@ -125,12 +122,14 @@ static bool is_error(const struct client_line *said)
     return said->role >= LINE_ERROR && said->role <= LINE_FAILURE;
 }
 
-/* A prefix shows that the server is writing. A client can be sent any entry of the log, but has no
- * prefix for it. */
+/* A prefix shows that the server is writing, unless it may be the number of a transcript's line. A
+ * client can be sent any entry of the log, but has no prefix for it. */
 static void note_writer(struct entries *entries, const struct client_line *said)
 {
     bool has_prefix = said->prefix.size;
-    bool is_logged = has_prefix && (!is_error(said) || entries->writer != CLIENT_WRITER);
+    bool may_be_clients =
+        entries->writer == CLIENT_WRITER || !text_skip(said->prefix, "0123456789| \t").size;
+    bool is_logged = has_prefix && !(is_error(said) && may_be_clients);
     if (said->is_from_client || said->role == LINE_FAILURE ||
         !said->engine->client->has_server_log ||
         (is_error(said) && !has_prefix && entries->log_has_prefix)) {
@@ -139,41 +138,6 @@ static void note_writer(struct entries *entries, const struct client_line *said)
         entries->writer = SERVER_WRITER;
         entries->log_has_prefix = has_prefix;
     }
-}
-
-static void collect_message(plangate_finder *finder, plangate_text start, struct buffer *text)
-{
-    size_t margin = line_margin(&finder->line).size;
-    add_statement_line(finder, text, start);
-    while (finder_next_line(finder)) {
-        if (!continues_message(finder, margin)) {
-            finder_unread(finder);
-            break;
-        }
-        add_statement_line(finder, text, text_after(finder->line.raw, margin + 1));
-    }
-}
-
-static void take_logged_statement(plangate_finder *finder, const struct client_line *said)
-{
-    struct session *session = &finder->entries.session;
-    plangate_piece piece = {.line = finder->line.number, .is_statement = true};
-    session_forget_subject(session);
-    collect_message(finder, said->rest, &session->sql);
-    if (finder_next_line(finder)) {
-        const struct client_line *next = finder_client_line(finder);
-        plangate_text values = next->rest;
-        if (next->role == LINE_DETAIL &&
-            pattern_take(&values, said->engine->client->parameters_label))
-            collect_message(finder, values, &session->parameters);
-        else
-            finder_unread(finder);
-    }
-    piece.origin = (struct origin){.statement = text_trim(buffer_text(&session->sql)),
-                                   .parameters = text_trim(buffer_text(&session->parameters)),
-                                   .has_run = said->role == LINE_TIMED_STATEMENT};
-    finder_add(finder, &piece);
-    session_forget_subject(session);
 }
 
 void take_message(plangate_finder *finder)
@@ -196,52 +160,4 @@ void take_message(plangate_finder *finder)
                                 "give the output of EXPLAIN as the client prints it",
                                 finder->line.raw);
     skip_message(finder);
-}
-
-bool entries_is_in_log_entry(plangate_finder *finder)
-{
-    if (line_margin(&finder->line).size >= finder->entries.log_margin ||
-        !finder_client_line(finder)->role)
-        return true;
-    finder_unread(finder);
-    return false;
-}
-
-/* The time in a log's prefix is that of the statement's end. */
-static int64_t time_in(plangate_text prefix)
-{
-    for (int64_t time; prefix.size; prefix = text_drop(prefix, 1))
-        if (is_digit(prefix.data[0]) &&
-            timestamp_take(&(plangate_text){prefix.data, prefix.size}, &time))
-            return time;
-    return 0;
-}
-
-void take_logged_plan(plangate_finder *finder)
-{
-    struct entries *entries = &finder->entries;
-    struct client_line said = entries->said;
-    size_t margin = line_margin(&finder->line).size;
-    /* A client can be sent the entry too, between an EXPLAIN ANALYZE and its own plan. */
-    if (entries->promise != PROMISED_BY_EXPLAIN)
-        entries_settle(finder);
-    session_forget_subject(&entries->session);
-    entries_promise(finder, PROMISED_BY_LOG, finder->line.number);
-    entries->has_run = true;
-    entries->elapsed_ms = number_take(&said.rest);
-    entries->ended_at = finder->quarry == PLANGATE_FIND_SNAPSHOTS ? time_in(said.prefix) : 0;
-    bool has_prefix = said.prefix.size && !said.is_from_client;
-    if (!finder_next_line(finder))
-        return;
-    entries->log_margin = line_margin(&finder->line).size > margin ? margin + 1 : 0;
-    entries->writer = entries->log_margin || has_prefix ? SERVER_WRITER : CLIENT_WRITER;
-    entries->log_has_prefix = has_prefix;
-    bool has_sql = finder_client_line(finder)->role == LINE_QUERY_TEXT;
-    struct plan_start plan = has_sql ? take_query_text(finder, said.engine, entries->said.rest)
-                                     : entries_probe(finder, NULL);
-    if (!has_sql)
-        finder_unread(finder);
-    if (plan.certainty && finder_next_line(finder))
-        plan.take(finder);
-    entries->log_margin = 0;
 }

@@ -15,24 +15,29 @@ static plangate_text normal_name(plangate_text name, char room[LONGEST_NAME])
     return (plangate_text){room, name.size};
 }
 
-struct statement *statements_find(const struct statements *statements, plangate_text name)
+struct prepared *prepared_find(const struct prepared_set *statements, plangate_text name)
 {
     char room[LONGEST_NAME];
-    struct statement *statement = NULL;
+    struct prepared *statement = NULL;
     name = normal_name(name, room);
+    struct prepared *latest = statements->latest;
+    if (latest && text_equal(name, (plangate_text){latest->name, latest->name_size}))
+        return latest;
     if (name.size)
         HASH_FIND(hh, statements->by_name, name.data, name.size, statement);
     return statement;
 }
 
-static size_t bytes_of(const struct statement *statement)
+static size_t bytes_of(const struct prepared *statement)
 {
     /* Warnings come later, so this allows for a few. */
     return sizeof *statement + statement->name_size + statement->sql.capacity + 512;
 }
 
-static void forget(struct statements *statements, struct statement *statement)
+static void forget(struct prepared_set *statements, struct prepared *statement)
 {
+    if (statements->latest == statement)
+        statements->latest = NULL;
     HASH_DEL(statements->by_name, statement); // NOLINT(clang-analyzer-unix.Malloc): uthash relinks
     statements->bytes -= bytes_of(statement);
     buffer_free(&statement->sql);
@@ -40,13 +45,13 @@ static void forget(struct statements *statements, struct statement *statement)
     free(statement);
 }
 
-static struct statement *add(struct statements *statements, plangate_text name)
+static struct prepared *add(struct prepared_set *statements, plangate_text name)
 {
     char room[LONGEST_NAME];
     name = normal_name(name, room);
     while (statements->by_name && statements->bytes > MAX_BYTES)
         forget(statements, statements->by_name);
-    struct statement *statement = calloc(1, sizeof *statement + name.size);
+    struct prepared *statement = calloc(1, sizeof *statement + name.size);
     if (!statement)
         return NULL;
     statement->name_size = name.size;
@@ -58,26 +63,27 @@ static struct statement *add(struct statements *statements, plangate_text name)
     return NULL;
 }
 
-struct statement *statements_prepare(struct statements *statements, plangate_text name,
-                                     plangate_text sql, uint64_t line)
+bool prepared_add(struct prepared_set *statements, plangate_text name, plangate_text sql,
+                  uint64_t line)
 {
-    struct statement *statement = statements_find(statements, name);
+    struct prepared *statement = prepared_find(statements, name);
     if (statement)
         statements->bytes -= bytes_of(statement);
     else if (!(statement = add(statements, name)))
-        return NULL;
+        return false;
     statement->sql.size = statement->warnings.size = 0;
-    statement->prepared = statement->failed = false;
+    statement->is_compiled = statement->has_failed = false;
     statement->line = line;
+    statements->latest = statement;
     buffer_add_text(&statement->sql, sql);
     statements->bytes += bytes_of(statement);
-    return statement->sql.failed ? NULL : statement;
+    return !statement->sql.failed;
 }
 
-void statements_free(struct statements *statements)
+void prepared_free(struct prepared_set *statements)
 {
-    struct statement *statement;
-    struct statement *next;
+    struct prepared *statement;
+    struct prepared *next;
     HASH_ITER (hh, statements->by_name, statement, next)
         forget(statements, statement);
 }

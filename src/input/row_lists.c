@@ -9,13 +9,6 @@
 
 #define LIST_SIGNS "[](){},+ \t"
 
-static int hex_value(char c)
-{
-    return is_digit(c)                                ? c - '0'
-           : to_lower(c) >= 'a' && to_lower(c) <= 'f' ? to_lower(c) - 'a' + 10
-                                                      : -1;
-}
-
 /* JSON's \u003e. Half of a surrogate pair becomes the replacement character. */
 static bool take_code_point(plangate_text *text, struct buffer *out)
 {

@@ -23,9 +23,8 @@ void session_note_name(struct session *session, const struct sql_dialect *dialec
 static void prepare(plangate_finder *finder, const struct client_command *command)
 {
     struct session *session = &finder->entries.session;
-    session->latest =
-        statements_prepare(&session->statements, command->name, command->sql, session->line);
-    session->kind = finder_check_memory(finder, session->latest) ? COMMAND_PREPARE : COMMAND_OTHER;
+    bool is_kept = prepared_add(&session->prepared, command->name, command->sql, session->line);
+    session->kind = finder_check_memory(finder, is_kept) ? COMMAND_PREPARE : COMMAND_OTHER;
 }
 
 static void explain(plangate_finder *finder, const struct client_command *command)
@@ -46,9 +45,8 @@ static void run_command(plangate_finder *finder, plangate_text sql)
     const struct engine *engine = session->engine;
     struct client_command command =
         engine->client->read_command(sql_skip_comments(&engine->sql, sql));
-    const struct statement *executed = command.kind == COMMAND_EXECUTE
-                                           ? statements_find(&session->statements, command.name)
-                                           : NULL;
+    const struct prepared *executed =
+        command.kind == COMMAND_EXECUTE ? prepared_find(&session->prepared, command.name) : NULL;
     if (executed) {
         command = engine->client->read_command(buffer_text(&executed->sql));
         command.kind = command.kind == COMMAND_EXPLAIN ? COMMAND_EXPLAIN : COMMAND_OTHER;
@@ -91,7 +89,7 @@ void session_add_warning(plangate_finder *finder)
 {
     struct session *session = &finder->entries.session;
     struct buffer *warnings =
-        session->kind == COMMAND_PREPARE ? &session->latest->warnings : &session->warnings;
+        session->kind == COMMAND_PREPARE ? &session->prepared.latest->warnings : &session->warnings;
     plangate_text line = finder->line.text;
     /* In a flood, only the first of each code is kept, as that may be the one that a rule tests. */
     plangate_text code = text_head(line, text_span(line, ']'));
@@ -112,11 +110,11 @@ void session_claim(plangate_finder *finder, plangate_text printed_name, struct o
     origin->statement = text_trim(buffer_text(&session->sql));
     origin->parameters = text_trim(buffer_text(&session->parameters));
     origin->warnings = buffer_text(&session->warnings);
-    const struct statement *statement = statements_find(&session->statements, origin->name);
+    const struct prepared *statement = prepared_find(&session->prepared, origin->name);
     /* A query that was prepared before the log began is taken to explain the latest statement. */
     if (session->kind == COMMAND_EXECUTE && !origin->name.size)
-        statement = session->latest;
-    if (statement && statement->failed) {
+        statement = session->prepared.latest;
+    if (statement && statement->has_failed) {
         finder_add_fault(
             finder, statement->line,
             "the PREPARE of %.*s failed, so the plan after it is an older statement's\n"
@@ -130,7 +128,7 @@ void session_claim(plangate_finder *finder, plangate_text printed_name, struct o
         origin->statement = buffer_text(&statement->sql);
         origin->warnings = buffer_text(&statement->warnings);
         origin->prepare_line = compiles_once ? statement->line : 0;
-        origin->saw_compilation = statement->prepared;
+        origin->saw_compilation = statement->is_compiled;
     }
     if (session->comment_name.size)
         origin->name = buffer_text(&session->comment_name);
@@ -149,7 +147,7 @@ void session_forget_subject(struct session *session)
 
 void session_free(struct session *session)
 {
-    statements_free(&session->statements);
+    prepared_free(&session->prepared);
     buffer_free(&session->typed);
     buffer_free(&session->name);
     buffer_free(&session->comment_name);

@@ -56,12 +56,10 @@ struct unwrap {
     struct lines lines;
     struct prefixes prefixes;
     struct envelope envelope;
-    uint64_t
-        damaged_record; /* The line of one that was cut off and left out, until it is reported. */
+    uint64_t damaged_record; /* The line of one that was cut off, until it is reported. */
 
     struct frame frame;
-    struct line
-        framed; /* The current line, if a frame was taken off it; else its `raw` is empty. */
+    struct line framed; /* The current line before it lost its frame; else `raw` is empty. */
     struct buffer cell; /* It holds a line that is out of its frame. */
     struct line ahead;  /* A line that was looked at, and is the next; else its `raw` is empty. */
     size_t ruler_width; /* In columns, of the one directly above the entry; 0 without one. */

@@ -49,6 +49,14 @@ class Errors(Case):
             with self.subTest(failure):
                 self.assert_run(check(GOOD + failure, "--allow-errors"), 2, "1 admitted", "1 error")
 
+    def test_a_number_before_an_error_may_be_that_of_a_transcripts_line(self):
+        for number in ("1  ", "12 ", "    12\t", "7 | "):
+            with self.subTest(number):
+                error = f"{number}ERROR:  relation x does not exist\n"
+                self.assert_run(check(f"{error}{SCAN}\n"), 2, "1 admitted", "1 error")
+        logged = "4814 ERROR:  division by zero\n4814 STATEMENT:  SELECT 1/0\n"
+        self.assert_run(check(logged + LOGGED.replace(STAMP, "4814 ")), 0, "1 admitted")
+
     def test_notices_and_a_servers_errors_are_ordinary(self):
         for text in (
             GOOD + 'psql:q.sql:2: ЗАМЕЧАНИЕ:  таблица "x" не существует\n',
@@ -157,6 +165,11 @@ class Strays(Case):
                     ],
                 )
 
+    def test_a_blank_line_parts_two_plans_that_have_no_heading(self):
+        for second in (f"    {SCAN}", "-> Table scan on t  (cost=1.25 rows=10)"):
+            with self.subTest(second):
+                self.assert_run(check(f"{SCAN}\n\n{second}\n"), 0, "2 plans: 2 admitted")
+
     def test_a_flood_of_entries_after_a_plan(self):
         flood = f"{STAMP}WARNING:  skipping O'Brien (\n" * 200_000
         self.assert_run(check(LOGGED + flood + LOGGED), 0, "2 admitted")
@@ -179,6 +192,9 @@ class Nodes(Case):
         ):
             with self.subTest(text):
                 self.assertIn(check(text).returncode, (2, 3))
+
+    def test_a_subplan_that_has_lost_its_label_is_no_input(self):
+        self.assert_run(check(f"{SCAN}\n    ->  {SCAN}\n"), 2, "-:2:", "without a label")
 
     def test_a_cut_inside_a_name_is_damage(self):
         self.assert_run(check("Limit  (cost=0.00..9.00 rows=9 width=4)\n  ->  HashAg"), 2)

@@ -4,7 +4,7 @@
 
 #define NOT_MEASURED "EXPLAIN prints no measured time or pages; guard the rule with KNOWN"
 
-extern const struct engine_predicates neoview_predicates; /* scans.c */
+extern const struct engine_predicates neoview_predicates; /* predicates.c */
 
 static const struct plan_mark marks[] = {
     {TEXT_OF("="), '=', "%bSEQ_NO%b%d", NULL, NULL},

@@ -9,6 +9,7 @@ library_sources += files(
   'listing.c',
   'names.c',
   'operators.c',
+  'predicates.c',
   'reader.c',
   'scans.c',
   'split.c',

@@ -101,6 +101,8 @@ bool neoview_names_an_operator(plangate_text line);
 void neoview_set_table(struct node *node, plangate_text table_name);
 void neoview_read_scan_type(struct node *node, plangate_text scan_type);
 bool neoview_keys_are_open(plangate_text begin_key, plangate_text end_key);
+
+/* predicates.c */
 bool neoview_uses_outer_values(const struct node *node);
 
 #endif

@@ -1,7 +1,5 @@
 /* What a scan reads: its table, its index, and how much of them. */
 #include "engines/neoview/reader.h"
-#include "findings/index_design.h"
-#include "sql/tokens.h"
 
 void neoview_set_table(struct node *node, plangate_text table_name)
 {
@@ -15,28 +13,20 @@ void neoview_set_table(struct node *node, plangate_text table_name)
         node->op.alias = alias;
         table_name = inside;
     }
-    text_take_end_nocase(&table_name,
-                         ")"); /* Also where SUBSTRING has cut off the rest of the alias. */
+    /* SUBSTRING may have cut off the rest of the alias, and left its end. */
+    text_take_end_nocase(&table_name, ")");
     node->op.table = table_name;
-}
-
-static plangate_text take_dotted_name(plangate_text *text)
-{
-    plangate_text all = *text;
-    while (text_take_identifier(text).size && text_starts_nocase(*text, "."))
-        *text = text_after(*text, 1);
-    return text_head(all, all.size - text->size);
 }
 
 static void read_object(plangate_operator *op, plangate_text object, bool is_index)
 {
     if (is_index) {
         op->traits |= PLANGATE_VIA_INDEX;
-        op->index = take_dotted_name(&object);
+        op->index = text_take_dotted_name(&object);
         if (!text_take_nocase(&object, "("))
             return;
     }
-    plangate_text table = take_dotted_name(&object);
+    plangate_text table = text_take_dotted_name(&object);
     if (!text_has(table, '.') || text_ends_nocase(table, "."))
         return;
     /* Trafodion's TABLE_NAME is the bare name, or only the alias. */
@@ -107,72 +97,3 @@ bool neoview_keys_are_open(plangate_text begin_key, plangate_text end_key)
     } while (text_has(begin_key, '=') && text_has(end_key, '='));
     return true;
 }
-
-static bool is_own_column(const plangate_operator *op, plangate_text column)
-{
-    plangate_text qualifier = text_head(column, column.size - text_bare_name(column).size);
-    text_take_end_nocase(&qualifier, "\"");
-    if (!text_take_end_nocase(&qualifier, "."))
-        return true;
-    qualifier = text_bare_name(qualifier);
-    return text_equal_nocase(qualifier, text_bare_name(op->table)) ||
-           text_equal_nocase(qualifier, text_bare_name(op->index)) ||
-           text_equal_nocase(qualifier, op->alias);
-}
-
-/* Either it names another table's column, or it compares with a column, as keys do unqualified. */
-static bool names_outer_column(const plangate_operator *op, plangate_text expression)
-{
-    bool after_equals = false;
-    while (expression.size) {
-        plangate_text rest = expression;
-        struct sql_token word =
-            sql_take(&(struct sql_lexer){.dialect = &neoview_engine.sql}, &expression);
-        if (word.kind == SQL_NAME) {
-            plangate_text column = take_dotted_name(&rest);
-            expression = rest;
-            if (after_equals || !is_own_column(op, column))
-                return true;
-        }
-        if (word.kind != SQL_SPACE)
-            after_equals = text_is_nocase(word.text, "=");
-    }
-    return false;
-}
-
-bool neoview_uses_outer_values(const struct node *node)
-{
-    const plangate_operator *op = &node->op;
-    if (op->end == node->position + 1 && (op->kind != PLANGATE_KIND_SCAN || !node->described))
-        return true; /* Nothing printed says otherwise. */
-    for (uint32_t i = 0; i < op->token_count; i++) {
-        const plangate_token *token = &op->tokens[i];
-        bool is_condition =
-            op->kind == PLANGATE_KIND_SCAN || text_starts_nocase(token->key, "selection");
-        if (is_condition && token->type == PLANGATE_TOKEN_EXPRESSION &&
-            names_outer_column(op, token->value))
-            return true;
-    }
-    return false;
-}
-
-static enum clause clause_in(const plangate_token *token)
-{
-    plangate_text key = token->key;
-    if (text_contains_nocase(key, "join_predicate"))
-        return CLAUSE_JOIN;
-    if (text_starts_nocase(key, "executor_predicate") ||
-        text_starts_nocase(key, "selection_predicate"))
-        return CLAUSE_FILTER;
-    return text_is_nocase(key, "sort_key") ? CLAUSE_ORDER : CLAUSE_NONE;
-}
-
-/* Trafodion also reads Hive's and HBase's own tables, which cannot have indexes. */
-static bool write_index(const plangate_plan *plan, const plangate_operator *scan,
-                        const struct index_design *design, struct phrase *sql)
-{
-    return !text_starts_nocase(scan->table, "HIVE.") &&
-           !text_starts_nocase(scan->table, "HBASE.") && write_named_index(plan, scan, design, sql);
-}
-
-const struct engine_predicates neoview_predicates = {clause_in, NULL, write_index};

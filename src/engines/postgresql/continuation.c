@@ -128,11 +128,24 @@ static bool ends_inside_literal(const struct text_extent *extent, size_t indent)
            (finder_client_line(finder)->role == LINE_HEADING || is_root(finder->line.text));
 }
 
+/* After a blank line, a root may stand at any column, and another engine's may have an arrow. */
+static bool starts_next_plan(const struct text_extent *extent, size_t indent)
+{
+    plangate_finder *finder = extent->finder;
+    if (!text_starts_nocase(finder->line.text, "->"))
+        return !extent->has_blank_lines && has_figures(finder->line.text) &&
+               is_root(finder->line.text);
+    return indent < extent->root_indent + POSTGRESQL_MIN_STEP && !has_figures(finder->line.text) &&
+           entries_probe(finder, &postgresql_engine).certainty >= LIKELY_A_PLAN;
+}
+
 static enum continuation plain_continuation(const struct text_extent *extent, size_t indent)
 {
     const struct line *next = &extent->finder->line;
     if (quoting_in_literal(&extent->quoting))
         return ends_inside_literal(extent, indent) ? END_OF_PLAN : NEXT_LINE_OF_VALUE;
+    if (RARELY(next->follows_blank) && starts_next_plan(extent, indent))
+        return END_OF_PLAN;
     if (text_starts_nocase(next->text, "->") || line_is_conflict(next))
         return NEW_LINE;
     if (indent < extent->root_indent + POSTGRESQL_MIN_STEP)

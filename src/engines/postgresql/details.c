@@ -162,10 +162,11 @@ static void read_buffers(plangate_operator *op, plangate_text value)
 {
     if (!isnan(op->actual_pages) || isnan(op->actual_requests))
         return;
-    while (value.size) {
-        plangate_text word = text_take_word(&value);
-        if (text_take_nocase(&word, "hit=") || text_take_nocase(&word, "read="))
-            add_to(&op->actual_pages, number_take(&word));
+    for (size_t size; (size = text_span_any(value, "=")) < value.size;) {
+        plangate_text before = text_head(value, size);
+        value = text_drop(value, size + 1);
+        if (text_ends_nocase(before, " hit") || text_ends_nocase(before, " read"))
+            add_to(&op->actual_pages, number_take(&value));
     }
 }
 

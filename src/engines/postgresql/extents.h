@@ -13,6 +13,7 @@ struct text_extent {
     size_t widest; /* Of the lines in the file, in bytes. */
     bool has_heading;
     bool has_figures;
+    bool has_blank_lines; /* Between its own lines, as a mail program adds them. */
     uint64_t cut_literal_line;
 
     /* The latest line. */

@@ -103,10 +103,11 @@ static enum line_role role_of_entry(plangate_text *text)
 
 static bool read_client_failure(plangate_text line, struct client_line *message)
 {
-    bool is_note = message->is_from_client &&
-                   is_among(text_trim(text_head(line, text_span(line, ':'))), client_notes);
+    plangate_text label = text_head(line, text_span_any(line, ":"));
+    bool is_note = message->is_from_client && is_among(text_trim(label), client_notes);
+    bool names_file = text_ends_nocase(label, ".sql") && pattern_matches(line, "%s: %w");
     /* On standard input, a file that cannot be read has only its name and the system's words. */
-    if (!message->is_from_client && !pattern_matches(line, "%s.sql: %w") &&
+    if (!message->is_from_client && !names_file &&
         !text_ends_nocase(line, ": No such file or directory") &&
         !text_ends_nocase(line, ": Permission denied") &&
         !text_ends_nocase(line, ": command not found"))

@@ -20,6 +20,13 @@ static bool is_at_root_level(const struct outline_reader *reader, struct outline
     return line.indent < reader->outline.open.items[0].indent + POSTGRESQL_MIN_STEP;
 }
 
+/* Then what hangs from it is a subplan, which may run for every row. */
+static bool reads_table_itself(const struct node *node)
+{
+    return node->op.kind == PLANGATE_KIND_SCAN && (text_is_nocase(node->base_name, "seq scan") ||
+                                                   text_starts_nocase(node->base_name, "index "));
+}
+
 bool outline_node(struct outline_reader *reader, struct outline_line line)
 {
     struct builder *builder = reader->common.builder;
@@ -37,6 +44,10 @@ bool outline_node(struct outline_reader *reader, struct outline_line line)
     if (builder->nodes.count > 1 && !reader->has_indentation)
         return fail_in(reader, line, LOST_INDENTATION);
     bool is_labelled = owner && line.indent > owner->label_indent;
+    if (owner && !is_labelled && reads_table_itself(owner->node))
+        return fail_in(
+            reader, line,
+            "damaged plan: this node is below a scan, without a label such as SubPlan" DUMP_AGAIN);
     reader->node = postgresql_add_node(&reader->common, owner ? owner->node : NULL,
                                        is_labelled ? owner->label : NO_TEXT, line.number);
     /* Before version 9.0, a Subquery Scan has no "on" before its alias. */

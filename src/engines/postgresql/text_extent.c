@@ -101,6 +101,7 @@ static bool keep_lines(struct text_extent *extent)
             finder_unread(finder);
             break;
         }
+        extent->has_blank_lines |= finder->line.follows_blank;
         if (continuation == NEW_LINE) {
             end_line(extent);
             start_line(extent, indent);
