@@ -199,7 +199,8 @@ GAP         [ \t]+
 <AFTER_NAME>{
     "(cost="                    FIGURES(take_estimates(&rest, &yylval->estimates), ESTIMATES);
     "(actual"                   FIGURES(take_actuals(&rest, &yylval->actuals), ACTUALS);
-    "(never"                    FIGURES((yylval->actuals = (struct actuals){0}, take_label(&rest, " executed")), ACTUALS);
+    "(never"{B}"executed"{B}/")"    FIGURES((yylval->actuals = (struct actuals){0}, true), ACTUALS);
+    "(never"                    FIGURES(false, ACTUALS);
 
     "using"{GAP}                OBJECT(yytext + yyleng, INDEX);
     "on"{GAP}                   OBJECT(yytext + yyleng, TARGET);
