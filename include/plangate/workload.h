@@ -37,7 +37,8 @@ typedef struct plangate_group {
     uint64_t executions;
     uint64_t shapes; /* Of its statement. Above 1, the statement flips. */
     bool is_logged;  /* It comes from a server's log, and was not dumped on purpose. */
-    /* One for each operand. A total is the largest value unless the operand adds up. */
+    /* One for each operand. A total is the largest value unless the operand adds up. All are
+     * unknown unless the workload is ranked; plangate_group_read gives the largest. */
     const plangate_estimate *totals;
     const plangate_estimate *largest;
     /* In a ranked workload, how many groups are heavier. Costs in different units do not compare,
@@ -90,7 +91,8 @@ PLANGATE_API void plangate_workload_use_store(plangate_workload *workload,
 
 /* Adds `plan`, which was read from `piece`, and takes over the piece even on failure. `path` is the
  * part of `file` below the folder that holds the workload, and may be NULL. Add a file's plans in
- * their order. After a failure, the workload can only be freed. */
+ * their order. Folding repeats may read from the store, and so give PLANGATE_READ_FAILED. After a
+ * failure, the workload can only be freed. */
 PLANGATE_API plangate_status plangate_workload_add(plangate_workload *workload, const char *file,
                                                    const char *path, plangate_piece *piece,
                                                    const plangate_plan *plan);

@@ -129,7 +129,8 @@ static void finish(plangate_finder *finder)
     else
         finder_add_fault(finder, 1,
                          "no plan found%s\n"
-                         "give the output of EXPLAIN as the client printed it, with its heading",
+                         "give the output of EXPLAIN with its heading; for SQL, or a log of "
+                         "statements, plangate capture gets the plans",
                          lines->count ? "" : ": the input is empty");
 }
 

@@ -7,8 +7,10 @@ const struct sql_dialect sql_any_dialect = {
     .has_q_quotes = true,
 };
 
-/* The functions that measure a token take the offset of the first byte not yet known to be in it.
- */
+/* The bytes that may open a quote or a comment. */
+#define OPENERS "'\"`$#-/"
+
+/* The functions that measure a token start at `size`, the first byte not yet known to be in it. */
 
 static size_t comment_size(struct sql_lexer *lexer, plangate_text sql, size_t size)
 {
@@ -201,23 +203,28 @@ struct sql_token sql_take(struct sql_lexer *lexer, plangate_text *sql)
     return token;
 }
 
+/* Where the token starts that the byte at `offset` may be part of. Only words stand before it. */
+static size_t token_start(plangate_text sql, size_t offset)
+{
+    while (offset && (is_name_char(sql.data[offset - 1]) || sql.data[offset - 1] == '.'))
+        offset--; /* A name may go on, or be the prefix of a literal. */
+    return offset;
+}
+
 bool sql_skip_statement(struct sql_lexer *lexer, plangate_text *sql)
 {
     if (lexer->open && sql->size)
         sql_take(lexer, sql);
     /* Only quotes and comments can hide a semicolon, so the words between them are skipped. */
     while (sql->size) {
-        size_t sign = text_span_any(*sql, ";'\"`$#-/");
+        size_t sign = text_span_any(*sql, ";" OPENERS);
         if (sign == sql->size || sql->data[sign] == ';') {
             bool has_end = sign < sql->size;
             *sql = text_drop(*sql, sign + has_end);
             return has_end;
         }
-        size_t start = sign;
-        while (start && (is_name_char(sql->data[start - 1]) || sql->data[start - 1] == '.'))
-            start--; /* A name may go on, or be the prefix of a literal. */
         const char *past = sql->data + sign;
-        for (*sql = text_drop(*sql, start); sql->size && sql->data <= past;)
+        for (*sql = text_drop(*sql, token_start(*sql, sign)); sql->size && sql->data <= past;)
             sql_take(lexer, sql);
     }
     return false;
@@ -241,6 +248,18 @@ plangate_text sql_skip_comments(const struct sql_dialect *dialect, plangate_text
     return sql;
 }
 
+/* How many bytes stand before the first that may be part of a literal or a comment. */
+static size_t plain_span(plangate_text sql)
+{
+    for (size_t size = 0; size < sql.size; size += sizeof(chunk)) {
+        chunk bytes = chunk_of(sql.data + size, sql.size - size);
+        unsigned found = chunk_bits(chunk_among(bytes, OPENERS) | chunk_between(bytes, '0', '9'));
+        if (found)
+            return size + lowest_bit(found);
+    }
+    return sql.size;
+}
+
 static size_t mask_tokens(const struct sql_dialect *dialect, plangate_text sql, char *out,
                           bool *in_literal)
 {
@@ -248,7 +267,15 @@ static size_t mask_tokens(const struct sql_dialect *dialect, plangate_text sql, 
     struct sql_lexer lexer = {.dialect = dialect};
     if (*in_literal)
         sql_take(&lexer, &TEXT("'"));
-    while (sql.size) {
+    for (const char *sign = sql.data; sql.size;) {
+        if (sql.data >= sign && !lexer.open) {
+            size_t size = plain_span(sql);
+            sign = sql.data + size + (size < sql.size);
+            size = token_start(sql, size);
+            out = mempcpy(out, sql.data, size);
+            if (!(sql = text_drop(sql, size)).size)
+                break;
+        }
         struct sql_token token = sql_take(&lexer, &sql);
         /* A quoted name that never ends has lost a quote, and may hold any literal after it. */
         if (token.kind == SQL_LITERAL || lexer.open == SQL_NAME)

@@ -73,6 +73,14 @@ class Formats(Case):
         self.assert_run(result, 2, "./::error::a:", "./::error::b:")
         self.assertNotRegex(result.stdout + result.stderr, r"(?m)^\s*::")
 
+    def test_a_tables_name_is_no_command_to_a_ci_runner(self):
+        for start in ("##[error]", "##vso[task.complete]"):
+            plan = f'Seq Scan on "{start}x"  (cost=0.00..9.00 rows=900000000000 width=4)\n'
+            for command in ("check", "show"):
+                text = run(command, "-", stdin=plan).stdout
+                self.assertNotIn(start, text)
+                self.assertIn(start, text.replace("\u200b", ""))
+
     def test_temporary_files_go_to_tmpdir_and_leave_nothing(self):
         scratch = self.folder / "scratch"
         command = ["check", self.folder / "old", "-f", "junit"]

@@ -13,8 +13,7 @@ from capturing import CaptureCase
 from harness import PLANGATE, ROOT, run, sample
 
 # tests/capture/test_manual.py follows the tutorial, and compares all that it prints.
-DOCS = sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/tutorial.md"})
-PAGES = [ROOT / "README.md", *DOCS]
+PAGES = sorted({ROOT / "README.md", *ROOT.glob("docs/*.md")} - {ROOT / "docs/tutorial.md"})
 
 SHIPPED = ("testdata", "examples")
 
@@ -157,7 +156,7 @@ class Pages(CaptureCase):
     def test_output_that_follows_a_command_on_the_samples_is_what_it_prints(self):
         self.start_project("project")
         compared = 0
-        for page in DOCS:
+        for page in PAGES:
             found = blocks(page.read_text())
             for (language, script), (next_language, output) in zip(found, found[1:]):
                 command = script.splitlines()[0].replace("./dev run ", "plangate ")

@@ -4,6 +4,7 @@
 
 #define ESCAPE '\033'
 #define RESET "\033[0m"
+#define ZERO_WIDTH_SPACE "\u200B"
 
 enum {
     PROSE_WIDTH = 100,
@@ -40,11 +41,24 @@ static bool is_harmless(utf8proc_int32_t code)
            property->category != UTF8PROC_CATEGORY_ZL && property->category != UTF8PROC_CATEGORY_ZP;
 }
 
+/* GitHub's runner obeys "##[" anywhere in a line, and Azure's "##vso[". */
+static void add_printable(struct buffer *out, plangate_text text)
+{
+    for (size_t size; (size = text_span_any(text, "[")) < text.size;
+         text = text_drop(text, size + 1)) {
+        buffer_add_text(out, text_head(text, size));
+        plangate_text before = buffer_text(out);
+        bool is_command = text_ends_nocase(before, "##") || text_ends_nocase(before, "##vso");
+        buffer_add(out, is_command ? ZERO_WIDTH_SPACE "[" : "[");
+    }
+    buffer_add_text(out, text);
+}
+
 static void add_harmless(struct buffer *out, plangate_text text, bool keep_lines)
 {
     while (text.size) {
         size_t run = printable_span(text);
-        buffer_add_text(out, text_head(text, run));
+        add_printable(out, text_head(text, run));
         text = text_after(text, run);
         if (!text.size)
             return;
@@ -139,7 +153,7 @@ static void add_line(struct buffer *out, plangate_text line, size_t indent)
 {
     buffer_repeat(out, ' ', indent);
     if (looks_like_command(line))
-        buffer_add(out, "\u200B");
+        buffer_add(out, ZERO_WIDTH_SPACE);
     buffer_add_text(out, text_trim_end(line));
     buffer_add_char(out, '\n');
 }
