@@ -292,7 +292,8 @@ ALWAYS_INLINE bool part_of(const plangate_plan *plan, const struct node *node,
 
 struct tally {
     double value;
-    unsigned qualities; /* A bit for each quality among the parts. */
+    plangate_quality worst; /* Of the parts. */
+    bool has_known_part;
 };
 
 ALWAYS_INLINE void add_parts(struct tally *tallies, enum contributors contributors,
@@ -304,9 +305,10 @@ ALWAYS_INLINE void add_parts(struct tally *tallies, enum contributors contributo
         plangate_estimate part;
         if (operands[operand].contributors != contributors || !part_of(plan, node, operand, &part))
             continue;
-        tally->qualities |= 1U << part.quality;
+        tally->worst = worse_quality(tally->worst, part.quality);
         if (part.quality == PLANGATE_UNKNOWN)
             continue;
+        tally->has_known_part = true;
         if (operands[operand].combination == SUM)
             tally->value += part.value;
         else
@@ -317,10 +319,10 @@ ALWAYS_INLINE void add_parts(struct tally *tallies, enum contributors contributo
 /* An unknown part makes the others a lower bound. */
 ALWAYS_INLINE plangate_estimate settle(struct tally tally)
 {
-    if (tally.qualities == 1U << PLANGATE_UNKNOWN)
-        return UNKNOWN_ESTIMATE;
-    plangate_quality worst = highest_bit(tally.qualities | 1U << PLANGATE_EXACT);
-    return (plangate_estimate){tally.value, worst < PLANGATE_AT_LEAST ? worst : PLANGATE_AT_LEAST};
+    if (tally.worst != PLANGATE_UNKNOWN)
+        return (plangate_estimate){tally.value, tally.worst};
+    return tally.has_known_part ? (plangate_estimate){tally.value, PLANGATE_AT_LEAST}
+                                : UNKNOWN_ESTIMATE;
 }
 
 /* The root's own figures hold whatever is missing below it. Repeated scans are only ever sought
@@ -336,14 +338,21 @@ static void allow_for_missing_parts(plangate_plan *plan)
     }
 }
 
+static bool has_memory_figures(const plangate_plan *plan)
+{
+    for (uint32_t i = 0; i < plan->summary.operator_count; i++)
+        if (!isnan(plan->nodes[i]->op.memory_kb))
+            return true;
+    return false;
+}
+
 void derive_estimates(plangate_plan *plan)
 {
     struct tally tallies[PLANGATE_OPERAND_COUNT];
 #pragma GCC unroll 32
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++)
-        tallies[operand] = (struct tally){0, 0};
-    for (uint32_t i = 0; i < plan->summary.operator_count && isnan(plan->memory_kb.value); i++)
-        plan->adds_up_memory |= !isnan(plan->nodes[i]->op.memory_kb);
+        tallies[operand] = (struct tally){0, PLANGATE_EXACT, false};
+    plan->adds_up_memory |= isnan(plan->memory_kb.value) && has_memory_figures(plan);
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
 #pragma GCC unroll 8
         for (enum contributors contributors = ALL; contributors < CONTRIBUTOR_COUNT; contributors++)

@@ -243,14 +243,14 @@ bool derive_fragments(struct builder *builder)
     plan->fragments = BUILD_ARRAY(builder, plangate_fragment, count + 1);
     if (!plan->fragments)
         return false;
-    bool all_claim = true;
-    bool any_opens = false;
-    for (uint32_t i = 0; i < count; i++) {
-        all_claim &= plan->nodes[i]->claim.id != PLANGATE_NONE;
-        any_opens |= plan->nodes[i]->opens || plan->nodes[i]->slice;
-    }
-    if (all_claim)
+    uint32_t claiming = 0;
+    while (claiming < count && plan->nodes[claiming]->claim.id != PLANGATE_NONE)
+        claiming++;
+    if (claiming == count)
         return follow_claims(builder);
     open_fragment(plan, plan->nodes[0], MASTER_ID, PLANGATE_FRAGMENT_MASTER);
-    return !any_opens || infer_fragments(builder);
+    for (uint32_t i = 0; i < count; i++)
+        if (plan->nodes[i]->opens || plan->nodes[i]->slice)
+            return infer_fragments(builder);
+    return true;
 }

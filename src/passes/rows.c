@@ -72,9 +72,10 @@ static void derive_requests(const plangate_plan *plan, struct node *node, const 
     bool is_asked = is_probed(node, parent) || op->role == PLANGATE_ROLE_SUBPLAN;
     if (is_asked && node->share < 1 && runs > 0 && !plan->engine->ignores_limits)
         runs = limit_runs(node, runs);
-    const struct node *asker =
-        node->reruns_with && is_kept(node, parent) ? node->reruns_with : parent;
-    op->requests = capped(fmin(asker->op.requests, parent->op.requests) * runs);
+    double requests = parent->op.requests;
+    if (node->reruns_with && is_kept(node, parent))
+        requests = fmin(requests, node->reruns_with->op.requests);
+    op->requests = capped(requests * runs);
     node->request_quality = worse_quality(node->request_quality, parent->request_quality);
     if (may_be_join(plan, parent) && node->position > parent->position + 1)
         node->request_quality = PLANGATE_AT_LEAST; /* It may be probed for each outer row. */
@@ -142,7 +143,8 @@ void derive_rows(plangate_plan *plan, const plangate_catalog *catalog)
         derive_own_cost(node, parent);
         if (node->share_read > 0)
             node->share *= node->share_read;
-        op->total_rows = total_of(node, estimate_of(op->rows, plan->row_quality), node->share);
+        op->total_rows =
+            total_of(node, (plangate_estimate){op->rows, plan->row_quality}, node->share);
         if (op->accessed.quality != PLANGATE_UNKNOWN ||
             (node->reads.quality == PLANGATE_UNKNOWN && op->access != PLANGATE_ACCESS_FULL))
             continue;

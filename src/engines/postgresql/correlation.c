@@ -59,8 +59,10 @@ static bool find_loops(plangate_plan *plan)
         const struct node *node = plan->nodes[i];
         const struct node *parent = plan->nodes[node->op.parent];
         struct node_facts *facts = facts_of(node);
-        facts->loop = facts_of(parent)->loop;
-        facts->depth = facts_of(parent)->depth;
+        if (has_loops) {
+            facts->loop = facts_of(parent)->loop;
+            facts->depth = facts_of(parent)->depth;
+        }
         if (!starts_loop(plan, node, parent))
             continue;
         has_loops = true;

@@ -36,15 +36,12 @@ static const struct node *last_node(const struct builder *builder)
 
 /* Some published plans have had nodes cut out of the middle. What is left is kept, as a lower
  * bound. */
-bool postgresql_check_node(const struct postgresql_reader *reader, struct node *node)
+__attribute__((cold)) static bool note_lost_input(const struct postgresql_reader *reader,
+                                                  struct node *node)
 {
     struct builder *builder = reader->builder;
-    const struct node_facts *facts = facts_of(node);
-    if (node->op.kind == PLANGATE_KIND_UNKNOWN)
-        return true;
-    bool lost_branches = node->op.kind == PLANGATE_KIND_UNION && !facts->inputs &&
-                         !plangate_operator_token(&node->op, "Subplans Removed");
-    if (facts->inputs >= facts->min_inputs && !lost_branches)
+    if (node->op.kind == PLANGATE_KIND_UNKNOWN ||
+        (!facts_of(node)->min_inputs && plangate_operator_token(&node->op, "Subplans Removed")))
         return true;
     if (!reader->has_trailer && node->op.cost != 0 && !builder->plan->lacks_root)
         return build_fail_at(builder, node, "incomplete plan: %.*s lacks an input" DUMP_AGAIN,
@@ -52,6 +49,13 @@ bool postgresql_check_node(const struct postgresql_reader *reader, struct node *
     node->op.traits |= PLANGATE_HIDES_WORK;
     mark_incomplete(builder->plan, "a node lacks an input, so the plan is incomplete" LOWER_BOUNDS);
     return true;
+}
+
+bool postgresql_check_node(const struct postgresql_reader *reader, struct node *node)
+{
+    const struct node_facts *facts = facts_of(node);
+    bool is_empty_union = node->op.kind == PLANGATE_KIND_UNION && !facts->inputs;
+    return (facts->inputs >= facts->min_inputs && !is_empty_union) || note_lost_input(reader, node);
 }
 
 static bool has_heading(const struct postgresql_reader *reader)
@@ -302,11 +306,11 @@ static const char *sign_of_cut(const struct postgresql_reader *reader, const str
 }
 
 /* Only the last node and those above it can have lost anything. */
-void postgresql_check_end(const struct postgresql_reader *reader)
+__attribute__((noinline)) static void seek_cut(const struct postgresql_reader *reader)
 {
     plangate_plan *plan = reader->builder->plan;
     struct definitions definitions = {0};
-    if (reader->has_trailer || !list_definitions(reader->builder, &definitions))
+    if (!list_definitions(reader->builder, &definitions))
         return;
     postgresql_derive_max_runs(plan);
     const char *sign = NULL;
@@ -315,4 +319,10 @@ void postgresql_check_end(const struct postgresql_reader *reader)
         sign = sign_of_cut(reader, plan->nodes[i], &definitions);
     if (sign)
         mark_incomplete(plan, sign);
+}
+
+void postgresql_check_end(const struct postgresql_reader *reader)
+{
+    if (!reader->has_trailer)
+        seek_cut(reader);
 }
