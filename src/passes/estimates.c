@@ -331,8 +331,9 @@ static void allow_for_missing_parts(plangate_plan *plan)
 {
     for (plangate_operand operand = 0; operand < PLANGATE_OPERAND_COUNT; operand++) {
         plangate_estimate *estimate = &plan->estimates[operand];
+        bool is_printed_time = operand == PLANGATE_ACTUAL_TIME && !isnan(plan->elapsed_ms);
         if (operand != PLANGATE_EST_CARDINALITY && operand != PLANGATE_EST_COST &&
-            operand != PLANGATE_ACTUAL_TIME && operand != PLANGATE_ACTUAL_PAGES &&
+            !is_printed_time && operand != PLANGATE_ACTUAL_PAGES &&
             operand != PLANGATE_EST_RESCANNED_ROWS)
             estimate->quality = worse_quality(estimate->quality, PLANGATE_AT_LEAST);
     }

@@ -3,6 +3,7 @@
 import subprocess
 import unittest
 
+import cuts
 from harness import PLANGATE, Case, plans_of, report, run, values
 from server import Server
 
@@ -108,3 +109,21 @@ class LargeExpressions(Case):
             for material in ("on", "off"):
                 text = SERVER.psql(f"SET enable_material = {material}; EXPLAIN (VERBOSE) {query}")
                 self.assertEqual(values(plans_of(text)[0])["CROSS_PRODUCT"], is_product)
+
+
+class Cuts(Case):
+    def test_a_lost_subquery_or_branch_shows_in_the_figures(self):
+        count = "(SELECT count(*) FROM b WHERE b.id = s.id)"
+        queries = [
+            f"SELECT {count} FROM s",
+            f"SELECT sum({count}) FROM s WHERE id > 1000",
+            f"SELECT {count} FROM s JOIN s t USING (id) ORDER BY 1",
+            f"SELECT id FROM s WHERE id < {count}",
+            f"WITH c AS MATERIALIZED (SELECT {count} FROM s) TABLE c",
+            "SELECT 1 FROM s UNION ALL SELECT 1 FROM b, s",
+        ]
+        for explain in ("EXPLAIN", "EXPLAIN (VERBOSE)"):
+            transcript = SERVER.psql("".join(f"{explain} {query};" for query in queries))
+            for has_heading in (True, False):
+                tally = cuts.tally(transcript, has_heading)
+                self.assertEqual((tally.healthy, tally.admitted), (0, []))

@@ -36,6 +36,14 @@ def lowered(cut, whole):
     ]
 
 
+def counts_its_inputs(whole, op):
+    """A join has two. An Append has the rows of its branches, except in Greenplum."""
+    has_motions = any("motion" in each["name"] for each in whole["operators"])
+    is_pruned = "Subplans Removed" in dict(op["tokens"])
+    has_sum = op["name"] in ("append", "merge append") and op["rows"] is not None
+    return op["kind"] == "join" or (has_sum and not has_motions and not is_pruned)
+
+
 def leaves_no_sign(whole, last_line):
     """PostgreSQL's text is a whole plan in itself without some of its nodes and lines."""
     if whole["layout"] != "text":
@@ -51,7 +59,7 @@ def leaves_no_sign(whole, last_line):
     ]
     return all(
         op["role"] in ("subplan", "initplan", "cte")
-        or (parent["children"][0] != op["id"] and parent["kind"] != "join")
+        or (parent["children"][0] != op["id"] and not counts_its_inputs(whole, parent))
         or (parent["name"] in OPTIONAL_INPUT and (parent["cost"] or 0) <= 100)
         or parent["cost"] == 0
         for parent, op in tops
