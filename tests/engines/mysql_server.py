@@ -3,17 +3,16 @@
 PLANGATE_MYSQL_BIN names the folder of a MySQL's programs; the default is the installed MariaDB.
 """
 
-import ctypes
 import os
 import shutil
-import signal
 import subprocess
-import tempfile
-import time
+import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
-PR_SET_PDEATHSIG = 1
+sys.path.append(str(HERE.parent / "cli"))
+from throwaway import ThrowawayServer  # noqa: E402
+
 MYSQL_BIN = os.environ.get("PLANGATE_MYSQL_BIN")
 IS_MARIADB = not MYSQL_BIN
 
@@ -24,36 +23,11 @@ def program(name):
     return found
 
 
-def end_with_parent():
-    """Even a test run that is killed leaves no server behind."""
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-class Server:
-    def __enter__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="plangate-"))
-        self.socket = self.folder / "socket"
-        self.process = None
-        # Nothing in the caller's environment may point a client at another server.
-        self.env = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("MYSQL_", "MARIADB_"))
-        }
-        try:
-            self.start()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_):
-        if self.process:
-            self.process.kill()
-            self.process.wait()
-        shutil.rmtree(self.folder)
+class Server(ThrowawayServer):
+    client_variables = ("MYSQL_", "MARIADB_")
 
     def start(self):
+        self.socket = self.folder / "socket"
         server = program("mariadbd" if IS_MARIADB else "mysqld")
         common = ["--no-defaults", f"--datadir={self.folder / 'data'}"]
         common += [] if os.geteuid() else ["--user=root"]
@@ -67,15 +41,11 @@ class Server:
         options = [f"--socket={self.socket}", "--skip-networking", "--skip-log-bin"]
         options += ["--innodb-flush-log-at-trx-commit=0", "--innodb-stats-auto-recalc=OFF"]
         options += ["--innodb-buffer-pool-size=512M", *([] if IS_MARIADB else ["--mysqlx=OFF"])]
-        self.process = subprocess.Popen(
-            [server, *common, *options], preexec_fn=end_with_parent, **quiet
-        )
-        deadline = time.monotonic() + 120
-        while self.run("select 1").returncode:
-            assert self.process.poll() is None, "the server has not started"
-            assert time.monotonic() < deadline, "the server does not answer"
-            time.sleep(0.1)
+        self.launch([server, *common, *options])
         self.version = tuple(map(int, self.value("select version()").split("-")[0].split(".")))
+
+    def answers(self):
+        return not self.run("select 1").returncode
 
     def command(self, *options):
         client = program("mariadb" if IS_MARIADB else "mysql")

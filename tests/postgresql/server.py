@@ -3,19 +3,18 @@
 PLANGATE_PG_BIN names the folder of its programs; the default is what pg_config says.
 """
 
-import ctypes
 import os
 import pwd
-import shutil
 import signal
 import subprocess
-import tempfile
-import time
+import sys
 import unittest
 from pathlib import Path
 
 HERE = Path(__file__).parent
-PR_SET_PDEATHSIG = 1
+sys.path.append(str(HERE.parent / "cli"))
+from throwaway import ThrowawayServer, wait_until  # noqa: E402, F401
+
 SETTINGS = {
     "listen_addresses": "",
     "fsync": "off",
@@ -41,62 +40,37 @@ def unprivileged():
     return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
 
-def end_with_parent():
-    """Even a test run that is killed leaves no server behind."""
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGQUIT)
+class Server(ThrowawayServer):
+    client_variables = ("PG",)
+    stop_signal = signal.SIGQUIT
 
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, f"still waiting after {seconds} seconds"
-        time.sleep(0.02)
-
-
-class Server:
-    def __enter__(self):
+    def start(self):
         self.programs = programs()
-        self.folder = Path(tempfile.mkdtemp(prefix="plangate-"))
-        self.process = None
-        # Nothing in the caller's environment may point a client at another server.
-        self.env = {name: value for name, value in os.environ.items() if name[:2] != "PG"} | {
+        self.env |= {
             "PGHOST": str(self.folder),
             "PGUSER": "tester",
             "PGDATABASE": "postgres",
             "PGCLIENTENCODING": "UTF8",
             "LC_ALL": "C.UTF-8",
         }
-        try:
-            self.start()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_):
-        if self.process:
-            self.process.send_signal(signal.SIGQUIT)
-            self.process.wait()
-        shutil.rmtree(self.folder)
-
-    def start(self):
         owner = unprivileged()
         if owner:
             os.chown(self.folder, owner["user"], owner["group"])
-        options = {"cwd": self.folder, "env": self.env, "stdout": subprocess.DEVNULL, **owner}
-        initdb = [self.programs / "initdb", "--no-sync", "--auth=trust", "--username=tester"]
-        subprocess.run([*initdb, "data"], check=True, **options)
+        options = {"cwd": self.folder, **owner}
+        initdb = [
+            self.programs / "initdb",
+            "--no-sync",
+            "--auth=trust",
+            "--username=tester",
+            "data",
+        ]
+        subprocess.run(initdb, check=True, env=self.env, stdout=subprocess.DEVNULL, **options)
         settings = [f"--{name}={value}" for name, value in SETTINGS.items()]
-        self.process = subprocess.Popen(
-            [self.programs / "postgres", "-D", "data", "-k", self.folder, *settings],
-            stderr=subprocess.DEVNULL,
-            preexec_fn=end_with_parent,
-            **options,
+        self.launch(
+            [self.programs / "postgres", "-D", "data", "-k", self.folder, *settings], **options
         )
-        wait_until(self.is_ready)
 
-    def is_ready(self):
-        assert self.process.poll() is None, "the server has not started"
+    def answers(self):
         return not subprocess.run([self.programs / "pg_isready", "-q"], env=self.env).returncode
 
     def load_shop(self):
