@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from dumps import bushy_listing, listing, plans
-from timing import PLANGATE, best_times
+from timing import PLANGATE, best_times, peak_kilobytes
 
 Arguments = Callable[[int], Sequence[object]]
 
@@ -16,6 +16,7 @@ SITE = """ADD RULE CONN LOADER (APPL loader, AGGREGATE (QUERY_TYPE (INSERT)));
 ADD SERVICE LOADS; ALTER WMS CONN (LOADER LOADS);
 ADD RULE EXEC SLOW (ELAPSED_TIME > 5, CANCEL); ALTER SERVICE LOADS EXEC (SLOW);
 """
+HOLD = "ADD RULE COMP BIG (EST_PEAK_ROWS > 1000, HOLD);\n"
 
 
 def formats_of(command: str) -> list[str]:
@@ -49,8 +50,12 @@ def write_inputs(folder: Path, scale: int) -> None:
     old, new = plans(listing, 200 * scale), plans(listing, 200 * scale, seed=8)
     (folder / "old").write_text("".join(old))
     (folder / "new").write_text("".join(new))
-    for number, plan in enumerate(old):
+    waivers = ""
+    for number, plan in enumerate(plans(listing, 300 * scale)):
         (folder / "files" / f"{number}.txt").write_text(plan)
+        waivers += f'WAIVE BIG FOR "files/{number}.txt" UNTIL 2999-01-01 COMMENT "known";\n'
+    (folder / "hold.wms").write_text(HOLD)
+    (folder / "waivers.wms").write_text(HOLD + waivers)
     (folder / "old_big").write_text(bushy_listing(136 * scale, 1))
     (folder / "new_big").write_text(bushy_listing(136 * scale, 2))
     rules = (
@@ -59,12 +64,6 @@ def write_inputs(folder: Path, scale: int) -> None:
     (folder / "rules.wms").write_text("".join(rules))
     (folder / "site.wms").write_text(SITE)
     write_trace(folder / "trace", 3000 * scale)
-
-
-def peak_kilobytes(*arguments: object) -> str:
-    timed = ["/usr/bin/time", "-f", "%M", PLANGATE, *map(str, arguments)]
-    result = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    return result.stderr.split()[-1]
 
 
 def main(root: Path) -> None:
@@ -82,22 +81,28 @@ def main(root: Path) -> None:
             paths = [f"@old{suffix}", f"@new{suffix}"][: 1 + (command == "diff")]
             for format in formats_of(command):
                 report(f"{command} as {format}, {size}", on(command, "-f", format, *paths))
-    report("check, 200 files", on("check", "@files"))
+    report("check, 300 files", on("check", "@files"))
     report("check --baseline, 200 plans", on("check", "--baseline", "@old", "@new"))
     report(
         "check, 100 rules",
         lambda scale: ["check", "-r", root / str(scale) / "rules.wms", root / "1/old"],
     )
+    for name, script in (("no waiver", "@hold.wms"), ("a waiver for each", "@waivers.wms")):
+        report(f"check, 300 files, {name}", on("check", "-r", script, "@files"))
+    report("tune, 200 plans", on("tune", "@old"))
     report("rules, 100 rules", on("rules", "@rules.wms"))
     for format in formats_of("replay"):
         report(
             f"replay as {format}, 9,000 events",
             on("replay", "-f", format, "-r", "@site.wms", "@trace"),
         )
-    replay = on("replay", "-r", "@site.wms", "@trace")
-    print(
-        f"replay's peak memory: {peak_kilobytes(*replay(1))} KB, then {peak_kilobytes(*replay(10))} KB"
+    for arguments in (on("replay", "-r", "@site.wms", "@trace"), on("tune", "@old")):
+        small, large = (peak_kilobytes([PLANGATE, *arguments(scale)]) for scale in (1, 10))
+        print(f"{arguments(1)[0]}'s peak memory: {small} KB, then {large} KB")
+    tune, check = best_times(
+        [[PLANGATE, "-j", 1, *on(command, "@old")(10)] for command in ("tune", "check")], 5
     )
+    print(f"tune on 2,000 plans: {tune / check:.1f} times check")
     check, diff = best_times(
         [[PLANGATE, *on(command, "@old", "@new")(10)] for command in ("check", "diff")], 5
     )

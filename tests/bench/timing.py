@@ -24,3 +24,9 @@ def best_times(commands: Sequence[Sequence[object]], rounds: int) -> list[float]
             if result.returncode not in (0, 1, 3):
                 sys.exit(f"{command} failed")
     return best
+
+
+def peak_kilobytes(command: Sequence[object]) -> int:
+    timed = ["/usr/bin/time", "-f", "%M", *map(str, command)]
+    result = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    return int(result.stderr.split()[-1])

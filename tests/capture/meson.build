@@ -21,3 +21,10 @@ test('capture_mysql', python,
   suite: 'capture',
   timeout: 1200,
 )
+
+benchmark('against_clients', python,
+  args: files('../bench/against_clients.py'),
+  env: test_environment,
+  depends: [plangate, capture],
+  timeout: 1800,
+)
