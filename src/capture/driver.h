@@ -2,6 +2,7 @@
 #ifndef CAPTURE_DRIVER_H
 #define CAPTURE_DRIVER_H
 
+#include "capture/settings.h"
 #include "capture/tables.h"
 #include "cli/options.h"
 #include "sql/tokens.h"
@@ -9,7 +10,8 @@
 struct connection;
 
 struct request {
-    plangate_text sql;
+    plangate_text sql; /* With a terminator. */
+    struct settings settings;
     uint32_t unbound; /* Parameters without a value: $1 and so on. */
     bool masks;       /* The dump is to hold no literal. */
 };
@@ -26,6 +28,7 @@ struct answer {
 struct driver {
     struct sql_dialect sql;
     bool has_generic_plans; /* It explains a statement whose parameters have no values. */
+    const char *const *planner_settings; /* Globs for the names of those that bear on plans. */
 
     /* Each of these complains of its own failure, and never shows a password. */
     struct connection *(*connect)(const struct options *options);
@@ -43,6 +46,9 @@ struct driver {
 
     void (*close)(struct connection *connection);
 };
+
+extern const struct driver postgresql_driver;
+extern const struct driver mysql_driver;
 
 enum {
     LOCK_TIMEOUT_SECONDS = 5

@@ -1,7 +1,5 @@
 #include "base/pattern.h"
 #include "capture/driver.h"
-#include "capture/mysql.h"
-#include "capture/postgresql.h"
 
 /* A password with a bare @ or / would be taken for part of the host, and shown in an error. */
 static bool has_bare_signs(plangate_text url)

@@ -19,7 +19,9 @@ static void add_block(struct buffer *out, const char *label, plangate_text text)
     buffer_printf(out, "%s\n", label);
     for (text = text_trim_end(text); text.size;) {
         plangate_text line = text_trim_end(text_take_until(&text, '\n'));
-        buffer_printf(out, "%s%.*s\n", line.size ? DUMP_INDENT : "", TEXT_ARGS(line));
+        buffer_add(out, line.size ? DUMP_INDENT : "");
+        buffer_add_text(out, line);
+        buffer_add_char(out, '\n');
     }
 }
 
@@ -44,17 +46,24 @@ static void add_body(struct buffer *out, const struct driver *driver,
     buffer_free(&masked);
 }
 
-static void mark_tables(const struct tables *tables, const plangate_plan *plan, bool *is_used)
+/* Positions among the server's tables, perhaps with repeats. */
+struct used_tables {
+    LIST_OF(uint32_t) positions;
+    struct arena arena;
+};
+
+static void note_tables(const struct tables *tables, const plangate_plan *plan,
+                        struct used_tables *used)
 {
     const plangate_operator *op;
     for (uint32_t i = 0; (op = plangate_plan_operator(plan, i)); i++)
-        for (uint32_t position = PLANGATE_NONE;
-             op->table.size && tables_next_named(tables, op->table, &position);)
-            is_used[position] = true;
+        for (const struct named_item *item = name_index_find(&tables->by_name, op->table); item;
+             item = item->namesake)
+            *(uint32_t *)allocated(LIST_ADD(&used->arena, used->positions)) = item->position;
 }
 
 /* Reads the dump as `check` will, and notes the tables of its plans. */
-static bool find_tables(const struct tables *tables, plangate_text dump, bool *is_used,
+static bool find_tables(const struct tables *tables, plangate_text dump, struct used_tables *used,
                         plangate_error *error)
 {
     plangate_finder *finder = allocated(plangate_finder_from_text(dump.data, dump.size));
@@ -64,27 +73,40 @@ static bool find_tables(const struct tables *tables, plangate_text dump, bool *i
         plangate_plan *plan;
         status = plangate_piece_read(piece, NULL, &plan, error);
         if (plan)
-            mark_tables(tables, plan, is_used);
+            note_tables(tables, plan, used);
         plangate_plan_free(plan);
         plangate_piece_free(piece);
     }
     plangate_finder_free(finder);
-    allocated(status == PLANGATE_NO_MEMORY ? NULL : is_used);
+    check_memory(status);
     return status == PLANGATE_END;
 }
 
-static bool add_tables(struct buffer *out, struct tables *tables, const bool *is_used,
+static int by_position(const void *a, const void *b)
+{
+    uint32_t first = *(const uint32_t *)a;
+    uint32_t second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static bool add_tables(struct buffer *out, struct tables *tables, struct used_tables *used,
                        plangate_error *error)
 {
-    for (uint32_t i = 0; i < tables->all.count; i++) {
-        struct table *table = &tables->all.items[i];
-        table->is_planned |= is_used[i];
-        if (is_used[i] && table->failure)
+    uint32_t *positions = used->positions.items;
+    if (positions)
+        qsort(positions, used->positions.count, sizeof *positions, by_position);
+    for (uint32_t i = 0; positions && i < used->positions.count; i++) {
+        struct table *table = &tables->all.items[positions[i]];
+        table->is_planned = true;
+        if (table->failure)
             return !error_set(error, PLANGATE_REFUSED, 0,
                               "it is not captured, as %s lacks its size", table->name);
-        if (is_used[i] && table->rows > 0 && !table->has_partitions) {
+        if (table->has_partitions || (i && positions[i] == positions[i - 1]))
+            continue;
+        /* 0 stands for unknown, and keeps a namesake's size from passing for this table's. */
+        if (table->rows > 0 || name_index_find(&tables->by_name, table->bare_name)->namesake) {
             add_field(out, DUMP_TABLE, table->name);
-            buffer_printf(out, " %.0f\n", table->rows);
+            buffer_printf(out, " %.0f\n", fmax(0, table->rows));
         }
     }
     return true;
@@ -103,12 +125,15 @@ bool dump_write(struct buffer *out, const struct driver *driver, struct tables *
         buffer_printf(out, ":%llu\n", (unsigned long long)statement->line);
     }
     size_t heading_size = out->size;
-    add_body(out, driver, statement, plan, masks);
-    bool *is_used = allocated(calloc(tables->all.count + 1, sizeof *is_used));
-    bool is_sound = find_tables(tables, text_of_string(string_of(out)), is_used, error);
+    struct buffer body = {0};
+    struct used_tables used = {0};
+    add_body(&body, driver, statement, plan, masks);
+    buffer_add(out, string_of(&body));
+    bool is_sound = find_tables(tables, text_of_string(string_of(out)), &used, error);
     out->size = heading_size;
-    is_sound = is_sound && add_tables(out, tables, is_used, error);
-    add_body(out, driver, statement, plan, masks);
-    free(is_used);
+    is_sound = is_sound && add_tables(out, tables, &used, error);
+    buffer_add_text(out, buffer_text(&body));
+    buffer_free(&body);
+    arena_free(&used.arena);
     return is_sound;
 }

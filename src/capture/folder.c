@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -56,12 +57,29 @@ static bool read_old_dump(const char *path, struct old_dump *dump)
     return is_dump;
 }
 
+static bool holds(const char *path, plangate_text text)
+{
+    struct buffer old = {0};
+    char *room = allocated(buffer_reserve(&old, text.size + 1));
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool is_same = file >= 0 && read(file, room, text.size + 1) == (ssize_t)text.size &&
+                   memcmp(room, text.data, text.size) == 0;
+    if (file >= 0)
+        close(file);
+    buffer_free(&old);
+    return is_same;
+}
+
+/* Most dumps are as the last run left them, and replacing a file costs more than explaining. */
 static bool write_dump(const char *path, const char *text)
 {
     struct stat status;
     struct old_dump old;
     struct output output;
-    if (lstat(path, &status) == 0 && !read_old_dump(path, &old))
+    bool exists = lstat(path, &status) == 0;
+    if (exists && S_ISREG(status.st_mode) && holds(path, text_of_string(text)))
+        return true;
+    if (exists && !read_old_dump(path, &old))
         return complain(
             "%s is no dump, and is left as it is\nmove it away, or rename the statement", path);
     bool is_written = output_open(&output, path) && output_write(&output, text_of_string(text));
@@ -120,22 +138,18 @@ static bool was_searched(const struct statements *statements, const struct old_d
     for (size_t i = 0; i < options->path_count; i++)
         is_searched |= is_gone ? was_beside(file, options->paths[i])
                                : !is_filtered && is_under(file, options->paths[i]);
-    for (uint32_t i = 0; i < statements->all.count && !is_searched; i++)
-        is_searched = strcmp(statements->all.items[i]->file, file) == 0;
-    return is_searched;
+    return is_searched || name_index_find(&statements->by_file, dump->source);
 }
 
 static const struct statement *statement_named(const struct statements *statements,
                                                plangate_text name)
 {
-    for (uint32_t i = 0; i < statements->all.count; i++)
-        if (text_equal(name, text_of_string(statements->all.items[i]->name)))
-            return statements->all.items[i];
-    return NULL;
+    const struct named_item *item = name_index_find(&statements->by_name, name);
+    return item ? statements->all.items[item->position] : NULL;
 }
 
-/* So is the dump of a statement that now fails, which would otherwise pass the gate. A dump that
- * somebody has copied under another name is theirs. */
+/* Its statement is gone, or now fails and would otherwise pass the gate. A dump that somebody has
+ * copied under another name is theirs. */
 static bool is_out_of_date(const struct statements *statements, const char *path,
                            plangate_text name)
 {

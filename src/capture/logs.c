@@ -12,7 +12,7 @@ struct log {
 /* "select-orders-1a2b3c4d": its verb, its first table, and its key. */
 static const char *name_for(struct statements *statements, const struct statement *statement)
 {
-    struct sql_lexer lexer = {.dialect = statements->dialect};
+    struct sql_lexer lexer = {.dialect = &statements->driver->sql};
     plangate_text sql = statement->sql;
     plangate_text verb = NO_TEXT;
     plangate_text table = NO_TEXT;
@@ -40,27 +40,18 @@ static const char *name_for(struct statements *statements, const struct statemen
     return kept;
 }
 
-/* A driver's cursor has a new name each time, and only its query has a plan. */
-static plangate_text without_cursor(const struct sql_dialect *dialect, plangate_text sql)
-{
-    struct sql_lexer lexer = {.dialect = dialect};
-    plangate_text rest = sql;
-    if (!text_take_keyword(&rest, "declare"))
-        return sql;
-    while (rest.size && !text_is_nocase(sql_take(&lexer, &rest).text, "for"))
-        continue;
-    return text_trim(rest);
-}
-
 static void count_statements(const struct log *log, plangate_logged_statement logged,
                              plangate_text name, enum log_kind kind)
 {
     struct statements *statements = log->statements;
-    const struct sql_dialect *dialect = statements->dialect;
+    const struct sql_dialect *dialect = &statements->driver->sql;
     while (logged.sql.size) {
         plangate_text whole = sql_take_statement(dialect, &logged.sql);
-        plangate_text sql = text_trim(without_cursor(dialect, sql_skip_comments(dialect, whole)));
+        plangate_text sql = text_trim(sql_skip_comments(dialect, whole));
         text_take_end_nocase(&sql, ";");
+        /* A driver's cursor has a new name each time, and only its query has a plan. */
+        if (text_starts_nocase(sql, "declare"))
+            sql = query_within(dialect, sql);
         if (verb_kind_of(dialect, sql) != PLANNED_VERB)
             continue;
         uint64_t key = plangate_sql_key(sql);
@@ -117,7 +108,7 @@ void read_log(struct statements *statements, struct input *input, const char *fi
         plangate_piece_free(piece);
         if (status == PLANGATE_OK || status == PLANGATE_END)
             continue;
-        allocated(status == PLANGATE_NO_MEMORY ? NULL : finder);
+        check_memory(status);
         complain_about(statements->options, file, "error", piece ? &error : &input->error);
         statements->is_incomplete = true;
     }

@@ -121,7 +121,8 @@ static bool capture_statement(struct capture *capture, struct statement *stateme
 {
     struct buffer sql = {0};
     const struct options *options = capture->options;
-    struct request request = {.masks = statement->is_logged ? options->mask_literals
+    struct request request = {.settings = statement->settings,
+                              .masks = statement->is_logged ? options->mask_literals
                                                             : options->masks_sql_files};
     struct answer answer = {0};
     plangate_text spare = bind_parameters(&capture->driver->sql, statement->sql, statement->values,
@@ -203,8 +204,7 @@ static bool write_dumps(const struct capture *capture)
 static bool read_statements(struct capture *capture)
 {
     struct statements *statements = &capture->statements;
-    *statements =
-        (struct statements){.options = capture->options, .dialect = &capture->driver->sql};
+    *statements = (struct statements){.options = capture->options, .driver = capture->driver};
     statements_read(statements);
     if (!statements->all.count)
         return !statements->is_incomplete && complain("no statement that has a plan was found");
@@ -239,7 +239,7 @@ int main(int count, char **arguments)
                      : EXIT_TROUBLE;
     }
     statements_free(&capture.statements);
-    arena_free(&capture.tables.arena);
+    tables_free(&capture.tables);
     options_free(&options);
     return (int)status;
 }

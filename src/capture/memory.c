@@ -12,6 +12,12 @@ void *allocated(void *memory)
     exit(EXIT_TROUBLE); // NOLINT(concurrency-mt-unsafe): this program has one thread
 }
 
+void check_memory(plangate_status status)
+{
+    if (status == PLANGATE_NO_MEMORY)
+        allocated(NULL);
+}
+
 const char *keep_text(struct arena *arena, plangate_text text)
 {
     return allocated(arena_string(arena, text));

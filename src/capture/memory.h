@@ -9,6 +9,9 @@
 /* Passes on what an allocation returned. */
 void *allocated(void *memory) __attribute__((returns_nonnull));
 
+/* Returns unless the status is PLANGATE_NO_MEMORY. */
+void check_memory(plangate_status status);
+
 /* A copy with a terminator. */
 const char *keep_text(struct arena *arena, plangate_text text);
 

@@ -9,17 +9,21 @@ capture_parts = files(
   'memory.c',
   'mysql.c',
   'mysql_address.c',
+  'mysql_writes.c',
+  'name_index.c',
   'parameters.c',
   'postgresql.c',
   'postgresql_mask.c',
   'postgresql_sizes.c',
   'postgresql_statistics.c',
+  'settings.c',
   'sql_files.c',
   'statements.c',
   'tables.c',
+  'verbs.c',
 )
 capture_main = files('main.c')
 capture_drivers = [
-  dependency('libpq', required: get_option('capture')),
+  dependency('libpq', version: '>=14', required: get_option('capture')),
   dependency('libmariadb', required: get_option('capture'), include_type: 'system'),
 ]

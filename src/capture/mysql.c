@@ -1,27 +1,16 @@
 #include "capture/mysql.h"
 
 #include "base/number.h"
+#include "engines/mysql/quoting.h"
 
 #include <errmsg.h>
-#include <mysql.h>
 #include <mysqld_error.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-struct connection {
-    MYSQL *server;
-    const struct options *options;
-};
-
 static bool is_mariadb(const struct connection *connection)
 {
     return mariadb_connection(connection->server);
-}
-
-/* The connection takes one statement at a time, so no text can add a COMMIT. */
-static bool run(struct connection *connection, const char *sql)
-{
-    return mysql_query(connection->server, sql) == 0;
 }
 
 static bool complain_of(const struct connection *connection, const char *what)
@@ -33,6 +22,7 @@ static void close_connection(struct connection *connection)
 {
     mysql_close(connection->server);
     mysql_library_end();
+    name_index_free(&connection->probes.by_name);
     free(connection);
 }
 
@@ -68,7 +58,7 @@ static bool set_up_session(struct connection *connection)
                    is_mariadb(connection) ? "max_statement_time" : "max_execution_time",
                    capture->timeout_seconds, is_mariadb(connection) ? "" : " * 1000");
     return (mysql_set_server_option(connection->server, MYSQL_OPTION_MULTI_STATEMENTS_OFF) == 0 &&
-            run(connection, sql)) ||
+            mysql_run(connection, sql)) ||
            complain_of(connection, "set the session up");
 }
 
@@ -76,7 +66,7 @@ static struct connection *connect_to(const struct options *options)
 {
     struct mysql_address address;
     struct connection *connection = allocated(malloc(sizeof *connection));
-    *connection = (struct connection){allocated(mysql_init(NULL)), options};
+    *connection = (struct connection){.server = allocated(mysql_init(NULL)), .options = options};
     bool is_open = mysql_address_parse(&address, text_of_string(options->capture.database)) &&
                    open_session(connection, &address) && set_up_session(connection);
     arena_free(&address.arena);
@@ -89,39 +79,24 @@ static struct connection *connect_to(const struct options *options)
 /* A database's name is left out, as plans have none and CI's is not production's. */
 static bool list_tables(struct connection *connection, struct tables *tables)
 {
-    MYSQL_RES *result =
-        run(connection, "SELECT table_name, table_rows FROM information_schema.tables "
-                        "WHERE table_schema = DATABASE() AND table_type <> 'VIEW' ORDER BY 1")
-            ? mysql_store_result(connection->server)
-            : NULL;
+    MYSQL_RES *result = mysql_ask(
+        connection, "SELECT table_name, table_rows FROM information_schema.tables "
+                    "WHERE table_schema = DATABASE() AND table_type <> 'VIEW' ORDER BY 1");
     if (!result)
         return complain_of(connection, "list the tables");
     for (MYSQL_ROW row; (row = mysql_fetch_row(result));) {
         const char *name = keep_text(&tables->arena, text_of_string(row[0]));
-        struct table *table = allocated(LIST_ADD(&tables->arena, tables->all));
-        *table = (struct table){
+        struct table table = {
             .name = name,
             .bare_name = text_of_string(name),
             .parent = PLANGATE_NONE,
             .rows = number_parse(text_of_string(row[1])),
             .wanted = NAN,
         };
+        tables_add(tables, table);
     }
     mysql_free_result(result);
     return true;
-}
-
-/* FOR UPDATE counts, and REPLACE(...) does not. */
-static bool is_write(plangate_text sql)
-{
-    struct sql_lexer lexer = {.dialect = &mysql_driver.sql};
-    for (bool is_first = true; sql.size; is_first = false) {
-        plangate_text word = sql_take(&lexer, &sql).text;
-        if (text_is_nocase(word, "update") || text_is_nocase(word, "delete") ||
-            (is_first && (text_is_nocase(word, "insert") || text_is_nocase(word, "replace"))))
-            return true;
-    }
-    return false;
 }
 
 /* The classic table has no costs and no conditions, and so no literals. */
@@ -157,37 +132,77 @@ static void take_error(const struct connection *connection, struct answer *answe
                             (number >= CR_MIN_ERROR && number <= CR_MAX_ERROR);
 }
 
-/* Not every table can roll back, so a write is never run. A read-only transaction refuses even to
- * explain one. */
-static void explain(struct connection *connection, struct request request, struct answer *answer)
+/* A setting could not be rolled back, and without it the plan would be another. */
+static bool check_settings(const struct connection *connection, struct settings settings,
+                           struct answer *answer)
 {
-    bool analyzes = connection->options->capture.analyzes;
-    bool writes = is_write(request.sql);
-    bool runs = analyzes && !writes && (is_mariadb(connection) || !request.masks);
+    const char *database = NULL;
+    mariadb_get_infov(connection->server, MARIADB_CONNECTION_SCHEMA, &database);
+    for (uint32_t i = 0; i < settings.count && !answer->error.size; i++) {
+        plangate_text sql = text_of_string(settings.items[i].sql);
+        if (!text_take_keyword(&sql, "use"))
+            buffer_printf(&answer->error,
+                          "it follows a SET of %s, which is not applied\nset that on the server",
+                          settings.items[i].name);
+        else if (!text_equal(mysql_unquote(sql), text_of_string(database)))
+            buffer_add(&answer->error, "it follows a USE of another database\nname that in --db");
+    }
+    return !answer->error.size;
+}
+
+static bool check_write(struct connection *connection, plangate_text sql, struct answer *answer)
+{
+    plangate_text writer;
+    if (!mysql_find_writer(connection, sql, &writer))
+        take_error(connection, answer);
+    else if (writer.size)
+        buffer_printf(&answer->error,
+                      "it is not explained, as the planner could use %.*s, which writes\n"
+                      "put a parameter in its place",
+                      TEXT_ARGS(writer));
+    return !answer->error.size;
+}
+
+static void ask_for_plan(struct connection *connection, struct request request, const char *verb,
+                         bool writes, struct answer *answer)
+{
     struct buffer text = {0};
-    buffer_printf(&text, "%s %.*s", explain_verb(connection, runs, request.masks),
-                  TEXT_ARGS(request.sql));
+    buffer_printf(&text, "%s %.*s", verb, TEXT_ARGS(request.sql));
     MYSQL_RES *result =
-        run(connection, writes ? "START TRANSACTION" : "START TRANSACTION READ ONLY") &&
-                run(connection, string_of(&text))
-            ? mysql_store_result(connection->server)
+        mysql_run(connection, writes ? "START TRANSACTION" : "START TRANSACTION READ ONLY")
+            ? mysql_ask(connection, string_of(&text))
             : NULL;
     buffer_free(&text);
     if (result)
         take_rows(result, &answer->plan);
     else
         take_error(connection, answer);
-    answer->is_fatal = !run(connection, "ROLLBACK");
+}
+
+/* Not every table can roll back, so a write is never run. */
+static void explain(struct connection *connection, struct request request, struct answer *answer)
+{
+    bool analyzes = connection->options->capture.analyzes;
+    enum mysql_effect effect = mysql_effect_of(request.sql);
+    bool runs = analyzes && effect == ONLY_READS && (is_mariadb(connection) || !request.masks);
+    answer->error_is_safe = true;
+    if (check_settings(connection, request.settings, answer) &&
+        (effect != WRITES || check_write(connection, request.sql, answer)))
+        ask_for_plan(connection, request, explain_verb(connection, runs, request.masks),
+                     effect == WRITES, answer);
+    answer->is_fatal = !mysql_run(connection, "ROLLBACK");
     if (text_contains_nocase(buffer_text(&answer->plan), " const table"))
         answer->warning = "no row has its key, so the server has planned nothing else\n"
                           "give sample values that the database holds";
     else if (analyzes && !runs)
-        answer->warning = writes ? "it is explained without running, as it may write"
-                                 : "it is explained without running, as that would show literals";
+        answer->warning = effect != ONLY_READS
+                              ? "it is explained without running, as it may write or lock"
+                              : "it is explained without running, as that would show literals";
 }
 
 const struct driver mysql_driver = {
-    .sql = {.has_hash_comments = true, .escapes_always = true, .has_double_strings = true},
+    .sql = MYSQL_QUOTING,
+    .planner_settings = (const char *const[]){"use", "optimizer_*", "join_*", NULL},
     .connect = connect_to,
     .list_tables = list_tables,
     .explain = explain,

@@ -75,7 +75,7 @@ static void read_values(struct binding *binding, plangate_text values)
 static bool ends_operand(struct sql_token token)
 {
     if (token.kind != SQL_NAME)
-        return token.kind == SQL_LITERAL || pattern_matches(token.text, "%[)]") ||
+        return token.kind == SQL_LITERAL || text_is_nocase(token.text, ")") ||
                text_is_nocase(token.text, "]");
     return !is_among_words(
         token.text,
@@ -85,7 +85,7 @@ static bool ends_operand(struct sql_token token)
 }
 
 /* Takes a parameter that has a name or a number, and returns that; otherwise nothing. */
-static plangate_text take_name(plangate_text *sql, bool follows_operand)
+static plangate_text take_name(plangate_text *sql)
 {
     static const struct {
         const char *before, *after;
@@ -100,7 +100,7 @@ static plangate_text take_name(plangate_text *sql, bool follows_operand)
                  {"sqlc.slice(", ")"},
                  {"sqlc.slice('", "')"},
                  {"%(", ")s"}};
-    for (size_t i = 0; i < COUNT_OF(forms) && !follows_operand; i++) {
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
         plangate_text rest = *sql;
         if (!text_starts_nocase(rest, forms[i].before))
             continue;
@@ -141,16 +141,20 @@ static void add_statement(struct binding *binding, plangate_text sql, struct buf
 {
     struct sql_lexer lexer = {.dialect = binding->dialect};
     uint32_t marks = 0;
-    for (bool follows_operand = false; sql.size;) {
-        plangate_text name = take_name(&sql, follows_operand && sql.data[0] != '$');
-        bool is_mark = !name.size && !follows_operand &&
+    for (struct sql_token previous = {SQL_SYMBOL, NO_TEXT}; sql.size;) {
+        bool may_be_parameter =
+            sql.data[0] == '$' ||
+            ((strchr(":@?%", sql.data[0]) || text_starts_nocase(sql, "sqlc.")) &&
+             !ends_operand(previous));
+        plangate_text name = may_be_parameter ? take_name(&sql) : NO_TEXT;
+        bool is_mark = may_be_parameter && !name.size &&
                        (text_take_nocase(&sql, "?") || text_take_keyword(&sql, "%s"));
         if (name.size || is_mark) {
             add_parameter(binding,
                           is_mark ? parameter_at(binding, ++marks) : parameter_named(binding, name),
                           out);
             buffer_add(out, is_mark ? " " : "");
-            follows_operand = true;
+            previous.kind = SQL_LITERAL;
             continue;
         }
         struct sql_token token = sql_take(&lexer, &sql);
@@ -161,7 +165,7 @@ static void add_statement(struct binding *binding, plangate_text sql, struct buf
                                              token.text.size + (is_doubled && sql.data[0] != '?')});
         sql = text_after(sql, is_doubled);
         if (token.kind != SQL_SPACE && token.kind != SQL_COMMENT)
-            follows_operand = ends_operand(token);
+            previous = token;
     }
 }
 

@@ -1,5 +1,7 @@
 #include "capture/postgresql.h"
 
+#include "engines/postgresql/quoting.h"
+
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -83,8 +85,13 @@ static bool check_syntax(const char *database)
     if (!database || !strpbrk(database, "=:"))
         return true;
     PQconninfoOption *parsed = PQconninfoParse(database, NULL);
+    bool is_valid = parsed;
+    /* In a URL that has lost its host, the password stands where a port would. */
+    for (const PQconninfoOption *option = parsed; option && option->keyword; option++)
+        if (strcmp(option->keyword, "port") == 0)
+            is_valid = !text_skip(text_of_string(option->val), "0123456789, ").size;
     PQconninfoFree(parsed);
-    return parsed ||
+    return is_valid ||
            complain("--db is no valid connection string\nlibpq's manual has their syntax");
 }
 
@@ -121,110 +128,146 @@ static bool is_safe_code(const char *code)
     return strstr("42P01 42883 42703 42501 42702 42P18 42P02 57014 55P03", code);
 }
 
-/* Takes the result's rows or its error, and clears it. Returns whether it was no error. */
-static bool take_result(struct connection *connection, PGresult *result, struct answer *answer)
+static void take_error(const PGresult *result, struct answer *answer)
 {
-    bool is_fine = is_good(result);
-    for (int row = 0; is_fine && row < PQntuples(result); row++)
-        buffer_printf(&answer->plan, "%s\n", PQgetvalue(result, row, 0));
-    if (!is_fine) {
-        const char *code = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-        buffer_add_text(&answer->error, postgresql_failure(connection));
-        buffer_add(&answer->error, answer->error.size ? "" : "the server gave no plan");
-        (void)snprintf(answer->code, sizeof answer->code, "%s", code ? code : "08000");
-        answer->error_is_safe = !code || is_safe_code(code);
+    const char *code = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    plangate_text lines = text_of_string(message ? message : "the server gave no plan");
+    buffer_add_text(&answer->error, text_take_until(&lines, '\n'));
+    (void)snprintf(answer->code, sizeof answer->code, "%s", code ? code : "08000");
+    answer->error_is_safe = !code || is_safe_code(code);
+}
+
+/* The extended protocol takes one statement only, so no text can add a COMMIT. */
+static void send_statement(struct connection *connection, const char *sql)
+{
+    PQsendQueryParams(connection->server, sql, 0, NULL, NULL, NULL, NULL, 0);
+}
+
+/* Takes the results up to the next sync: rows, or the first error. Returns how many statements
+ * succeeded. */
+static uint32_t take_results(struct connection *connection, struct answer *answer)
+{
+    uint32_t count = 0;
+    /* NULL ends each statement's results, so two in a row say that no more will come. */
+    for (int nulls = 0; nulls < 2;) {
+        PGresult *result = PQgetResult(connection->server);
+        bool is_sync = PQresultStatus(result) == PGRES_PIPELINE_SYNC;
+        nulls = result ? 0 : nulls + 1;
+        count += is_good(result);
+        for (int row = 0; row < PQntuples(result); row++) {
+            buffer_add(&answer->plan, PQgetvalue(result, row, 0));
+            buffer_add_char(&answer->plan, '\n');
+        }
+        if (result && !is_sync && !is_good(result) && !answer->error.size)
+            take_error(result, answer);
+        PQclear(result);
+        if (is_sync)
+            break;
     }
-    PQclear(result);
-    return is_fine;
+    return count;
 }
 
-/* The extended protocol takes one statement only, so no text can add a COMMIT. Nor can it add an
- * option, as those are already in brackets. */
-static bool ask_for_plan(struct connection *connection, const char *options, plangate_text sql,
-                         struct answer *answer)
+/* A generic plan does not depend on the values that it is executed with, except in the partitions
+ * that it shows. Adds its EXECUTE to `text`. */
+static void send_prepare(struct connection *connection, struct request request, bool prunes,
+                         struct buffer *text)
 {
-    struct buffer text = {0};
-    buffer_printf(&text, "EXPLAIN (SETTINGS%s) %.*s", options, TEXT_ARGS(sql));
-    answer->plan.size = 0;
-    PGresult *result =
-        PQexecParams(connection->server, string_of(&text), 0, NULL, NULL, NULL, NULL, 0);
-    buffer_free(&text);
-    return take_result(connection, result, answer);
+    send_statement(connection, "SET LOCAL plan_cache_mode = force_generic_plan");
+    if (!prunes)
+        send_statement(connection, "SET LOCAL enable_partition_pruning = off");
+    PQsendPrepare(connection->server, PREPARED, request.sql.data, 0, NULL);
+    for (uint32_t i = 0; i < request.unbound; i++)
+        buffer_add(text, i ? ", NULL" : "EXECUTE " PREPARED "(NULL");
+    buffer_add_char(text, ')');
 }
 
+/* All of it goes out at once, so a statement costs one round trip. No text can add an option, as
+ * those are already in brackets. */
+static void explain_once(struct connection *connection, struct request request, bool prunes,
+                         const char *options, struct answer *answer)
+{
+    PGconn *server = connection->server;
+    struct buffer text = {0};
+    buffer_printf(&text, "EXPLAIN (SETTINGS%s) ", options);
+    PQenterPipelineMode(server);
+    for (uint32_t i = 0; i < request.settings.count; i++)
+        send_statement(connection, request.settings.items[i].sql);
+    if (request.unbound)
+        send_prepare(connection, request, prunes, &text);
+    else
+        buffer_add_text(&text, request.sql);
+    send_statement(connection, string_of(&text));
+    PQpipelineSync(server);
+    send_statement(connection, "ROLLBACK TO statement_start");
+    PQpipelineSync(server);
+    buffer_free(&text);
+
+    answer->plan.size = 0;
+    uint32_t up_to_prepare = request.settings.count + 2 + !prunes;
+    bool is_prepared = take_results(connection, answer) >= up_to_prepare && request.unbound;
+    answer->is_fatal =
+        !take_results(connection, answer) || !PQexitPipelineMode(server) ||
+        (is_prepared && !succeeded(postgresql_query(connection, "DEALLOCATE " PREPARED)));
+    if (answer->is_fatal && !answer->error.size)
+        take_error(NULL, answer);
+}
+
+/* VERBOSE lists every column at every node, which would bury the changes that a baseline is
+ * reviewed for. So it is asked for only where the gate cannot decide without it. */
 static bool needs_verbose(plangate_text text)
 {
     plangate_plan *plan;
-    plangate_error error;
-    bool is_needed = plangate_plan_read(text.data, text.size, &plan, &error) == PLANGATE_OK &&
+    bool is_needed = plangate_plan_read(text.data, text.size, &plan, NULL) == PLANGATE_OK &&
                      strstr(plangate_plan_remedy(plan, PLANGATE_EST_PEAK_ROWS), "VERBOSE");
     plangate_plan_free(plan);
     return is_needed;
 }
 
-/* VERBOSE lists every column at every node, which would bury the changes that a baseline is
- * reviewed for. So it is asked for only where the gate cannot decide without it. */
-static void run_explain(struct connection *connection, plangate_text sql, struct answer *answer)
-{
-    if (connection->options->capture.analyzes)
-        ask_for_plan(connection, ", ANALYZE, BUFFERS", sql, answer);
-    else if (ask_for_plan(connection, "", sql, answer) && needs_verbose(buffer_text(&answer->plan)))
-        ask_for_plan(connection, ", VERBOSE", sql, answer);
-}
-
-/* Returns whether a statement was prepared. A generic plan does not depend on the values that it is
- * executed with, except in the partitions that it shows. */
-static bool explain_generic(struct connection *connection, struct request request, bool prunes,
-                            struct answer *answer)
-{
-    struct buffer text = {0};
-    buffer_add_text(&text, request.sql);
-    PQclear(postgresql_query(connection, "SET LOCAL plan_cache_mode = force_generic_plan%s",
-                             prunes ? "" : "; SET LOCAL enable_partition_pruning = off"));
-    bool is_prepared = take_result(
-        connection, PQprepare(connection->server, PREPARED, string_of(&text), 0, NULL), answer);
-    text.size = 0;
-    for (uint32_t i = 0; i < request.unbound; i++)
-        buffer_add(&text, i ? ", NULL" : "EXECUTE " PREPARED "(NULL");
-    buffer_add_char(&text, ')');
-    if (is_prepared)
-        run_explain(connection, text_of_string(string_of(&text)), answer);
-    buffer_free(&text);
-    return is_prepared;
-}
-
-static void explain_once(struct connection *connection, struct request request, bool prunes,
-                         struct answer *answer)
-{
-    bool is_prepared = false;
-    answer->plan.size = 0;
-    if (request.unbound)
-        is_prepared = explain_generic(connection, request, prunes, answer);
-    else
-        run_explain(connection, request.sql, answer);
-    answer->is_fatal = !succeeded(postgresql_query(connection, "ROLLBACK TO statement_start%s",
-                                                   is_prepared ? "; DEALLOCATE " PREPARED : ""));
-}
-
 static void explain(struct connection *connection, struct request request, struct answer *answer)
 {
+    bool analyzes = connection->options->capture.analyzes;
     /* Planning calls immutable functions, and one may be that in name only. */
     if (!connection->is_explaining)
-        PQclear(postgresql_query(
-            connection, "%s SAVEPOINT statement_start",
-            connection->options->capture.analyzes ? "" : "SET LOCAL transaction_read_only = on;"));
+        PQclear(postgresql_query(connection, "%s SAVEPOINT statement_start",
+                                 analyzes ? "" : "SET LOCAL transaction_read_only = on;"));
     connection->is_explaining = true;
-    explain_once(connection, request, true, answer);
-    if (request.unbound && text_contains_nocase(buffer_text(&answer->plan), "Subplans Removed:")) {
-        explain_once(connection, request, false, answer);
+    explain_once(connection, request, true, analyzes ? ", ANALYZE, BUFFERS" : "", answer);
+    if (analyzes || answer->error.size)
+        return;
+    bool prunes =
+        !request.unbound || !text_contains_nocase(buffer_text(&answer->plan), "Subplans Removed:");
+    if (!prunes) {
+        explain_once(connection, request, prunes, "", answer);
         answer->warning = "without sample values, it is planned for all partitions\n"
                           "give them in a comment: -- params: 42, '2027-01-01'";
     }
+    if (!answer->error.size && needs_verbose(buffer_text(&answer->plan)))
+        explain_once(connection, request, prunes, ", VERBOSE", answer);
 }
 
+/* A name with a dot is an extension's, or one that a policy may read. None of these can lift a
+ * time-out, or let the transaction write. */
+static const char *const planner_settings[] = {"search_path",
+                                               "role",
+                                               "authorization",
+                                               "row_security",
+                                               "enable_*",
+                                               "*_cost",
+                                               "*_mem",
+                                               "*_multiplier",
+                                               "*parallel*",
+                                               "*_collapse_limit",
+                                               "effective_cache_size",
+                                               "geqo*",
+                                               "constraint_exclusion",
+                                               "*.*",
+                                               NULL};
+
 const struct driver postgresql_driver = {
-    .sql = {.nests_comments = true, .has_dollar_quotes = true, .has_escape_strings = true},
+    .sql = POSTGRESQL_QUOTING,
     .has_generic_plans = true,
+    .planner_settings = planner_settings,
     .connect = connect_to,
     .list_tables = postgresql_list_tables,
     .impose_sizes = postgresql_impose_sizes,

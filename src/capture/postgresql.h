@@ -6,8 +6,6 @@
 
 #include <libpq-fe.h>
 
-extern const struct driver postgresql_driver;
-
 struct connection {
     PGconn *server;
     const struct options *options;

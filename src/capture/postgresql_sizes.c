@@ -53,9 +53,8 @@ bool postgresql_list_tables(struct connection *connection, struct tables *tables
     struct arena *arena = &tables->arena;
     PGresult *result = postgresql_query(connection, "%s", tables_query);
     for (int row = 0; result && row < PQntuples(result); row++) {
-        struct table *table = allocated(LIST_ADD(arena, tables->all));
         double rows = number_parse(text_at(result, row, ROWS));
-        *table = (struct table){
+        struct table table = {
             .name = keep_text(arena, text_at(result, row, NAME)),
             .bare_name = text_of_string(keep_text(arena, text_at(result, row, BARE_NAME))),
             .id = keep_text(arena, text_at(result, row, OID)),
@@ -67,7 +66,8 @@ bool postgresql_list_tables(struct connection *connection, struct tables *tables
             .distinct_counts = keep_text(arena, text_at(result, row, DISTINCT_COUNTS)),
             .wanted = NAN,
         };
-        count_parse(text_at(result, row, PARENT), &table->parent);
+        count_parse(text_at(result, row, PARENT), &table.parent);
+        tables_add(tables, table);
     }
     return succeeded(result) || postgresql_complain(connection, "list the tables");
 }
@@ -105,11 +105,11 @@ static bool add_page(struct connection *connection, const struct table *table)
     return succeeded(postgresql_query(
         connection,
         "SAVEPOINT placeholder;"
-        "UPDATE pg_class SET relkind = 'r', relchecks = 0, relispartition = false, relhastriggers "
-        "= false,"
-        "  relhasrules = false, relrowsecurity = false, relhasindex = false WHERE oid = %s;"
-        "UPDATE pg_attribute SET attnotnull = false, attidentity = '', attgenerated = '' WHERE "
-        "attrelid = %s AND attnum > 0;"
+        "UPDATE pg_class SET relkind = 'r', relchecks = 0, relispartition = false,"
+        "  relhastriggers = false, relhasrules = false, relrowsecurity = false,"
+        "  relhasindex = false WHERE oid = %s;"
+        "UPDATE pg_attribute SET attnotnull = false, attidentity = '', attgenerated = ''"
+        "  WHERE attrelid = %s AND attnum > 0;"
         "INSERT INTO %s SELECT (NULL::%s).*;"
         "ROLLBACK TO placeholder",
         table->id, table->id, table->sql, table->sql));
@@ -150,12 +150,11 @@ static bool resize(struct connection *connection, const struct table *table, dou
            succeeded(postgresql_query(
                connection,
                "UPDATE pg_class SET relpages = size, relallvisible = size, reltuples = %.0f"
-               "  FROM (SELECT pg_relation_size(%s) / current_setting('block_size')::int AS size) "
-               "t WHERE "
-               "oid = %s;"
+               "  FROM (SELECT pg_relation_size(%s) / current_setting('block_size')::int) t (size)"
+               "  WHERE oid = %s;"
                "UPDATE pg_class SET reltuples = reltuples * %f FROM pg_index"
-               "  WHERE indexrelid = oid AND indrelid = %s AND indpred IS NOT NULL AND reltuples > "
-               "0",
+               "  WHERE indexrelid = oid AND indrelid = %s AND indpred IS NOT NULL"
+               "    AND reltuples > 0",
                table->wanted, table->id, table->id, table->wanted / fmax(1, rows), table->id));
 }
 

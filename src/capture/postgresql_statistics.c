@@ -44,7 +44,9 @@ static bool read_arguments(plangate_text text, struct call *call)
 static bool is_resized(const struct tables *tables, const struct call *call)
 {
     const struct table *all = tables->all.items;
-    for (uint32_t position = PLANGATE_NONE; tables_next_named(tables, call->table, &position);) {
+    for (const struct named_item *item = name_index_find(&tables->by_name, call->table); item;
+         item = item->namesake) {
+        uint32_t position = item->position;
         plangate_text name = text_of_string(all[position].name);
         if (!text_equal(text_head(name, name.size - call->table.size - 1), call->schema))
             continue;

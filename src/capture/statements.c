@@ -10,24 +10,6 @@ enum {
     MAX_NAME_BYTES = 180 /* With a key and a suffix, it is still a file's name. */
 };
 
-enum verb_kind verb_kind_of(const struct sql_dialect *dialect, plangate_text sql)
-{
-    sql = sql_skip_comments(dialect, sql);
-    plangate_text verb = text_take_identifier(&sql);
-    if (verb.size ? is_among_words(
-                        verb, TEXT("select insert update delete merge replace with values table"))
-                  : text_starts_nocase(sql, "("))
-        return PLANNED_VERB;
-    return is_among_words(
-               verb,
-               TEXT("abort alter analyze begin call checkpoint close cluster comment commit "
-                    "copy create deallocate declare discard do drop end execute explain fetch "
-                    "grant listen load lock move notify prepare refresh reindex release reset "
-                    "revoke rollback savepoint set show start truncate unlisten use vacuum"))
-               ? UTILITY_VERB
-               : UNKNOWN_VERB;
-}
-
 struct statement *statements_add(struct statements *statements, const char *file, uint64_t line,
                                  plangate_text sql, plangate_text values)
 {
@@ -140,7 +122,8 @@ static void read_file(struct statements *statements, const struct walked *walked
         statements->is_incomplete = true;
         return;
     }
-    if (text_ends_nocase(path, ".sql") || verb_kind_of(statements->dialect, input_peek(&input)))
+    if (text_ends_nocase(path, ".sql") ||
+        verb_kind_of(&statements->driver->sql, input_peek(&input)))
         read_sql_file(statements, &input, file, stem_of(statements, walked));
     else
         read_log(statements, &input, file);
@@ -157,10 +140,18 @@ void statements_read(struct statements *statements)
     walk_end(&walk);
     if (statements->all.count)
         make_names_distinct(statements);
+    for (uint32_t i = 0; i < statements->all.count; i++) {
+        const struct statement *statement = statements->all.items[i];
+        name_index_add(&statements->by_name, text_of_string(statement->name), i);
+        if (!i || statement->file != statements->all.items[i - 1]->file)
+            name_index_add(&statements->by_file, text_of_string(statement->file), i);
+    }
 }
 
 void statements_free(struct statements *statements)
 {
     HASH_CLEAR(hh, statements->logged);
+    name_index_free(&statements->by_name);
+    name_index_free(&statements->by_file);
     arena_free(&statements->arena);
 }

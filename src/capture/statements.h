@@ -2,10 +2,8 @@
 #ifndef CAPTURE_STATEMENTS_H
 #define CAPTURE_STATEMENTS_H
 
-#include "base/hash.h"
-#include "capture/memory.h"
-#include "cli/options.h"
-#include "sql/tokens.h"
+#include "capture/driver.h"
+#include "capture/verbs.h"
 
 /* A server may log one execution in several ways, so each way is counted apart. */
 enum log_kind {
@@ -22,6 +20,7 @@ struct statement {
     uint64_t line;
     plangate_text sql;    /* Without its `;`. */
     plangate_text values; /* Of its parameters: "1, 'a'", or "$1 = 1" or "id = 1". */
+    struct settings settings;
     uint64_t key;
     bool is_logged;
     uint64_t counts[LOG_KIND_COUNT];
@@ -32,22 +31,15 @@ struct statement {
 /* Set the first two fields, and leave the rest zero. */
 struct statements {
     const struct options *options;
-    const struct sql_dialect *dialect;
+    const struct driver *driver;
     LIST_OF(struct statement *) all;
-    struct statement *logged; /* By key. */
-    uint64_t skipped;         /* Those in SQL files that have no plan. */
+    struct statement *logged;  /* By key. */
+    struct name_index by_name; /* Once all have been read, as is the next. */
+    struct name_index by_file;
     bool has_log;
     bool is_incomplete; /* Some input could not be read. */
     struct arena arena;
 };
-
-enum verb_kind {
-    UNKNOWN_VERB,
-    PLANNED_VERB,
-    UTILITY_VERB, /* The statement has no plan. */
-};
-
-enum verb_kind verb_kind_of(const struct sql_dialect *dialect, plangate_text sql);
 
 /* Reads the paths of the command line, and names each statement. Complains of what it cannot read.
  */

@@ -2,6 +2,20 @@
 
 #include <math.h>
 
+void tables_add(struct tables *tables, struct table table)
+{
+    name_index_add(&tables->by_name, table.bare_name, tables->all.count);
+    if (!text_equal(table.bare_name, text_of_string(table.name)))
+        name_index_add(&tables->by_name, text_of_string(table.name), tables->all.count);
+    *(struct table *)allocated(LIST_ADD(&tables->arena, tables->all)) = table;
+}
+
+void tables_free(struct tables *tables)
+{
+    name_index_free(&tables->by_name);
+    arena_free(&tables->arena);
+}
+
 void tables_add_up_partitions(struct tables *tables)
 {
     struct table *all = tables->all.items;
@@ -70,16 +84,6 @@ bool tables_are_full_size(const struct tables *tables)
         }
     }
     return present > wanted / 2;
-}
-
-bool tables_next_named(const struct tables *tables, plangate_text name, uint32_t *position)
-{
-    for (++*position; *position < tables->all.count; ++*position) {
-        const struct table *table = &tables->all.items[*position];
-        if (text_equal(name, table->bare_name) || text_equal(name, text_of_string(table->name)))
-            return true;
-    }
-    return false;
 }
 
 static void add_field(struct buffer *out, plangate_text field)

@@ -4,7 +4,7 @@
 
 #include <plangate.h>
 
-#include "capture/memory.h"
+#include "capture/name_index.h"
 
 struct table {
     const char *name; /* "schema.table", where there are schemas. */
@@ -16,18 +16,23 @@ struct table {
     double pages;
     double rows;   /* As the planner takes them to be. NAN if it has no statistics. */
     double wanted; /* As listed. NAN if that does not say. */
-    const char
-        *distinct_counts; /* Columns and their numbers of values: "id 500 state 4". May be NULL. */
+    /* Columns and their numbers of values: "id 500 state 4". May be NULL. */
+    const char *distinct_counts;
+    bool is_planned; /* Some dump has it. */
     bool is_resized;
-    bool is_planned;     /* Some dump has it. */
-    const char *failure; /* Why it could not be. */
+    const char *failure; /* Why it could not be resized. */
 };
 
 /* All zeros is an empty one. A partition comes after its table. */
 struct tables {
     LIST_OF(struct table) all;
+    struct name_index by_name; /* Under each name that a plan may have for them. */
     struct arena arena;
 };
+
+/* The table's strings must be in the arena. */
+void tables_add(struct tables *tables, struct table table);
+void tables_free(struct tables *tables);
 
 /* Gives each partitioned table the rows of its partitions. */
 void tables_add_up_partitions(struct tables *tables);
@@ -48,10 +53,6 @@ static inline bool is_far_smaller(double rows, double wanted)
     const double factor = 10;
     return rows * factor < wanted;
 }
-
-/* Moves `*position`, which starts as PLANGATE_NONE, to the next table that a plan may mean by
- * `name`. Returns false after the last. */
-bool tables_next_named(const struct tables *tables, plangate_text name, uint32_t *position);
 
 /* As CSV, for --table-sizes. */
 void tables_list(const struct tables *tables, struct buffer *out);

@@ -3,9 +3,8 @@
 
 #include "base/error.h"
 #include "base/noise.h"
+#include "base/utf8.h"
 #include "rules/waiver_index.h"
-
-#include <utf8proc.h>
 
 uint64_t script_line(struct script *script, plangate_text place)
 {
@@ -62,19 +61,12 @@ bool script_extension(struct script *script, plangate_text place)
 
 static bool check_encoding(struct script *script)
 {
-    const char *end = scan_end(&script->scan);
-    if (text_is_plain(text_between(script->scan.text, end)))
-        return true;
-    for (const char *p = script->scan.text; p < end;) {
-        utf8proc_int32_t code;
-        utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)p, end - p, &code);
-        if (size <= 0 || !code)
-            return script_fail(script, (plangate_text){p, 1},
-                               "the script is not UTF-8 text\nsave it as UTF-8, or name its "
-                               "encoding, as in --rules-encoding UTF-16");
-        p += size;
-    }
-    return true;
+    plangate_text text = text_between(script->scan.text, scan_end(&script->scan));
+    plangate_text rest = text_after(text, utf8_span(text));
+    return !rest.size ||
+           script_fail(script, text_head(rest, 1),
+                       "the script is not UTF-8 text\nsave it as UTF-8, or name its encoding, as "
+                       "in --rules-encoding UTF-16");
 }
 
 /* With a newline at each end, every line starts and ends alike for the scanner. */

@@ -94,6 +94,59 @@ class Input(CaptureCase):
         self.assert_run(self.capture("\\set x 1\nTABLE t;"), 2, "q.sql:1", "backslash")
         self.assertEqual(self.names(), ["q"])
 
+    def test_a_script_for_psql(self):
+        sql = r"""\set ON_ERROR_STOP on
+            -- name: a
+            \echo it's on its way
+            SELECT id FROM t WHERE note = $q$ \g; $1 $q$ \gset
+            COPY t (note) FROM stdin;
+it's
+\.
+            CREATE FUNCTION f(x int) RETURNS int LANGUAGE sql
+                BEGIN ATOMIC SELECT CASE WHEN x > 1 THEN 1 END; SELECT x; END;
+            -- name: b
+            TABLE t"""
+        self.assert_run(self.capture(sql), 0, "2 statements")
+        self.assertEqual([self.plans()[name]["line"] for name in "ab"], [4, 11])
+
+    def test_a_query_inside_another_statement(self):
+        for sql in (
+            "CREATE TEMP TABLE x (a, b) ON COMMIT DELETE ROWS AS {} WITH DATA",
+            "CREATE MATERIALIZED VIEW x AS {}",
+            "EXPLAIN (ANALYZE, FORMAT JSON) {}",
+            "DECLARE c CURSOR WITH HOLD FOR {}",
+            "PREPARE p (int) AS {}",
+            "COPY ({}) TO STDOUT",
+        ):
+            with self.subTest(sql):
+                self.assert_run(self.capture(sql.format("SELECT id AS a FROM t WHERE id = 7")), 0)
+                self.assertIn("(id = 7)", self.dump("q"))
+        self.assert_run(self.capture("CREATE VIEW x AS TABLE t"), 2, "no statement that has a plan")
+
+    def test_settings_hold_for_the_statements_after_them(self):
+        self.psql("CREATE SCHEMA other; CREATE TABLE other.t (id int)")
+        self.psql("INSERT INTO t SELECT generate_series(1, 900); ANALYZE t")
+        steps = {
+            "a": ("BEGIN; SET LOCAL enable_indexscan = off;", "Bitmap Heap Scan"),
+            "b": ("COMMIT;", "Index Only Scan"),
+            "c": ("SET search_path TO other;", "Seq Scan"),
+            "d": ("RESET search_path; -- name: own\nSET SCHEMA 'other';", "Index Only Scan"),
+        }
+        query = "SELECT id FROM t WHERE id = $1;\n"
+        sql = "".join(
+            f"{setting}\n-- name: {name}\n{query}" for name, (setting, _) in steps.items()
+        )
+        self.assert_run(self.capture(sql), 0)
+        for name, (_, operator) in steps.items():
+            self.assertIn(f"plan:\n    {operator}", self.dump(name))
+        self.assertNotEqual(self.plans()["c"]["estimates"]["SCAN_SIZE"]["value"], 900)
+
+    def test_a_dump_that_is_up_to_date_is_not_written_again(self):
+        self.capture("TABLE t")
+        before = (self.dumps / "q.plan").stat().st_ino
+        self.capture("TABLE t")
+        self.assertEqual((self.dumps / "q.plan").stat().st_ino, before)
+
     def test_failures_may_be_allowed(self):
         result = self.capture("-- name: a\nTABLE t;\n-- name: b\nTABLE gone;", "--allow-errors")
         self.assert_run(result, 0, "warning: b failed", "1 failed")

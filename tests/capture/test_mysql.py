@@ -21,7 +21,9 @@ create user ci@localhost identified by 'p@ss/word';
 grant all on app.* to ci@localhost;
 """
 WRITER = """delimiter //
-create function writer() returns int deterministic begin insert into audit values (9); return 1; end
+create function writer() returns int deterministic begin insert into audit values (9); return 1; end//
+create function reader() returns int deterministic return (select min(id) from audit)//
+create view written as select * from orders where id = writer()//
 """
 QUERIES = """# A comment; with a semicolon.
 -- name: of_customer
@@ -81,6 +83,36 @@ class Capture(Case):
     def test_a_query_cannot_write_through_a_function(self):
         self.assert_run(self.dump("select * from orders where id = writer()", "--analyze"), 2)
         self.assertEqual(server.value("select count(*) from audit", "app"), "2")
+
+    def test_planning_a_write_calls_nothing_that_writes(self):
+        refused = [
+            "update orders set note = 'y' where id = writer()",
+            "select * from orders where id = /*!50000 `WRITER`() */ for update",
+            "delete from written",
+            "insert into orders values (-writer(), 1, 'x')",
+        ]
+        allowed = ["update orders writer set writer.customer = 1 where id = reader()"]
+        if IS_MARIADB:
+            server.client("create sequence numbers", "app")
+            self.addCleanup(server.client, "drop sequence numbers", "app")
+            allowed.append("insert into orders values (nextval(numbers), 1, 'x')")
+            refused.append("delete from orders where id = nextval(numbers)")
+        for sql in refused:
+            self.assert_run(self.dump(sql), 2, "which writes")
+        for sql in allowed:
+            self.assert_run(self.dump(sql), 0)
+        self.assertEqual(server.value("select count(*) from audit", "app"), "2")
+
+    def test_analyze_writes_no_file(self):
+        path = server.folder / "exported"
+        self.dump(f"select * from digit into outfile '{path}'", "--analyze", account="root")
+        self.assertFalse(path.exists())
+
+    def test_no_plan_is_for_other_settings_than_the_file_has(self):
+        self.assert_run(self.dump("use `app`; set names utf8; select * from digit"), 0)
+        self.assert_run(self.dump("use mysql; select * from digit"), 2, "another database")
+        sql = "set @@session.optimizer_switch = 'index_merge=off'; select * from digit"
+        self.assert_run(self.dump(sql), 2, "optimizer_switch")
 
     def test_no_text_adds_a_statement(self):
         self.write("my.cnf", "[client]\nmulti-statements\n")

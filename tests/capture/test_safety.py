@@ -27,6 +27,17 @@ class Safety(CaptureCase):
         self.capture("INSERT INTO t DEFAULT VALUES; SELECT wipe(); SELECT sly();")
         self.assertEqual(self.psql("SELECT is_called FROM t_id_seq"), "f")
 
+    def test_no_setting_lifts_a_guard(self):
+        self.capture("SET transaction_read_only = off; RESET ALL; SELECT sly();")
+        self.assertEqual(self.psql("SELECT is_called FROM t_id_seq"), "f")
+        sql = "SET statement_timeout = 0; SELECT pg_sleep(600);"
+        self.assert_run(self.capture(sql, "--analyze", "--timeout=1"), 2, "statement timeout")
+
+    def test_a_lost_connection_writes_nothing(self):
+        sql = "TABLE t; SELECT pg_terminate_backend(pg_backend_pid()); VALUES (1);"
+        self.assert_run(self.capture(sql, "--analyze"), 2, "connection is lost")
+        self.assertEqual(self.names(), [])
+
     def test_no_text_ends_the_transaction(self):
         for options in ([], ["--analyze"]):
             for sql in (
@@ -73,6 +84,7 @@ class Safety(CaptureCase):
             ["--db", f"postgresql://tester:a@hunter2@/x?{here}"],
             ["--db", "postgresql+psycopg://tester:hunter2@/x"],
             ["--db", "tester:hunter2@/x"],
+            ["--db", f"postgresql://tester:hunter2/x?{here}"],
             ["--db", f"{here} password=a hunter2"],
             ["--db", f"{here} password=hunter2 dbname=hunter2"],
             ["--bd=postgresql://tester:hunter2@/x"],
