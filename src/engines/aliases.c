@@ -7,54 +7,33 @@ enum {
     MAX_SEARCHED_BYTES = 64 << 10
 };
 
-// clang-format off
-static const struct keyword_row {
-    struct name name;
-    enum keyword keyword;
-} keyword_rows[] = {
-    {NAME("connect"), FOLLOWS_TABLE},
-    {NAME("cross"), FOLLOWS_TABLE},
-    {NAME("except"), FOLLOWS_TABLE},
-    {NAME("fetch"), FOLLOWS_TABLE},
-    {NAME("for"), FOLLOWS_TABLE},
-    {NAME("force"), FOLLOWS_TABLE},
-    {NAME("from"), STARTS_TABLES},
-    {NAME("full"), FOLLOWS_TABLE},
-    {NAME("group"), ENDS_TABLES},
-    {NAME("having"), ENDS_TABLES},
-    {NAME("ignore"), FOLLOWS_TABLE},
-    {NAME("inner"), FOLLOWS_TABLE},
-    {NAME("intersect"), FOLLOWS_TABLE},
-    {NAME("into"), STARTS_TABLES},
-    {NAME("join"), STARTS_TABLES},
-    {NAME("left"), FOLLOWS_TABLE},
-    {NAME("limit"), ENDS_TABLES},
-    {NAME("minus"), FOLLOWS_TABLE},
-    {NAME("natural"), FOLLOWS_TABLE},
-    {NAME("on"), FOLLOWS_TABLE},
-    {NAME("order"), ENDS_TABLES},
-    {NAME("partition"), FOLLOWS_TABLE},
-    {NAME("right"), FOLLOWS_TABLE},
-    {NAME("sample"), FOLLOWS_TABLE},
-    {NAME("select"), ENDS_TABLES},
-    {NAME("set"), ENDS_TABLES},
-    {NAME("start"), FOLLOWS_TABLE},
-    {NAME("straight_join"), STARTS_TABLES},
-    {NAME("union"), FOLLOWS_TABLE},
-    {NAME("update"), STARTS_TABLES},
-    {NAME("use"), FOLLOWS_TABLE},
-    {NAME("using"), FOLLOWS_TABLE},
-    {NAME("values"), ENDS_TABLES},
-    {NAME("where"), ENDS_TABLES},
-    {NAME("window"), ENDS_TABLES},
-};
-// clang-format on
-
-enum keyword keyword_of(plangate_text word)
+enum list_edge table_list_edge(plangate_text word)
 {
-    static const struct name_table keywords = NAME_TABLE(keyword_rows);
-    const struct keyword_row *row = word.size > 1 ? name_table_find(&keywords, word) : NULL;
-    return row ? row->keyword : NO_KEYWORD;
+    if (text_is_nocase(word, "from") || text_is_nocase(word, "join") ||
+        text_is_nocase(word, "into") || text_is_nocase(word, "update") ||
+        text_is_nocase(word, "straight_join"))
+        return STARTS_TABLES;
+    return text_is_nocase(word, "select") || text_is_nocase(word, "where") ||
+                   text_is_nocase(word, "group") || text_is_nocase(word, "order") ||
+                   text_is_nocase(word, "limit") || text_is_nocase(word, "having") ||
+                   text_is_nocase(word, "values") || text_is_nocase(word, "window") ||
+                   text_is_nocase(word, "set")
+               ? ENDS_TABLES
+               : NO_EDGE;
+}
+
+/* Whether the word after a table is SQL's own, and so no alias. */
+static bool follows_table(plangate_text word)
+{
+    static const struct name rows[] = {
+        NAME("connect"), NAME("cross"),  NAME("except"),  NAME("fetch"), NAME("for"),
+        NAME("force"),   NAME("full"),   NAME("ignore"),  NAME("inner"), NAME("intersect"),
+        NAME("left"),    NAME("minus"),  NAME("natural"), NAME("on"),    NAME("partition"),
+        NAME("right"),   NAME("sample"), NAME("start"),   NAME("union"), NAME("use"),
+        NAME("using"),
+    };
+    static const struct name_table words = NAME_TABLE(rows);
+    return word.size > 1 && (table_list_edge(word) || name_table_find(&words, word));
 }
 
 static plangate_text unquoted(plangate_text name)
@@ -92,13 +71,13 @@ static void take_reference(struct references *list, const struct sql_dialect *di
     plangate_text rest = *sql;
     plangate_text table = take_table(dialect, &rest);
     if (!table.size || list->count == MAX_REFERENCES ||
-        (text_end(table) == rest.data && keyword_of(table) >= ENDS_TABLES))
+        (text_end(table) == rest.data && table_list_edge(table)))
         return;
     *sql = rest;
     struct sql_token alias = take_word_of_sql(dialect, &rest);
     if (text_is_nocase(alias.text, "as"))
         alias = take_word_of_sql(dialect, &rest);
-    bool has_alias = alias.kind == SQL_NAME && !keyword_of(alias.text);
+    bool has_alias = alias.kind == SQL_NAME && !follows_table(alias.text);
     *sql = has_alias ? rest : *sql;
     list->items[list->count++] =
         (struct reference){table, has_alias ? unquoted(alias.text) : table};
@@ -144,18 +123,18 @@ void find_references(struct references *list, const plangate_plan *plan)
         plangate_text part = take_part(dialect, &sql);
         char first = part.data[0];
         bool is_word = part.size > 2 && is_letter(first) && part.data[1] != '.';
-        enum keyword keyword = is_word ? keyword_of(part) : NO_KEYWORD;
+        enum list_edge edge = is_word ? table_list_edge(part) : NO_EDGE;
         if (first == '(')
             in_list = in_list << 1 | (in_list & 1);
         else if (first == ')')
             in_list >>= in_list > (outermost | 1);
-        else if (keyword >= ENDS_TABLES)
-            in_list = (in_list & ~UINT64_C(1)) | (keyword == STARTS_TABLES);
+        else if (edge)
+            in_list = (in_list & ~UINT64_C(1)) | (edge == STARTS_TABLES);
         /* After the outermost list, no other comes without a FROM. */
-        if (keyword == ENDS_TABLES && in_list == outermost && sql.data > next_from &&
+        if (edge == ENDS_TABLES && in_list == outermost && sql.data > next_from &&
             (next_from = sql.data + find_phrase(sql, "from")) == text_end(sql))
             break;
-        if ((in_list & 1) && (keyword == STARTS_TABLES || first == ',' || first == '('))
+        if ((in_list & 1) && (edge == STARTS_TABLES || first == ',' || first == '('))
             take_reference(list, dialect, &sql);
     }
 }

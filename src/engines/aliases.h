@@ -31,15 +31,13 @@ struct sql_token take_word_of_sql(const struct sql_dialect *dialect, plangate_te
 /* Without its schema; empty if no name comes next. */
 plangate_text take_table(const struct sql_dialect *dialect, plangate_text *sql);
 
-/* What a word means to a list of tables. */
-enum keyword {
-    NO_KEYWORD,
-    FOLLOWS_TABLE, /* So it is no alias. */
+enum list_edge {
+    NO_EDGE,
+    STARTS_TABLES, /* As FROM, JOIN and INTO do. */
     ENDS_TABLES,
-    STARTS_TABLES,
 };
 
-enum keyword keyword_of(plangate_text word);
+enum list_edge table_list_edge(plangate_text word);
 
 static inline plangate_text without_backticks(plangate_text name)
 {

@@ -84,7 +84,7 @@ bool expln_describe(struct expln_reader *reader, struct node *node, plangate_tex
 /* What follows "Name = ", up to the ID. */
 plangate_text expln_object_in(plangate_text text);
 
-/* graph.c: copies rows and costs from the `-g` graph, if its boxes match the operators. */
+/* expln_graph.c: copies rows and costs from the `-g` graph, if its boxes match the operators. */
 bool expln_read_graph(struct builder *builder, plangate_text graph);
 
 #endif

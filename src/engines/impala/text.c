@@ -117,7 +117,7 @@ bool impala_operator(struct impala_reader *reader, uint32_t id)
 }
 
 /* What a tree of level 3 can be attached by: an exchange's id, or a join's table. */
-struct socket {
+struct receiver {
     uint64_t key;
     struct node *node;
 };
@@ -129,34 +129,35 @@ static uint64_t key_of_join_table(uint32_t join_table)
 
 static int by_key(const void *left, const void *right)
 {
-    uint64_t a = ((const struct socket *)left)->key;
-    uint64_t b = ((const struct socket *)right)->key;
+    uint64_t a = ((const struct receiver *)left)->key;
+    uint64_t b = ((const struct receiver *)right)->key;
     return (a > b) - (a < b);
 }
 
 static bool attach_trees(struct builder *builder)
 {
-    struct socket *sockets = BUILD_ARRAY(builder, struct socket, builder->nodes.count);
+    struct receiver *receivers = BUILD_ARRAY(builder, struct receiver, builder->nodes.count);
     size_t count = 0;
-    if (!sockets)
+    if (!receivers)
         return false;
     for (uint32_t i = 0; i < builder->nodes.count; i++) {
         struct node *node = builder->nodes.items[i];
         const struct impala_facts *facts = impala_facts_of(node);
         if (node->op.kind == PLANGATE_KIND_EXCHANGE)
-            sockets[count++] = (struct socket){node->op.id, node};
+            receivers[count++] = (struct receiver){node->op.id, node};
         else if (!facts->is_sink && facts->join_table != PLANGATE_NONE)
-            sockets[count++] = (struct socket){key_of_join_table(facts->join_table), node};
+            receivers[count++] = (struct receiver){key_of_join_table(facts->join_table), node};
     }
-    qsort(sockets, count, sizeof *sockets, by_key);
+    qsort(receivers, count, sizeof *receivers, by_key);
     for (uint32_t i = 0; i < builder->nodes.count; i++) {
         struct impala_facts *facts = impala_facts_of(builder->nodes.items[i]);
         if (!facts->is_foreign)
             continue;
         facts->is_branch = facts->receiver == PLANGATE_NONE;
-        struct socket wanted = {.key = facts->is_branch ? key_of_join_table(facts->join_table)
-                                                        : facts->receiver};
-        const struct socket *found = bsearch(&wanted, sockets, count, sizeof *sockets, by_key);
+        struct receiver wanted = {.key = facts->is_branch ? key_of_join_table(facts->join_table)
+                                                          : facts->receiver};
+        const struct receiver *found =
+            bsearch(&wanted, receivers, count, sizeof *receivers, by_key);
         if (!found)
             return build_fail_at(builder, builder->nodes.items[i],
                                  "incomplete plan: no operator receives this fragment" DUMP_AGAIN);

@@ -19,12 +19,12 @@ unsigned mysql_flag_of_buffer(plangate_text words)
                : ACCESS_BUFFERED;
 }
 
-bool mysql_stack_operator(struct builder *builder, struct socket *socket, plangate_text description,
+bool mysql_stack_operator(struct builder *builder, struct slot *slot, plangate_text description,
                           uint32_t line)
 {
-    socket->parent = mysql_add_operator(builder, socket->parent, socket->role, description, line);
-    socket->role = PLANGATE_ROLE_INPUT;
-    return socket->parent;
+    slot->parent = mysql_add_operator(builder, slot->parent, slot->role, description, line);
+    slot->role = PLANGATE_ROLE_INPUT;
+    return slot->parent;
 }
 
 /* Empty for a type that is not known. */
@@ -66,7 +66,7 @@ static plangate_text scan_name(const struct access *access)
 }
 
 /* A block without tables says why it needs none. */
-static struct node *add_message(struct builder *builder, struct socket socket,
+static struct node *add_message(struct builder *builder, struct slot slot,
                                 const struct access *access)
 {
     plangate_text message = access->extra;
@@ -80,10 +80,10 @@ static struct node *add_message(struct builder *builder, struct socket socket,
     plangate_text name = has_row    ? TEXT("rows fetched before execution")
                          : is_empty ? TEXT("zero rows")
                                     : TEXT("unplanned block");
-    return mysql_stack_operator(builder, &socket, name, access->line) &&
-                   mysql_add_token(builder, socket.parent, TEXT("message"), message,
+    return mysql_stack_operator(builder, &slot, name, access->line) &&
+                   mysql_add_token(builder, slot.parent, TEXT("message"), message,
                                    PLANGATE_TOKEN_TEXT)
-               ? socket.parent
+               ? slot.parent
                : NULL;
 }
 
@@ -124,11 +124,11 @@ static double share_kept(double percent)
     return isnan(percent) ? 1 : percent / 100;
 }
 
-static bool add_filter(struct builder *builder, struct socket *socket, const struct access *access)
+static bool add_filter(struct builder *builder, struct slot *slot, const struct access *access)
 {
-    if (!mysql_stack_operator(builder, socket, TEXT("filter"), access->line))
+    if (!mysql_stack_operator(builder, slot, TEXT("filter"), access->line))
         return false;
-    struct node *filter = socket->parent;
+    struct node *filter = slot->parent;
     filter->op.rows = access->rows * share_kept(access->filtered);
     /* Where its condition is not printed, it may be the join's. */
     mysql_facts_of(filter)->uses_other_tables = !access->condition.size;
@@ -137,21 +137,21 @@ static bool add_filter(struct builder *builder, struct socket *socket, const str
                            PLANGATE_TOKEN_EXPRESSION);
 }
 
-static bool add_access(struct builder *builder, struct socket socket, struct access *access)
+static bool add_access(struct builder *builder, struct slot slot, struct access *access)
 {
     if (!access->table.size && !access->type.size)
-        return (access->top = access->scan = add_message(builder, socket, access));
+        return (access->top = access->scan = add_message(builder, slot, access));
     plangate_text name = scan_name(access);
     if (!name.size)
         return build_fail(builder, (struct place){.line = access->line},
                           "this table's type of access is not understood" DUMP_AGAIN);
     bool filters = (access->flags & ACCESS_FILTERS) || access->filtered < 100;
-    if (filters && !add_filter(builder, &socket, access))
+    if (filters && !add_filter(builder, &slot, access))
         return false;
-    access->top = socket.parent;
-    if (!mysql_stack_operator(builder, &socket, name, access->line))
+    access->top = slot.parent;
+    if (!mysql_stack_operator(builder, &slot, name, access->line))
         return false;
-    access->scan = socket.parent;
+    access->scan = slot.parent;
     access->top = filters ? access->top : access->scan;
     return describe_scan(builder, access);
 }
@@ -175,11 +175,11 @@ static bool probes_earlier_tables(const struct access *access)
     return (access->flags & (ACCESS_HASHED | ACCESS_SEMI | ACCESS_ANTI)) == ACCESS_HASHED;
 }
 
-static bool add_join(struct builder *builder, struct socket *socket, struct access *access)
+static bool add_join(struct builder *builder, struct slot *slot, struct access *access)
 {
-    if (!mysql_stack_operator(builder, socket, join_name(access->flags), access->line))
+    if (!mysql_stack_operator(builder, slot, join_name(access->flags), access->line))
         return false;
-    struct node *join = access->join = socket->parent;
+    struct node *join = access->join = slot->parent;
     bool may_hide_condition =
         (access->flags & ACCESS_HASHED) &&
         (access->ref.size ||
@@ -189,7 +189,7 @@ static bool add_join(struct builder *builder, struct socket *socket, struct acce
     mysql_facts_of(join)->is_unconditional = !access->join_condition.size && !may_hide_condition;
     return mysql_add_token(builder, join, TEXT("join condition"), access->join_condition,
                            PLANGATE_TOKEN_EXPRESSION) &&
-           (!probes_earlier_tables(access) || add_access(builder, *socket, access));
+           (!probes_earlier_tables(access) || add_access(builder, *slot, access));
 }
 
 /* Each table's rows are for one row of those before it, and its cost includes theirs. */
@@ -237,24 +237,24 @@ static void set_actuals(const struct access *accesses, uint32_t count)
     }
 }
 
-struct node *mysql_add_accesses(struct builder *builder, struct socket socket,
-                                struct access *accesses, uint32_t count)
+struct node *mysql_add_accesses(struct builder *builder, struct slot slot, struct access *accesses,
+                                uint32_t count)
 {
     for (uint32_t i = count - 1; i > 0; i--)
-        if (!add_join(builder, &socket, &accesses[i]))
+        if (!add_join(builder, &slot, &accesses[i]))
             return NULL;
     if (accesses[0].flags & ACCESS_SORTED &&
-        !(mysql_stack_operator(builder, &socket, TEXT("sort"), accesses[0].line) &&
-          mysql_add_token(builder, socket.parent, TEXT("sort key"), accesses[0].sort_key,
+        !(mysql_stack_operator(builder, &slot, TEXT("sort"), accesses[0].line) &&
+          mysql_add_token(builder, slot.parent, TEXT("sort key"), accesses[0].sort_key,
                           PLANGATE_TOKEN_EXPRESSION)))
         return NULL;
     bool has_run = false;
     for (uint32_t i = 0; i < count; i++) {
         struct access *access = &accesses[i];
-        socket.parent = i ? access->join : socket.parent;
-        if (!access->top && !add_access(builder, socket, access))
+        slot.parent = i ? access->join : slot.parent;
+        if (!access->top && !add_access(builder, slot, access))
             return NULL;
-        socket.role = PLANGATE_ROLE_INPUT;
+        slot.role = PLANGATE_ROLE_INPUT;
         has_run |= !isnan(access->actual_rows);
     }
     set_estimates(builder->plan, accesses, count);
@@ -263,7 +263,7 @@ struct node *mysql_add_accesses(struct builder *builder, struct socket socket,
     return count > 1 ? accesses[count - 1].join : accesses[0].top;
 }
 
-bool mysql_stack_statement(struct builder *builder, struct socket *socket, plangate_kind write,
+bool mysql_stack_statement(struct builder *builder, struct slot *slot, plangate_kind write,
                            plangate_text target, const struct access *only)
 {
     struct mysql_statement statement = mysql_read_statement(builder->plan->summary.statement);
@@ -276,18 +276,18 @@ bool mysql_stack_statement(struct builder *builder, struct socket *socket, plang
         plangate_text name = write == PLANGATE_KIND_INSERT   ? TEXT("insert into")
                              : write == PLANGATE_KIND_UPDATE ? TEXT("update")
                                                              : TEXT("delete from");
-        if (!mysql_stack_operator(builder, socket, name, 0))
+        if (!mysql_stack_operator(builder, slot, name, 0))
             return false;
-        socket->parent->op.table = target.size ? target : statement.target;
+        slot->parent->op.table = target.size ? target : statement.target;
     }
     /* How far a scan with a filter goes before it has its rows, these layouts do not say. */
     const unsigned hides_share = ACCESS_FILTERS | ACCESS_PUSHES_DOWN | ACCESS_TEMPORARY;
     if (isnan(statement.limit))
         return true;
-    if (!mysql_stack_operator(builder, socket, TEXT("limit"), 0))
+    if (!mysql_stack_operator(builder, slot, TEXT("limit"), 0))
         return false;
-    mysql_facts_of(socket->parent)->limit = statement.limit;
+    mysql_facts_of(slot->parent)->limit = statement.limit;
     if (!only || (only->flags & hides_share) || (statement.aggregates && !write))
-        socket->parent->op.traits |= PLANGATE_BLOCKING;
+        slot->parent->op.traits |= PLANGATE_BLOCKING;
     return true;
 }

@@ -57,22 +57,22 @@ extern const struct access blank_access;
 unsigned mysql_flag_of_buffer(plangate_text words);
 
 /* Where the next operator goes. */
-struct socket {
+struct slot {
     struct node *parent;
     plangate_role role;
 };
 
-/* Adds an operator, and moves the socket below it. */
-bool mysql_stack_operator(struct builder *builder, struct socket *socket, plangate_text description,
+/* Adds an operator, and moves the slot below it. */
+bool mysql_stack_operator(struct builder *builder, struct slot *slot, plangate_text description,
                           uint32_t line);
 
 /* Adds the joins, filters and scans of `count` accesses, which is not 0. Returns the topmost. */
-struct node *mysql_add_accesses(struct builder *builder, struct socket socket,
-                                struct access *accesses, uint32_t count);
+struct node *mysql_add_accesses(struct builder *builder, struct slot slot, struct access *accesses,
+                                uint32_t count);
 
 /* Stacks the write, and the row limit of a statement whose only table is `only`, which may be NULL.
  * `write` and `target` are the plan's own word, which outranks the statement's. */
-bool mysql_stack_statement(struct builder *builder, struct socket *socket, plangate_kind write,
+bool mysql_stack_statement(struct builder *builder, struct slot *slot, plangate_kind write,
                            plangate_text target, const struct access *only);
 
 #endif

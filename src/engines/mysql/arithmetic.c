@@ -167,11 +167,11 @@ static void derive_subqueries(const plangate_plan *plan, struct node *node)
 /* Without an index or a histogram, MySQL takes an equality to keep a tenth, and MariaDB all. */
 static void tie_to_scan(struct node *scan, const struct node *filter)
 {
-    const double least_guess = 0.01; /* What is smaller is selective, guessed or not. */
+    const double min_guess = 0.01; /* What is smaller is selective, guessed or not. */
     if (scan->op.kind != PLANGATE_KIND_SCAN)
         return;
     scan->filter = filter;
-    scan->has_guessed_filter = filter->op.rows > least_guess * scan->op.rows;
+    scan->has_guessed_filter = filter->op.rows > min_guess * scan->op.rows;
     scan->op.traits |= PLANGATE_FILTERED;
 }
 
@@ -208,11 +208,11 @@ static void interpret_operator(plangate_plan *plan, struct node *node)
 /* The rows of the one that has the plan of this common table expression. */
 static double rows_printed_elsewhere(plangate_plan *plan, const struct node *reader)
 {
-    const uint32_t most_searched = 1000;
+    const uint32_t max_searched = 1000;
     const uint32_t count = plan->summary.operator_count;
     plangate_text name = reader->op.token_count ? reader->op.tokens[0].value : NO_TEXT;
     name = take_before(&name, " (query plan");
-    for (uint32_t i = 0; i < count && count <= most_searched; i++) {
+    for (uint32_t i = 0; i < count && count <= max_searched; i++) {
         const struct node *source = plan->nodes[i];
         if (!source->is_kept || !first_input(plan, source) || !source->op.token_count ||
             !text_equal(source->op.tokens[0].value, name))

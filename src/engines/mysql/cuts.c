@@ -33,9 +33,8 @@ static enum sql_clause count_outer_word(struct statement_parts *parts, enum sql_
     if (clause != IN_TABLE_LIST)
         return clause;
     parts->tables = text_is_nocase(word, "right") ? 0 : parts->tables;
-    return keyword_of(word) >= ENDS_TABLES || is_among_words(word, TEXT("left right for"))
-               ? IN_OTHER_CLAUSE
-               : clause;
+    return table_list_edge(word) || is_among_words(word, TEXT("left right for")) ? IN_OTHER_CLAUSE
+                                                                                 : clause;
 }
 
 static struct statement_parts count_parts(plangate_text sql)

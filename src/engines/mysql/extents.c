@@ -157,7 +157,7 @@ static void take_rows(plangate_finder *finder)
 
 static bool starts_later_record(plangate_text line)
 {
-    return pattern_take(&line, "****%{*} ") && !text_starts_nocase(line, "1.") &&
+    return pattern_take(&line, "****%* ") && !text_starts_nocase(line, "1.") &&
            pattern_matches(line, "%d. row");
 }
 

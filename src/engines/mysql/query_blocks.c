@@ -5,7 +5,7 @@
 /* An object that holds a query block, or a part of one. */
 struct pending {
     const struct json_value *object;
-    struct socket socket;
+    struct slot slot;
     bool may_depend;       /* It is a subquery that does not say whether it uses outer values. */
     struct node *subquery; /* The top of that subquery, where this is only a branch of it. */
 };
@@ -20,10 +20,10 @@ struct block_reader {
 static bool enqueue(struct block_reader *reader, struct pending pending)
 {
     struct builder *builder = reader->builder;
-    struct pending *slot = build_checked(builder, LIST_ADD(builder->arena, reader->queue));
-    if (slot)
-        *slot = pending;
-    return slot;
+    struct pending *added = build_checked(builder, LIST_ADD(builder->arena, reader->queue));
+    if (added)
+        *added = pending;
+    return added;
 }
 
 static bool enqueue_subquery(struct block_reader *reader, const struct json_value *item,
@@ -35,10 +35,10 @@ static bool enqueue_subquery(struct block_reader *reader, const struct json_valu
     const struct json_value *kept = json_member(item, "materialization");
     bool is_dependent = !kept && (cache || flag_in(item, "dependent") ||
                                   (json_member(item, "cacheable") && !flag_in(item, "cacheable")));
-    struct socket socket = {owner, is_dependent ? PLANGATE_ROLE_SUBPLAN : PLANGATE_ROLE_INITPLAN};
+    struct slot slot = {owner, is_dependent ? PLANGATE_ROLE_SUBPLAN : PLANGATE_ROLE_INITPLAN};
     bool may_depend = !kept && !is_dependent && !json_member(item, "dependent") &&
                       json_member(item, "query_block");
-    return enqueue(reader, (struct pending){kept ? kept : item, socket, may_depend, NULL});
+    return enqueue(reader, (struct pending){kept ? kept : item, slot, may_depend, NULL});
 }
 
 static bool enqueue_subqueries(struct block_reader *reader, const struct json_value *object,
@@ -58,19 +58,19 @@ static bool enqueue_source(struct block_reader *reader, const struct json_value 
     if (!source)
         return true;
     bool is_shared = json_member(source, "sharing_temporary_table_with");
-    struct socket socket = {scan, PLANGATE_ROLE_INPUT};
-    if (!mysql_stack_operator(reader->builder, &socket,
+    struct slot slot = {scan, PLANGATE_ROLE_INPUT};
+    if (!mysql_stack_operator(reader->builder, &slot,
                               is_shared ? TEXT("materialize (query plan printed elsewhere)")
                                         : TEXT("materialize"),
                               scan->text_line))
         return false;
     /* MySQL calls a materialized subquery dependent for the value that is looked up in it. */
-    socket.parent->is_kept = text_starts_nocase(scan->op.table, "<materialized") ||
-                             !(flag_in(source, "dependent") || flag_in(source, "lateral"));
-    return is_shared || enqueue(reader, (struct pending){source, socket, false, NULL});
+    slot.parent->is_kept = text_starts_nocase(scan->op.table, "<materialized") ||
+                           !(flag_in(source, "dependent") || flag_in(source, "lateral"));
+    return is_shared || enqueue(reader, (struct pending){source, slot, false, NULL});
 }
 
-static bool stack_statement(struct block_reader *reader, struct socket *socket,
+static bool stack_statement(struct block_reader *reader, struct slot *slot,
                             const struct json_value *block)
 {
     struct json_tables *list = &reader->list;
@@ -81,7 +81,7 @@ static bool stack_statement(struct block_reader *reader, struct socket *socket,
     struct json_table target = {0};
     for (uint32_t i = list->tables.count; i-- > 0;)
         target = list->tables.items[i].write ? list->tables.items[i] : target;
-    return mysql_stack_statement(reader->builder, socket, target.write, target.name,
+    return mysql_stack_statement(reader->builder, slot, target.write, target.name,
                                  list->accesses.count == 1 ? list->accesses.items : NULL);
 }
 
@@ -106,7 +106,7 @@ static bool add_tables(struct block_reader *reader, struct pending pending, stru
     for (uint32_t i = 0; i < count; i++)
         accesses[i].line = reader->line = accesses[i].line ? accesses[i].line : reader->line;
     accesses[0].flags |= flag_in(pending.object, "recursive") ? ACCESS_RECURSIVE : 0;
-    if (!(*top = mysql_add_accesses(builder, pending.socket, accesses, count)))
+    if (!(*top = mysql_add_accesses(builder, pending.slot, accesses, count)))
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (!enqueue_source(reader, tables[i].source, accesses[i].scan) ||
@@ -153,10 +153,10 @@ static bool enter_wrapper(struct block_reader *reader, struct pending *pending)
         bool sorts = sort_key.size || flag_in(inner, "using_filesort");
         pending->object = inner;
         return (!sorts ||
-                (mysql_stack_operator(builder, &pending->socket, TEXT("sort"), reader->line) &&
-                 mysql_add_token(builder, pending->socket.parent, TEXT("sort key"), sort_key,
+                (mysql_stack_operator(builder, &pending->slot, TEXT("sort"), reader->line) &&
+                 mysql_add_token(builder, pending->slot.parent, TEXT("sort key"), sort_key,
                                  PLANGATE_TOKEN_EXPRESSION))) &&
-               (!name.size || mysql_stack_operator(builder, &pending->socket, name, reader->line));
+               (!name.size || mysql_stack_operator(builder, &pending->slot, name, reader->line));
     }
     return false;
 }
@@ -181,9 +181,9 @@ static bool add_set_operation(struct block_reader *reader, struct pending pendin
                          : text_starts_nocase(table, "<intersect") ? TEXT("intersect materialize")
                          : table.size                              ? TEXT("union materialize")
                                                                    : TEXT("append");
-    if (!mysql_stack_operator(reader->builder, &pending.socket, name, reader->line))
+    if (!mysql_stack_operator(reader->builder, &pending.slot, name, reader->line))
         return false;
-    *top = pending.socket.parent;
+    *top = pending.slot.parent;
     pending.subquery = pending.subquery ? pending.subquery : *top;
     for (pending.object = first; pending.object; pending.object = pending.object->next)
         if (!enqueue(reader, pending))
@@ -231,11 +231,11 @@ static bool add_block(struct block_reader *reader, struct pending pending)
 bool mysql_add_query_blocks(struct builder *builder, const struct json_value *top)
 {
     struct block_reader reader = {.builder = builder};
-    struct socket socket = {NULL, PLANGATE_ROLE_INPUT};
+    struct slot slot = {NULL, PLANGATE_ROLE_INPUT};
     const struct json_value *block = json_member(top, "query_block");
     builder->plan->elapsed_ms = figure_in(block, "r_total_time_ms");
-    if (!stack_statement(&reader, &socket, block) ||
-        !enqueue(&reader, (struct pending){top, socket, false, NULL}))
+    if (!stack_statement(&reader, &slot, block) ||
+        !enqueue(&reader, (struct pending){top, slot, false, NULL}))
         return false;
     for (uint32_t i = 0; i < reader.queue.count; i++)
         if (!add_block(&reader, reader.queue.items[i]))

@@ -80,6 +80,6 @@ struct mysql_statement mysql_read_statement(plangate_text sql)
     while (text_is_nocase(statement.target, "low_priority") ||
            text_is_nocase(statement.target, "quick") ||
            text_is_nocase(statement.target, "ignore") ||
-           keyword_of(statement.target) == STARTS_TABLES);
+           table_list_edge(statement.target) == STARTS_TABLES);
     return statement;
 }

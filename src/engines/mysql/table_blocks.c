@@ -187,14 +187,14 @@ static void mark_recursion(const struct block *head, struct block *branch)
 }
 
 /* With a temporary table, it is the result of the joins that is sorted, and not the first table. */
-static bool stack_extras(struct builder *builder, struct socket *socket, struct access *first)
+static bool stack_extras(struct builder *builder, struct slot *slot, struct access *first)
 {
     if (!(first->flags & ACCESS_TEMPORARY) || (first->flags & ACCESS_FUNCTION))
         return true;
     bool is_sorted = first->flags & ACCESS_SORTED;
     first->flags &= ~(unsigned)ACCESS_SORTED;
-    return (!is_sorted || mysql_stack_operator(builder, socket, TEXT("sort"), first->line)) &&
-           mysql_stack_operator(builder, socket, TEXT("temporary table"), first->line);
+    return (!is_sorted || mysql_stack_operator(builder, slot, TEXT("sort"), first->line)) &&
+           mysql_stack_operator(builder, slot, TEXT("temporary table"), first->line);
 }
 
 /* The table does not say how often a subquery ran. A filter's input was added right after it. */
@@ -203,13 +203,13 @@ static double rows_tested(const struct builder *builder, const struct node *aske
     return builder->nodes.items[asker->op.id + mysql_is_filter(asker)]->op.actual_rows;
 }
 
-static bool add_branch(struct blocks *blocks, struct socket socket, struct block *block)
+static bool add_branch(struct blocks *blocks, struct slot slot, struct block *block)
 {
     struct builder *builder = blocks->reader->builder;
-    if (socket.role == PLANGATE_ROLE_SUBPLAN)
-        block->accesses->actual_loops = rows_tested(builder, socket.parent);
-    struct node *top = stack_extras(builder, &socket, block->accesses)
-                           ? mysql_add_accesses(builder, socket, block->accesses, block->count)
+    if (slot.role == PLANGATE_ROLE_SUBPLAN)
+        block->accesses->actual_loops = rows_tested(builder, slot.parent);
+    struct node *top = stack_extras(builder, &slot, block->accesses)
+                           ? mysql_add_accesses(builder, slot, block->accesses, block->count)
                            : NULL;
     if (!top)
         return false;
@@ -230,16 +230,15 @@ static bool add_branch(struct blocks *blocks, struct socket socket, struct block
 }
 
 /* A subquery is taken to belong to the block with the next lower id that is none itself. */
-static bool find_socket(const struct blocks *blocks, const struct block *block,
-                        struct socket *socket)
+static bool find_slot(const struct blocks *blocks, const struct block *block, struct slot *slot)
 {
     const uint32_t furthest = 64;
     if (block->reader) {
-        *socket = (struct socket){block->reader, PLANGATE_ROLE_INPUT};
-        bool is_stacked = mysql_stack_operator(blocks->reader->builder, socket, TEXT("materialize"),
+        *slot = (struct slot){block->reader, PLANGATE_ROLE_INPUT};
+        bool is_stacked = mysql_stack_operator(blocks->reader->builder, slot, TEXT("materialize"),
                                                block->accesses->line);
         if (is_stacked)
-            socket->parent->is_kept = !block->is_dependent;
+            slot->parent->is_kept = !block->is_dependent;
         return is_stacked;
     }
     const struct block *owner = blocks->items;
@@ -250,28 +249,28 @@ static bool find_socket(const struct blocks *blocks, const struct block *block,
             owner = *place;
             break;
         }
-    *socket = (struct socket){owner->asker,
-                              block->is_dependent ? PLANGATE_ROLE_SUBPLAN : PLANGATE_ROLE_INITPLAN};
+    *slot = (struct slot){owner->asker,
+                          block->is_dependent ? PLANGATE_ROLE_SUBPLAN : PLANGATE_ROLE_INITPLAN};
     return true;
 }
 
 static bool add_block(struct blocks *blocks, struct block *block)
 {
     struct builder *builder = blocks->reader->builder;
-    struct socket socket = {NULL, PLANGATE_ROLE_INPUT};
+    struct slot slot = {NULL, PLANGATE_ROLE_INPUT};
     const struct access *only = blocks->count == 1 && block->count == 1 ? block->accesses : NULL;
     if (block->kind == BLOCK_MAIN
-            ? !mysql_stack_statement(builder, &socket, blocks->write, blocks->target, only)
-            : !find_socket(blocks, block, &socket))
+            ? !mysql_stack_statement(builder, &slot, blocks->write, blocks->target, only)
+            : !find_slot(blocks, block, &slot))
         return false;
     if (block->next_branch &&
-        !mysql_stack_operator(builder, &socket,
+        !mysql_stack_operator(builder, &slot,
                               block->is_result_kept ? TEXT("union materialize") : TEXT("append"),
                               block->accesses->line))
         return false;
     for (struct block *branch = block; branch; branch = branch->next_branch) {
         mark_recursion(block, branch);
-        if (!add_branch(blocks, socket, branch))
+        if (!add_branch(blocks, slot, branch))
             return false;
     }
     return true;

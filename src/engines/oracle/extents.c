@@ -63,13 +63,13 @@ struct wrapping {
 
 static bool keep_heading(plangate_finder *finder, struct wrapping *wrapping)
 {
-    const uint32_t most_parts = 16;
+    const uint32_t max_parts = 16;
     finder_start_line(finder);
     *wrapping = (struct wrapping){0};
     for (uint32_t parts = 0; !is_rule(finder->line.text) && finder->line.text.data[0] != '=' &&
                              !(parts && pattern_matches(finder->line.text, "|%{-* \t}0%{ \t}|"));) {
         finder_keep_text(finder, finder->line.text);
-        if (++parts > most_parts || !next_line(finder))
+        if (++parts > max_parts || !next_line(finder))
             return false;
     }
     if (text_has(finder->line.text, '+')) /* So that the reader knows an optimizer's trace. */
