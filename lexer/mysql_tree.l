@@ -42,21 +42,23 @@ ALWAYS_INLINE double take_labelled(plangate_text *text, const char *label)
 
 #define AFTER_MATCH text_between(yytext + yyleng, scan_end(&yyextra->scan))
 
-/* Goes on at `rest`, or in the next line if nothing is left of this one. */
-#define GO_ON(rest)                              \
-    do {                                         \
-        plangate_text left = text_skip(rest, " "); \
-        bool is_done = left.data[0] == '\n';     \
-        yyextra->scan.lines_done += is_done;     \
-        BEGIN(is_done ? INITIAL : FIGURES);      \
-        SKIP_TO(left.data + is_done);            \
+/* Goes on at `place`, or in the next line if nothing is left of this one. */
+#define GO_ON(place)                         \
+    do {                                     \
+        const char *next = place;            \
+        while (*next == ' ')                 \
+            next++;                          \
+        bool is_done = *next == '\n';        \
+        yyextra->scan.lines_done += is_done; \
+        BEGIN(is_done ? INITIAL : FIGURES);  \
+        SKIP_TO(next + is_done);             \
     } while (0)
 
 #define GIVE_FIGURES(rest, sum, token)                     \
     do {                                                   \
         if (isnan(sum) || !text_starts_nocase(rest, ")"))  \
             return JUNK;                                   \
-        GO_ON(text_drop(rest, 1));                         \
+        GO_ON(rest.data + 1);                              \
         return token;                                      \
     } while (0)
 %}
@@ -66,13 +68,14 @@ ALWAYS_INLINE double take_labelled(plangate_text *text, const char *label)
 %%
 
 [ -] {
-    plangate_text line = LINE_FROM_MATCH;
-    plangate_text words = text_skip_far(line, " ");
-    yyextra->indent = line.size - words.size;
+    plangate_text words = scan_line_at(&yyextra->scan, padded_skip_blanks(yytext));
+    yyextra->indent = (size_t)(words.data - yytext);
     words = text_trim_gap(text_after(words, strlen("->")));
     size_t size = mysql_figures_start(words);
-    yyextra->description = text_trim_end(text_head(words, size));
-    GO_ON(text_between(words.data + size, scan_end(&yyextra->scan)));
+    plangate_text description = text_head(words, size);
+    text_take_end_nocase(&description, "  ");
+    yyextra->description = text_trim_end(description);
+    GO_ON(words.data + size);
     return size == words.size && mysql_is_heading(yyextra->description) ? HEADING : OPERATOR;
 }
 

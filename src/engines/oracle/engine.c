@@ -25,7 +25,8 @@ const struct engine oracle_engine = {
     .cost_unit = "cost units",
     .cost_floor = 200,
     .first_fragment_id = 1,
-    .usual_remedy = "dump the plan in the format TYPICAL; for a cursor, add +COST and +ROWS",
+    .usual_remedy =
+        "dump the plan with EXPLAIN PLAN in the format TYPICAL; for a cursor, add +COST and +ROWS",
     .remedies =
         {
             [PLANGATE_EST_TOTAL_MEMORY] =
