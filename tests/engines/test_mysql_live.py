@@ -64,6 +64,14 @@ class Agreement(Case):
                     with self.subTest(verb=verb, mode=mode, query=query):
                         self.assertEqual(tree(plan, "rows"), tree(other[query], "rows"))
 
+    def test_a_whole_plan_may_end_its_file(self):
+        for verb in (CLASSIC, *([] if IS_MARIADB else [TREE])):
+            start = "--------------\n" + verb
+            for number, text in enumerate(dump(verb, QUERIES, "-v").split(start)[1:]):
+                if "not executable" not in text:
+                    self.write(f"alone/{verb} {number}", start + text)
+        self.assertEqual(report("show", self.folder / "alone")["errors"], [])
+
     def test_the_classic_table_and_json(self):
         as_json = plans(JSON, QUERIES, setup=json_version(1))
         for query, plan in plans(CLASSIC, QUERIES).items():
