@@ -38,7 +38,11 @@ class Tune(Case):
         script = run("tune", "-", TESTDATA / "db2/partitioned_exfmt.txt", stdin=HUNDRED).stdout
         self.assertIn('HEAVY_POSTGRESQL (AND, DIALECT "postgresql", EST_COST > 94000,', script)
         self.assertIn('HEAVY_DB2 (AND, DIALECT "db2", EST_COST', script)
-        self.assertEqual(run("rules", self.write("t.wms", script)).stderr, "")
+        path = self.write("t.wms", script)
+        self.assertEqual(run("rules", path).stderr, "")
+        self.assert_run(run("check", "-r", path, "-", stdin=scan(1)), 0)
+        other = TESTDATA / "neoview/neoview_n.txt"
+        self.assert_run(run("check", "-r", path, other), 1, "OTHER_DIALECT")
 
     def test_plans_that_ran_give_execution_rules(self):
         # 0.01 to 1 minute.

@@ -22,19 +22,28 @@ static double value_of(size_t step)
                         : digits_of(step) * powers_of_ten[exponent];
 }
 
+/* The least step that is not below the value. The logarithm comes within a step or two of it. */
+static size_t step_for(double value)
+{
+    if (value <= value_of(1))
+        return value > 0;
+    if (value > value_of(STEP_COUNT - 1))
+        return STEP_COUNT;
+    size_t decade = (size_t)fmax(0, log10(value) + FRACTION_DECADES);
+    size_t step = 1 + decade * STEPS_A_DECADE;
+    step += (size_t)fmax(0, value / value_of(step) * 10 - 10);
+    while (value_of(step - 1) >= value)
+        step--;
+    while (value_of(step) < value)
+        step++;
+    return step;
+}
+
 void distribution_add(struct distribution *distribution, plangate_estimate estimate)
 {
     if (estimate.quality == PLANGATE_UNKNOWN || isnan(estimate.value))
         return;
-    size_t low = 0;
-    for (size_t high = STEP_COUNT; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (value_of(middle) < estimate.value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    distribution->counts[low]++;
+    distribution->counts[step_for(estimate.value)]++;
     distribution->known++;
     distribution->bounds += estimate.quality == PLANGATE_AT_LEAST;
 }

@@ -201,10 +201,20 @@ bool add_proposal(struct buffer *out, const struct measures *measures,
         "only lower bounds.\n",
         options->hold_percent, options->reject_percent);
     bool has_rules = measures->counters[PLANGATE_ELAPSED_TIME].known;
+    struct buffer others = {0}; /* The conditions for a plan that no rule is fitted to. */
     for (const struct dialect_measures *own = measures->dialects; own; own = own->next) {
         add_estimates(out, own);
-        has_rules |= add_compilation_rules(out, own, measures->dialects->next, options);
+        if (add_compilation_rules(out, own, measures->dialects->next, options))
+            buffer_printf(&others, "NOT DIALECT \"%s\", ", own->dialect);
     }
+    if (others.size && measures->dialects && measures->dialects->next)
+        buffer_printf(out,
+                      "\nADD RULE COMP OTHER_DIALECT (AND, %sWARN-MEDIUM, HOLD)\n"
+                      "    COMMENT \"no rule was fitted to this engine's plans\";\n",
+                      buffer_string(&others));
+    has_rules |= others.size > 0;
+    out->failed |= others.failed;
+    buffer_free(&others);
     if (measures->counters[PLANGATE_ELAPSED_TIME].known)
         add_execution_rules(out, measures, options);
     return has_rules;
