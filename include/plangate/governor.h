@@ -65,11 +65,14 @@ typedef enum plangate_substate {
 #undef PLANGATE_SUBSTATE_
 // clang-format on
 
-/* An execution's figures so far. What is not known is NAN. */
+/* An execution's figures so far. What is not known is NAN: start from plangate_unknown_counters. */
 typedef struct plangate_counters {
     /* The governor sets PLANGATE_ELAPSED_TIME, and PLANGATE_ROWS_RETURNED from the fetches. */
     double values[PLANGATE_MAX_COUNTERS];
     unsigned lower_bounds; /* A bit for each value that is only a lower bound. */
+    /* plangate_unknown_counters sets it. Without it a 0 may be a counter that nobody has filled in,
+     * and counts only as a lower bound. */
+    bool zeros_are_known;
 } plangate_counters;
 
 /* What one rule has said of a query. */

@@ -106,7 +106,10 @@ uint64_t plangate_query_fetch(plangate_query *query, uint64_t rows)
         return 0;
     uint64_t most =
         record->managed ? query->queue->service->thresholds[PLANGATE_MAX_ROWS_FETCHED] : 0;
-    uint64_t left = most ? most - (record->rows_fetched - query->finished_rows) : rows;
+    uint64_t fetched = record->rows_fetched - query->finished_rows;
+    uint64_t left = rows;
+    if (most) /* A new script may have lowered the limit below what has been fetched. */
+        left = most > fetched ? most - fetched : 0;
     uint64_t allowed = rows < left ? rows : left;
     record->rows_fetched += allowed;
     if (rows && !allowed) {

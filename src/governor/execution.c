@@ -84,16 +84,25 @@ void execution_start(plangate_query *query)
     query_notify(query);
 }
 
-/* An execution that has not reported yet leaves the cycle's totals a lower bound. */
+static void add_counter(plangate_counters *total, const plangate_counters *own, plangate_counter i)
+{
+    bool is_bound = own->lower_bounds & 1U << i || (own->values[i] == 0 && !own->zeros_are_known);
+    double sum = total->values[i] + own->values[i];
+    total->values[i] = isnan(sum) ? fmax(total->values[i], own->values[i]) : sum;
+    total->lower_bounds |= is_bound || (isnan(sum) && !isnan(total->values[i])) ? 1U << i : 0;
+}
+
+/* An execution that does not report leaves its cycle's totals a lower bound. */
 void execution_total(plangate_query *query)
 {
     plangate_record *record = &query->record;
     plangate_counters *total = &record->counters;
     *total = query->finished;
     for (plangate_counter i = 0; i < PLANGATE_ELAPSED_TIME && record->in_progress; i++) {
-        bool is_silent = isnan(query->current.values[i]) && record->executions > 1;
-        total->values[i] += is_silent ? 0 : query->current.values[i];
-        total->lower_bounds |= (is_silent ? 1U << i : 0) | (query->current.lower_bounds & 1U << i);
+        if (record->executions > 1 || !isnan(query->current.values[i]))
+            add_counter(total, &query->current, i);
+        else
+            total->values[i] = NAN;
     }
     total->values[PLANGATE_ELAPSED_TIME] =
         (double)(query->governor->now - record->requested_at) / PLANGATE_MINUTE;

@@ -6,7 +6,7 @@
 
 plangate_counters plangate_unknown_counters(void)
 {
-    plangate_counters counters = {0};
+    plangate_counters counters = {.zeros_are_known = true};
     for (size_t i = 0; i < PLANGATE_MAX_COUNTERS; i++)
         counters.values[i] = NAN;
     return counters;
@@ -43,7 +43,7 @@ void query_reset_record(plangate_query *query)
     for (uint32_t i = 0; i < service->execution.count; i++)
         query->rulings[service->compilation.count + i] = (plangate_ruling){
             .rule = service->execution.items[i], .result = PLANGATE_RESULT_SKIPPED};
-    query->finished = (plangate_counters){0};
+    query->finished = (plangate_counters){.zeros_are_known = true};
     query->finished_rows = 0;
     query->has_fetched = false;
     query->cancellation = (struct cancellation){0};

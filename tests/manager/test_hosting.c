@@ -223,6 +223,47 @@ static void rows_returned_are_checked_at_each_fetch(void **state)
     assert_int_equal(plangate_query_record(query)->rows_fetched, 100);
 }
 
+static void a_lowered_row_limit_ends_the_fetching(void **state)
+{
+    struct stage *stage = *state;
+    stage_open(stage, "ALTER WMS MAX_ROWS_FETCHED 1000;", NULL);
+    plangate_query *query = stage_run(stage->connection, 0);
+    assert_int_equal(plangate_query_fetch(query, 100), 100);
+    change_script(stage, "ALTER WMS MAX_ROWS_FETCHED 10;");
+    assert_int_equal(plangate_query_fetch(query, 1), 0);
+    assert_true(plangate_query_record(query)->rows_limited);
+}
+
+static void a_counter_that_is_left_zero_decides_nothing(void **state)
+{
+    struct stage *stage = *state;
+    stage_open(stage, "ADD RULE EXEC IDLE (CPU_TIME < 1, WARN-HIGH, CANCEL);", NULL);
+    plangate_query *zeroed = stage_run(stage->connection, 0);
+    plangate_query *measured = stage_run(stage->connection, 0);
+    plangate_query_update(zeroed, &(plangate_counters){.values[PLANGATE_USED_ROWS] = 5});
+    plangate_counters counters = plangate_unknown_counters();
+    counters.values[PLANGATE_CPU_TIME] = 0;
+    plangate_query_update(measured, &counters);
+    stage_wait(stage, 6);
+    assert_int_equal(plangate_query_record(zeroed)->state, PLANGATE_EXECUTING);
+    assert_true(plangate_query_record(zeroed)->undecided);
+    assert_record(measured, "COMPLETED/WMS_EXEC_RULE high 8007");
+}
+
+static void a_silent_first_execution_hides_no_later_one(void **state)
+{
+    plangate_query *query = start_cycle(*state);
+    plangate_counters counters = plangate_unknown_counters();
+    counters.values[PLANGATE_USED_ROWS] = 7;
+    plangate_query_execute(query);
+    plangate_query_complete(query, NULL);
+    plangate_query_execute(query);
+    plangate_query_complete(query, &counters);
+    const plangate_counters *total = &plangate_query_record(query)->counters;
+    assert_int_equal(total->values[PLANGATE_USED_ROWS], 7);
+    assert_int_equal(total->lower_bounds, 1U << PLANGATE_USED_ROWS);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -240,6 +281,9 @@ int main(void)
         TEST(a_new_script_ends_a_cycle_and_routes_again),
         TEST(a_new_script_reaches_what_runs_and_what_is_prepared),
         TEST(rows_returned_are_checked_at_each_fetch),
+        TEST(a_lowered_row_limit_ends_the_fetching),
+        TEST(a_counter_that_is_left_zero_decides_nothing),
+        TEST(a_silent_first_execution_hides_no_later_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -130,14 +130,16 @@ static plangate_status govern(const struct site *site, const plangate_plan *plan
     plangate_query *query = NULL;
     if (plangate_connect(governor, &client, &connection, NULL) == PLANGATE_OK)
         query = plangate_prepare(connection, &(plangate_statement){.plan = plan});
+    plangate_status status = PLANGATE_NO_MEMORY;
     if (query) {
         plangate_query_execute(query);
+        status = plangate_governor_set_rules(governor, site->rules);
         for (; clock < 10 * PLANGATE_MINUTE; clock += PLANGATE_MINUTE)
             plangate_governor_tick(governor);
         mix_figure(digest, plangate_query_record(query)->substate);
     }
     plangate_governor_free(governor);
-    return query ? PLANGATE_OK : PLANGATE_NO_MEMORY;
+    return status;
 }
 
 static plangate_status export_json(const plangate_plan *plan, const plangate_verdict *verdict,

@@ -17,79 +17,79 @@ static const struct check {
     const char *name;
     const char *script;
     double estimate;
-    plangate_counters counters;
+    double counters[PLANGATE_ELAPSED_TIME];
     double minutes;
     const char *record;
     const char *rulings;
 } checks[] = {
-    {"V3", V3, 1567, {{1567}, 0}, 5, "EXECUTING medium", "false true(USED_ROWS >= 1000) false"},
-    {"nothing before the delay", V3, 1, {{20000}, 0}, 4.99, "EXECUTING", "skipped skipped skipped"},
+    {"V3", V3, 1567, {1567}, 5, "EXECUTING medium", "false true(USED_ROWS >= 1000) false"},
+    {"nothing before the delay", V3, 1, {20000}, 4.99, "EXECUTING", "skipped skipped skipped"},
     {"at the limit",
      V3,
      1,
-     {{10000}, 0},
+     {10000},
      5,
      "COMPLETED/WMS_EXEC_RULE high 8007",
      "true(USED_ROWS >= 10000) skipped skipped"},
     {"16 minutes",
      LATE,
      0,
-     {{0, 501}, 0},
+     {0, 501},
      16,
      "COMPLETED/WMS_EXEC_RULE 8007",
      "true(ALL EXPRESSIONS = TRUE)"},
-    {"15 minutes", LATE, 0, {{0, 501}, 0}, 15, "EXECUTING", "false"},
-    {"48 KB", BAND, 0, {{0, 0, 48}, 0}, 10, "EXECUTING high", "true(ALL EXPRESSIONS = TRUE)"},
-    {"64 KB", BAND, 0, {{0, 0, 64}, 0}, 10, "EXECUTING", "false"},
+    {"15 minutes", LATE, 0, {0, 501}, 15, "EXECUTING", "false"},
+    {"48 KB", BAND, 0, {0, 0, 48}, 10, "EXECUTING high", "true(ALL EXPRESSIONS = TRUE)"},
+    {"64 KB", BAND, 0, {0, 0, 64}, 10, "EXECUTING", "false"},
     {"a warning outlives its cause",
      BAND,
      0,
-     {{0, 0, 48}, 0},
+     {0, 0, 48},
      30,
      "EXECUTING high",
      "true(ALL EXPRESSIONS = TRUE)"},
     {"OR names the first true one",
      EITHER,
      0,
-     {{10, 20001}, 0},
+     {10, 20001},
      5,
      "COMPLETED/WMS_EXEC_RULE high 8007",
      "true(ACCESSED_ROWS > 20000)"},
-    {"exactly double", DOUBLE, 1000, {{2000}, 0}, 5, "EXECUTING", "false"},
+    {"exactly double", DOUBLE, 1000, {2000}, 5, "EXECUTING", "false"},
     {"more than double",
      DOUBLE,
      1000,
-     {{2001}, 0},
+     {2001},
      5,
      "EXECUTING low",
      "true(USED_ROWS 200 % EST_USED_ROWS)"},
     {"any rows beat an estimate of none",
      DOUBLE,
      0,
-     {{1}, 0},
+     {1},
      5,
      "EXECUTING low",
      "true(USED_ROWS 200 % EST_USED_ROWS)"},
-    {"no estimate", DOUBLE, NAN, {{1}, 0}, 5, "EXECUTING", "unknown"},
-    {"no counter", EITHER, 0, {{1, NAN}, 0}, 5, "EXECUTING", "unknown"},
+    {"no estimate", DOUBLE, NAN, {1}, 5, "EXECUTING", "unknown"},
+    {"no counter", EITHER, 0, {1, NAN}, 5, "EXECUTING", "unknown"},
     {"a shorter delay",
      "ALTER WMS RULE_INTERVAL_QUERY_EXEC_TIME 1; ADD RULE EXEC X (CPU_TIME > 9);",
      0,
-     {{0, 0, 0, 10}, 0},
+     {0, 0, 0, 10},
      1,
      "EXECUTING low",
      "true(CPU_TIME > 9)"},
     {"a longer interval",
      "ALTER WMS RULE_INTERVAL 600; ADD RULE EXEC X (ELAPSED_TIME > 6);",
      0,
-     {{0}, 0},
+     {0},
      14,
      "EXECUTING",
      "false"},
     {"the time-out wins a tie",
      V3 "ALTER SERVICE S EXEC_TIMEOUT 5;",
      0,
-     {{10000}, 0},
+     {10000},
      5,
      "COMPLETED/WMS_EXEC_TIMEOUT 8007",
      "skipped skipped skipped"},
@@ -101,7 +101,9 @@ static void checks_execution_rules(void **state)
     struct stage stage;
     stage_open(&stage, c->script, NULL);
     plangate_query *query = stage_run(stage.connection, c->estimate);
-    assert_int_equal(plangate_query_update(query, &c->counters), PLANGATE_OK);
+    plangate_counters counters = plangate_unknown_counters();
+    memcpy(counters.values, c->counters, sizeof c->counters);
+    assert_int_equal(plangate_query_update(query, &counters), PLANGATE_OK);
     stage_wait(&stage, c->minutes);
     assert_record(query, c->record);
     const plangate_record *record = plangate_query_record(query);

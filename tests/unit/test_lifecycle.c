@@ -134,7 +134,7 @@ static void disrupt(struct stage *stage, plangate_connection **connection)
 static void act(struct stage *stage, struct slot *slot)
 {
     plangate_connection *connection = *slot->connection;
-    plangate_counters counters = {{roll(100)}, 0};
+    plangate_counters counters = {.values = {roll(100)}};
     switch (roll(18)) {
     case 0:
         plangate_query_hold(slot->query, NULL);

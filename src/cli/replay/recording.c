@@ -44,7 +44,7 @@ plangate_counters execution_counters(const struct execution *execution, plangate
 {
     if (execution->duration == PLANGATE_NEVER)
         return execution->points[execution->point_count - 1].counters;
-    plangate_counters counters = {0};
+    plangate_counters counters = plangate_unknown_counters();
     for (plangate_counter counter = 0; counter < PLANGATE_ELAPSED_TIME; counter++)
         interpolate(execution, offset, counter, &counters);
     return counters;
