@@ -66,6 +66,7 @@ static void respond(struct script *script, struct word response)
     CREATE_ACTION_SET ALTER_ACTION_SET DDL_ADD "ADD and a definition"
     FOR_DATABASE "FOR DATABASE" FOR_SERVICE "FOR SERVICE CLASS, FOR WORKLOAD"
     FOR_STATEMENT "FOR STATEMENT" UNDER ACTIVITIES ENFORCEMENT SWITCH "ENABLE, DISABLE" WHEN
+    WHEN_EXCEEDED "WHEN EXCEEDED"
     MEASURE "a threshold's kind, such as ESTIMATEDSQLCOST" DATA_TAGS "DATATAGINSC"
     FIGURE "a figure" UNIT "a unit of time" SIZE_UNIT "K, M, G, PERCENT" UNBOUNDED
     QUEUE "AND QUEUEDACTIVITIES" CHECKING "CHECKING EVERY" COLLECT "COLLECT ACTIVITY DATA"
@@ -300,8 +301,7 @@ connection_rule: NAME { TRY(list_rule(script, PLANGATE_RULE_CONN, $NAME.text)); 
 definition
     : CREATE_THRESHOLD identifier domain activities enforcement enabled WHEN predicate response
         { TRY(threshold_create(script, $identifier, $enabled.value)); }
-    | ALTER_THRESHOLD identifier SWITCH { TRY(threshold_enable(script, $identifier, $SWITCH.value)); }
-    | ALTER_THRESHOLD identifier WHEN predicate new_response { TRY(threshold_alter(script, $identifier)); }
+    | altered_threshold threshold_changes
     | DROP_THRESHOLD identifier { TRY(threshold_drop(script, $identifier)); }
     | created_class_set
     | created_class_set '(' work_classes ')'
@@ -355,14 +355,24 @@ checking
     | CHECKING FIGURE UNIT { CONTROL.check_seconds = figure_in($FIGURE) * (double)$UNIT.value; }
     ;
 
-queue: %empty | QUEUE '>' limit | QUEUE UNBOUNDED;
+queue: %empty | QUEUE '>' limit | QUEUE limit | QUEUE UNBOUNDED;
 
 response
     : collection RESPONSE { respond(script, $RESPONSE); }
     | collection REMAP identifier event_record { respond(script, $REMAP); }
     ;
 
-new_response: response | PERFORM;
+altered_threshold: ALTER_THRESHOLD identifier { script->ddl.threshold = $identifier; };
+threshold_changes: threshold_change | threshold_changes threshold_change;
+
+threshold_change
+    : SWITCH { TRY(threshold_enable(script, $SWITCH.value)); }
+    | WHEN predicate PERFORM { TRY(threshold_alter(script)); }
+    | WHEN predicate new_response { TRY(threshold_alter(script)); }
+    | WHEN_EXCEEDED new_response { TRY(threshold_alter_response(script)); }
+    ;
+
+new_response: response | COLLECT { CONTROL.collection = $COLLECT.text; };
 collection: %empty | COLLECT { CONTROL.collection = $COLLECT.text; };
 event_record: %empty | EVENT_RECORD;
 

@@ -90,6 +90,7 @@ enum class_position {
 };
 
 struct ddl_draft {
+    plangate_text threshold; /* The name of the one being altered. */
     struct ddl_scope *scope;
     struct work_class_set *class_set;
     struct plangate_work_class work_class;
@@ -111,8 +112,9 @@ bool ddl_publish(plangate_rules *rules, struct service *service);
 
 /* threshold.c */
 bool threshold_create(struct script *script, plangate_text name, bool is_enabled);
-bool threshold_alter(struct script *script, plangate_text name);
-bool threshold_enable(struct script *script, plangate_text name, bool is_enabled);
+bool threshold_alter(struct script *script);
+bool threshold_alter_response(struct script *script);
+bool threshold_enable(struct script *script, bool is_enabled);
 bool threshold_drop(struct script *script, plangate_text name);
 bool action_set_create(struct script *script, plangate_text name, plangate_text class_set);
 bool action_set_select(struct script *script, plangate_text name);

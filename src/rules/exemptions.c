@@ -3,6 +3,7 @@
 #include "compare/tables.h"
 #include "compare/tolerance.h"
 #include "rules/flags.h"
+#include "rules/logic.h"
 #include "rules/script.h"
 #include "rules/waiver_index.h"
 
@@ -105,7 +106,7 @@ static bool may_have_worsened(const plangate_condition *condition, const plangat
         return trend == TREND_UNKNOWN || trend == (wants_less ? TREND_UP : TREND_DOWN);
     }
     if (condition->test == PLANGATE_TEST_KNOWN || condition->test == PLANGATE_TEST_DIALECT ||
-        condition->test >= PLANGATE_TEST_REGRESSED)
+        condition->test == PLANGATE_TEST_WORK_CLASS || tests_change(condition))
         return false;
     /* A flag has no size of its own. */
     return has_new_culprit(condition, before, subject->plan) ||

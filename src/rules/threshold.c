@@ -93,6 +93,30 @@ static bool check_unit(struct script *script, const struct ddl_control *control)
                                : "this figure is no time, and takes no unit");
 }
 
+static bool omit_from_response(struct script *script, const char *name)
+{
+    const struct ddl_control *control = &script->ddl.control;
+    return (!control->collection.size || text_ends_nocase(control->collection, "NONE") ||
+            ddl_omit(script, control->collection,
+                     "%s collects nothing: COLLECT ACTIVITY DATA has no counterpart", name)) &&
+           (control->response != RESPONSE_FORCE ||
+            ddl_omit(script, control->response_text,
+                     "%s stops only the statement: FORCE APPLICATION has no counterpart in a rule",
+                     name)) &&
+           (control->response != RESPONSE_REMAP ||
+            ddl_omit(script, control->response_text,
+                     "%s only warns: REMAP ACTIVITY has no counterpart", name));
+}
+
+static void set_response(plangate_rule *rule, enum ddl_response response)
+{
+    bool stops = response <= RESPONSE_FORCE;
+    plangate_action stop =
+        rule->type == PLANGATE_RULE_COMP ? PLANGATE_ACTION_REJECT : PLANGATE_ACTION_CANCEL;
+    rule->level = stops ? PLANGATE_WARN_HIGH : PLANGATE_WARN_MEDIUM;
+    rule->action = stops ? stop : PLANGATE_ACTION_NONE;
+}
+
 /* Names what keeps it from being a rule, or leaves `*is_applied` true. */
 static bool check_counterpart(struct script *script, const char *name, plangate_text place,
                               const struct plangate_work_class *work_class, bool *is_applied)
@@ -114,16 +138,7 @@ static bool check_counterpart(struct script *script, const char *name, plangate_
     if (lacking.size)
         return ddl_omit(script, place, "%s is left out: %.*s has no counterpart", name,
                         TEXT_ARGS(lacking));
-    return (!control->collection.size || text_ends_nocase(control->collection, "NONE") ||
-            ddl_omit(script, control->collection,
-                     "%s collects nothing: COLLECT ACTIVITY DATA has no counterpart", name)) &&
-           (control->response != RESPONSE_FORCE ||
-            ddl_omit(script, control->response_text,
-                     "%s stops only the statement: FORCE APPLICATION has no counterpart in a rule",
-                     name)) &&
-           (control->response != RESPONSE_REMAP ||
-            ddl_omit(script, control->response_text,
-                     "%s only warns: REMAP ACTIVITY has no counterpart", name));
+    return omit_from_response(script, name);
 }
 
 /* Adds the rule for the draft's control, or replaces that of the same name. */
@@ -140,16 +155,13 @@ static bool define(struct script *script, const char *name, plangate_text place,
     if (rules->view.rules.count == PLANGATE_MAX_RULES && !rule_find(rules, name))
         return script_fail(script, place, "a script can have at most %d rules", PLANGATE_MAX_RULES);
     bool is_predictive = control->measure <= MEASURE_COST;
-    bool stops = control->response <= RESPONSE_FORCE;
-    plangate_action stop = is_predictive ? PLANGATE_ACTION_REJECT : PLANGATE_ACTION_CANCEL;
     script->draft = (struct rule_draft){
         .view = {.name = name,
                  .type = is_predictive ? PLANGATE_RULE_COMP : PLANGATE_RULE_EXEC,
-                 .level = stops ? PLANGATE_WARN_HIGH : PLANGATE_WARN_MEDIUM,
-                 .action = stops ? stop : PLANGATE_ACTION_NONE,
                  .file = script->path,
                  .line = script_line(script, place)},
         .name = place};
+    set_response(&script->draft.view, control->response);
     if (!check_unit(script, control) || (!is_predictive && !add_counter(script, control)) ||
         (control->measure == MEASURE_COST &&
          !add_estimate(script, PLANGATE_EST_COST, PLANGATE_ABOVE, ">", control->limit)) ||
@@ -186,8 +198,9 @@ static struct rule *threshold_named(struct script *script, plangate_text name)
     return NULL;
 }
 
-bool threshold_alter(struct script *script, plangate_text name)
+bool threshold_alter(struct script *script)
 {
+    plangate_text name = script->ddl.threshold;
     struct rule *rule = threshold_named(script, name);
     struct ddl_control *control = &script->ddl.control;
     if (!rule)
@@ -201,9 +214,19 @@ bool threshold_alter(struct script *script, plangate_text name)
     return define(script, rule->view.name, name, NULL, !rule->is_disabled);
 }
 
-bool threshold_enable(struct script *script, plangate_text name, bool is_enabled)
+bool threshold_alter_response(struct script *script)
 {
-    struct rule *rule = threshold_named(script, name);
+    struct rule *rule = threshold_named(script, script->ddl.threshold);
+    if (!rule)
+        return script->run->status == PLANGATE_OK;
+    if (script->ddl.control.response_text.size)
+        set_response(&rule->view, script->ddl.control.response);
+    return omit_from_response(script, rule->view.name);
+}
+
+bool threshold_enable(struct script *script, bool is_enabled)
+{
+    struct rule *rule = threshold_named(script, script->ddl.threshold);
     if (rule)
         rule->is_disabled = !is_enabled;
     return script->run->status == PLANGATE_OK;

@@ -43,6 +43,20 @@ class Thresholds(Case):
         for change in "ALTER THRESHOLD t DISABLE;", "DROP THRESHOLD t;":
             self.assertEqual(self.outcomes(script + change, plans), "admit admit")
 
+    def test_a_response_is_altered_alone_or_with_other_clauses(self):
+        script = threshold("ESTIMATEDSQLCOST > 5", "CONTINUE")
+        script += threshold("ESTIMATEDSQLCOST > 500", name="other")
+        for change, expected in [
+            ("WHEN EXCEEDED STOP EXECUTION", "reject"),
+            ("WHEN EXCEEDED COLLECT ACTIVITY DATA WITH DETAILS SECTION", "admit"),
+            ("WHEN EXCEEDED STOP EXECUTION DISABLE", "admit"),
+            ("ENABLE WHEN ESTIMATEDSQLCOST > 50 STOP EXECUTION", "admit"),
+            ("WHEN ESTIMATEDSQLCOST > 1 COLLECT ACTIVITY DATA NONE", "admit"),
+        ]:
+            self.assertEqual(
+                self.outcomes(f"{script}ALTER THRESHOLD t {change};", scan(9)), expected
+            )
+
     def test_a_disabled_threshold_is_pointed_out(self):
         script = threshold("ESTIMATEDSQLCOST > 1") + "ALTER THRESHOLD t DISABLE;"
         self.assert_run(run("rules", self.write("r.wms", script)), 0, "T is disabled")
@@ -105,6 +119,11 @@ class Thresholds(Case):
                 "CONCURRENTDBCOORDACTIVITIES",
             ),
             (threshold("CPUTIME > 1 HOUR", domain="STATEMENT TEXT 'a; ''b'' c'"), "one statement"),
+            (threshold("SORTSHRHEAPUTIL > 5 PERCENT AND BLOCKING ADMISSION FOR 9"), "SORTSHRHEAP"),
+            (
+                threshold("CPUTIME > 1 HOUR", "REMAP ACTIVITY TO x LOG EVENT MONITOR RECORD"),
+                "REMAP",
+            ),
             (threshold("CPUTIME > 1 HOUR", "FORCE APPLICATION"), "FORCE APPLICATION"),
             (
                 threshold(

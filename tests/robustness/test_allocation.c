@@ -93,6 +93,35 @@ static plangate_status open_site(const char *text)
     return status;
 }
 
+static const char db2_script[] =
+    "CONNECT TO sales; CREATE WORKLOAD w APPLNAME('x');\n"
+    "CREATE THRESHOLD cost FOR SERVICE CLASS small UNDER bi ACTIVITIES\n"
+    "  WHEN ESTIMATEDSQLCOST > 5 COLLECT ACTIVITY DATA WITH DETAILS STOP EXECUTION;\n"
+    "CREATE THRESHOLD cpu FOR DATABASE ACTIVITIES WHEN CPUTIME > 1 HOUR FORCE APPLICATION;\n"
+    "ALTER THRESHOLD cpu WHEN CPUTIME > 2 HOURS REMAP ACTIVITY TO slow DISABLE;\n"
+    "ALTER THRESHOLD cost WHEN EXCEEDED CONTINUE; DROP THRESHOLD cpu; DROP THRESHOLD lost;\n"
+    "CREATE WORK CLASS SET sizes (big WORK TYPE READ FOR TIMERONCOST FROM 9, rest WORK TYPE ALL);\n"
+    "ALTER WORK CLASS SET sizes ADD loads WORK TYPE LOAD POSITION BEFORE rest;\n"
+    "CREATE WORK ACTION SET limits FOR DATABASE USING WORK CLASS SET sizes\n"
+    "  (cost ON WORK CLASS big PREVENT EXECUTION, l ON WORK CLASS loads PREVENT EXECUTION);\n"
+    "ALTER WORK ACTION SET limits ADD r ON WORK CLASS rest WHEN SQLROWSREAD > 9 CONTINUE;\n"
+    "INFO RULE cost;\n";
+
+static plangate_status parse_script(const char *text)
+{
+    plangate_rules *rules;
+    plangate_status status = plangate_rules_parse(text, strlen(text), NULL, &rules, NULL);
+    assert_true(status == PLANGATE_NO_MEMORY ? !rules : status == PLANGATE_OK);
+    plangate_rules_free(rules);
+    return status;
+}
+
+static void db2_definitions_survive(void **state)
+{
+    (void)state;
+    fail_each_allocation(parse_script, db2_script);
+}
+
 static void reading_survives(void **state)
 {
     const struct sample *sample = *state;
@@ -110,7 +139,8 @@ int main(void)
 {
     inputs_read(&inputs);
     assert_int_equal(site_open(&shared_site, &inputs), PLANGATE_OK);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(scripts_and_catalogs_survive)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(scripts_and_catalogs_survive),
+                                       cmocka_unit_test(db2_definitions_survive)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL) +
                    run_table("reading_survives", reading_survives, inputs.samples,
                              inputs.sample_count, sizeof *inputs.samples);
