@@ -9,8 +9,6 @@ add_project_arguments(
   '-D_GNU_SOURCE', '-DPLANGATE_VERSION="@0@"'.format(meson.project_version()),
   language: 'c',
 )
-# Without this, gcc on x86 clears and copies structures with `rep`, which is slow to start.
-add_project_arguments(cc.get_supported_arguments('-mstringop-strategy=libcall'), language: 'c')
 if get_option('b_sanitize').contains('address')
   add_project_arguments('-DARENA_WITHOUT_POOLING', language: 'c')
 endif
