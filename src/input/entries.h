@@ -56,7 +56,8 @@ struct entries {
 
     enum promise promise;
     uint64_t promise_line;
-    bool has_heading; /* Only borders stand between it and the current line. */
+    bool closes_plans; /* The client's trailer followed the latest plan that had a heading. */
+    bool has_heading;  /* Only borders stand between it and the current line. */
     struct buffer settings;
 
     /* While in an entry of a log. */

@@ -20,6 +20,7 @@ struct origin {
     bool is_dump;
     bool has_heading;
     bool is_closed;       /* The client's own trailer follows it. */
+    bool lacks_end;       /* What the client printed around it shows that it is cut off. */
     bool saw_compilation; /* So that no warning means that there was none. */
 };
 

@@ -127,3 +127,11 @@ class Cuts(Case):
             for has_heading in (True, False):
                 tally = cuts.tally(transcript, has_heading)
                 self.assertEqual((tally.healthy, tally.admitted), (0, []))
+
+    def test_psql_shows_a_cut_that_no_cost_does(self):
+        whole = SERVER.psql("EXPLAIN DELETE FROM s RETURNING (SELECT sum(b.k + s.k) FROM b)")
+        self.assertEqual(cuts.tally(whole, True).admitted, [])
+        small = SERVER.psql("EXPLAIN TABLE s")
+        without_count = small[: small.rindex("(1 row)")]
+        self.assert_run(run("check", "-", stdin=without_count), 0)
+        self.assert_run(run("check", "-", stdin=small + without_count), 3, "cut off")

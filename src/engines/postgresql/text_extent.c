@@ -122,12 +122,13 @@ static bool keep_lines(struct text_extent *extent)
 
 void take_text_plan(plangate_finder *finder)
 {
-    const struct entries *entries = &finder->entries;
+    struct entries *entries = &finder->entries;
+    size_t ruler = finder->unwrap.ruler_width;
     plangate_text root = finder->line.text;
     struct text_extent extent = {
         .finder = finder,
         .root_indent = indent_of(&finder->line),
-        .has_heading = entries->has_heading && finder->unwrap.ruler_width,
+        .has_heading = entries->has_heading && ruler,
         .has_figures = has_figures(root),
     };
     /* A lone word such as "Result" may be any text. */
@@ -148,5 +149,11 @@ void take_text_plan(plangate_finder *finder)
     entries_claim(finder, NO_TEXT, &origin);
     origin.is_closed = is_closed;
     origin.has_heading = extent.has_heading;
+    if (extent.has_heading) {
+        /* psql's rule is as wide as the widest line, with its margins and borders. */
+        bool lacks_widest_line = ruler != BROKEN_RULER && extent.widest + 4 < ruler;
+        origin.lacks_end = lacks_widest_line || (entries->closes_plans && !finder->unwrap.again);
+        entries->closes_plans = is_closed;
+    }
     finder_add_kept(finder, &postgresql_text, &origin);
 }

@@ -317,6 +317,8 @@ __attribute__((noinline)) static void seek_cut(const struct postgresql_reader *r
     for (uint32_t i = last_node(reader->builder)->position; i != PLANGATE_NONE && !sign;
          i = plan->nodes[i]->op.parent)
         sign = sign_of_cut(reader, plan->nodes[i], &definitions);
+    if (!sign && reader->builder->piece->origin.lacks_end)
+        sign = SEEMS_CUT("psql's rule is wider than any line, or its row count is missing");
     if (sign)
         mark_incomplete(plan, sign);
 }
