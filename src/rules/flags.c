@@ -71,20 +71,20 @@ static plangate_result match_table_or_parent(const plangate_plan *plan, const pl
                                              const char *glob)
 {
     plangate_result result = match_table(op, glob);
-    plangate_text parent = result == PLANGATE_RESULT_TRUE ? NO_TEXT : parent_table_of(plan, op);
+    /* Where the statement gives no alias, the planner makes one from the table's name. */
+    plangate_text alias = without_counter(op->alias);
+    if (result == PLANGATE_RESULT_TRUE ||
+        (op->table.size && alias.size < op->alias.size && !glob[literal_prefix(glob)] &&
+         text_matches(alias, glob, true)))
+        return PLANGATE_RESULT_TRUE;
+    plangate_text parent = parent_table_of(plan, op);
     if (!parent.size)
         return result;
     char name[LONGEST_NAME];
     plangate_text schema = text_between(op->table.data, text_bare_name(op->table).data);
     (void)snprintf(name, sizeof name, "%.*s%.*s", TEXT_ARGS(schema), TEXT_ARGS(parent));
     plangate_operator whole = {.table = text_of_string(name)};
-    result = result_or(result, match_table(&whole, glob));
-    /* Where the statement gives no alias, the planner makes one from the table's name. */
-    whole.table = without_counter(op->alias);
-    return whole.table.size < op->alias.size && text_matches(whole.table, glob, true) &&
-                   !glob[literal_prefix(glob)]
-               ? PLANGATE_RESULT_TRUE
-               : result;
+    return result_or(result, match_table(&whole, glob));
 }
 
 static plangate_result is_full_scan(const plangate_operator *op)

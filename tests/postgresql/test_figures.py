@@ -221,6 +221,11 @@ class Tables(Case):
                 self.is_true(f'{flag} "conditions"', sample("cases/figures/timescale.txt"))
             )
 
+    def test_partitions_of_any_name_go_by_the_planners_alias(self):
+        text = node(0, "Append", 2)
+        text += node(1, "Seq Scan on jan orders_1", 1) + node(1, "Seq Scan on feb orders_2", 1)
+        self.assertTrue(self.is_true('TABLE "orders"', text))
+
     def test_versions_of_a_table_are_no_partitions(self):
         text = node(0, "Append", 2)
         text += node(1, "Seq Scan on users_v2 u", 1) + node(1, "Seq Scan on users_v3 u_1", 1)
