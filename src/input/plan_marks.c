@@ -8,6 +8,8 @@ static const struct plan_mark *mark_at(const struct plan_marks *marks, plangate_
     for (size_t i = 0; i < marks->count; i++) {
         const struct plan_mark *mark = &marks->rows[i];
         if (mark->sign == text.data[offset] && mark->before.size <= offset &&
+            (!mark->before.size ||
+             same_letter(text.data[offset - 1], text_end(mark->before)[-1])) &&
             text_equal_nocase(text_drop(text_head(text, offset), offset - mark->before.size),
                               mark->before) &&
             pattern_matches(text_drop(text, offset + 1), mark->after) &&

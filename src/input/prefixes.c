@@ -7,6 +7,8 @@
 #define ISO_TIME "%9%9%9%9-%9%9-%9%9T" CLOCK "%{Z+-:0123456789}"
 #define RFC_5424_TIME "<%d>1 " ISO_TIME
 
+#define PREFIX_SIGNS ">#:[|\t"
+
 enum prefix_kind {
     PLAIN_PREFIX,
     NESTED_QUOTE,  /* It may be a prompt. */
@@ -17,25 +19,26 @@ enum prefix_kind {
 /* Each ends before the one blank that parts it from the line. */
 static const struct prefix {
     const char *pattern;
+    char sign; /* One of PREFIX_SIGNS. It has that early on, and few other lines do. */
     enum prefix_kind kind;
 } prefix_rows[] = {
-    {"%{ }>", PLAIN_PREFIX},                               /* Mail and Markdown */
-    {">>%{>}", NESTED_QUOTE},                              /* A reply to a reply */
-    {"%w%*\t" ISO_TIME, PLAIN_PREFIX},                     /* gh run view --log */
-    {"#%d %d.%d", PLAIN_PREFIX},                           /* BuildKit */
-    {RFC_5424_TIME " %w %w %d - -", SYSLOG_PREFIX},        /* syslog by RFC 5424 */
-    {CLOCK " ", PLAIN_PREFIX},                             /* Jenkins' time stamper */
-    {ISO_TIME " std%w %[FP]", PLAIN_PREFIX},               /* Kubernetes' log files */
-    {ISO_TIME " %9%9%[OE]", PLAIN_PREFIX},                 /* GitLab */
-    {ISO_TIME, PLAIN_PREFIX},                              /* GitHub, docker logs, rsyslog */
-    {"[" ISO_TIME "]", PLAIN_PREFIX},                      /* Jenkins */
-    {"[" CLOCK "]", PLAIN_PREFIX},                         /* Jenkins and TeamCity */
-    {"%[JFMASOND]%w%b%d " CLOCK, PLAIN_PREFIX},            /* syslog and journald */
-    {"%w %w[%d]:", SYSLOG_PREFIX},                         /* Their host and process */
-    {"%w[%w]: [%w]", SYSLOG_PREFIX},                       /* Heroku's databases */
-    {"%w[%w]:", SOURCE_PREFIX},                            /* Heroku */
-    {"[pod/%s]", SOURCE_PREFIX},                           /* kubectl logs --prefix */
-    {"%[abcdefghijklmnopqrstuvwxyz]%w%b|", SOURCE_PREFIX}, /* docker compose */
+    {"%{ }>", '>', PLAIN_PREFIX},                               /* Mail and Markdown */
+    {">>%{>}", '>', NESTED_QUOTE},                              /* A reply to a reply */
+    {"%w%*\t" ISO_TIME, '\t', PLAIN_PREFIX},                    /* gh run view --log */
+    {"#%d %d.%d", '#', PLAIN_PREFIX},                           /* BuildKit */
+    {RFC_5424_TIME " %w %w %d - -", ':', SYSLOG_PREFIX},        /* syslog by RFC 5424 */
+    {CLOCK " ", ':', PLAIN_PREFIX},                             /* Jenkins' time stamper */
+    {ISO_TIME " std%w %[FP]", ':', PLAIN_PREFIX},               /* Kubernetes' log files */
+    {ISO_TIME " %9%9%[OE]", ':', PLAIN_PREFIX},                 /* GitLab */
+    {ISO_TIME, ':', PLAIN_PREFIX},                              /* GitHub, docker logs, rsyslog */
+    {"[" ISO_TIME "]", ':', PLAIN_PREFIX},                      /* Jenkins */
+    {"[" CLOCK "]", ':', PLAIN_PREFIX},                         /* Jenkins and TeamCity */
+    {"%[JFMASOND]%w%b%d " CLOCK, ':', PLAIN_PREFIX},            /* syslog and journald */
+    {"%w %w[%d]:", '[', SYSLOG_PREFIX},                         /* Their host and process */
+    {"%w[%w]: [%w]", '[', SYSLOG_PREFIX},                       /* Heroku's databases */
+    {"%w[%w]:", '[', SOURCE_PREFIX},                            /* Heroku */
+    {"[pod/%s]", '[', SOURCE_PREFIX},                           /* kubectl logs --prefix */
+    {"%[abcdefghijklmnopqrstuvwxyz]%w%b|", '|', SOURCE_PREFIX}, /* docker compose */
 };
 
 enum {
@@ -60,13 +63,15 @@ static bool starts_with_date(plangate_text text)
 
 static const struct prefix *take_prefix(const struct prefixes *prefixes, plangate_text *text)
 {
-    /* Every prefix has one of these signs early on, and few other lines do. */
-    if (starts_with_date(*text) || !text_has_any(text_head(*text, BLOCK_SIZE), ">:|[#") ||
-        is_conflict_marker(*text))
+    plangate_text start = text_head(*text, BLOCK_SIZE);
+    if (starts_with_date(start) || !text_has_any(start, PREFIX_SIGNS) || is_conflict_marker(*text))
         return NULL;
+    bool has_sign = false;
     for (size_t i = 0; i < COUNT_OF(prefix_rows); i++) {
         plangate_text rest = *text;
-        if (prefix_rows[i].kind == NESTED_QUOTE && prefixes->expects_prompts)
+        if (!i || prefix_rows[i].sign != prefix_rows[i - 1].sign)
+            has_sign = text_has(start, prefix_rows[i].sign);
+        if (!has_sign || (prefix_rows[i].kind == NESTED_QUOTE && prefixes->expects_prompts))
             continue;
         if (pattern_take(&rest, prefix_rows[i].pattern) && (!rest.size || is_blank(rest.data[0]))) {
             *text = rest;

@@ -70,6 +70,7 @@ struct node {
     bool has_guessed_filter; /* No statistics tell the engine how many rows that keeps. */
     bool sends_nothing;      /* It is the top of a fragment, but its rows stay in their process. */
     bool name_is_cut;
+    bool may_be_alias;     /* What stands as its table. */
     bool derives_own_cost; /* It is not printed, and is what the children leave of the total. */
     bool needs_memory; /* So a plan's memory is only a lower bound if this one's is not printed. */
     double actual_rows_each; /* Per request, where no total is printed. */

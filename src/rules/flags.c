@@ -114,7 +114,11 @@ static plangate_result match_names(const plangate_condition *condition, const pl
         return match_operator(node, condition->value);
     plangate_result access =
         condition->test == PLANGATE_TEST_FULL_SCAN ? is_full_scan(op) : PLANGATE_RESULT_TRUE;
-    return access ? result_and(access, match_table_or_parent(plan, op, condition->value)) : access;
+    if (!access)
+        return access;
+    plangate_result table = match_table_or_parent(plan, op, condition->value);
+    return result_and(access,
+                      node->may_be_alias ? result_or(table, PLANGATE_RESULT_UNKNOWN) : table);
 }
 
 plangate_result flag_at(const plangate_condition *condition, const plangate_plan *plan,

@@ -95,6 +95,18 @@ class Classic(Case):
         self.assert_run(run("check", "-", stdin=whole), 1, "WHOLE_TABLE_WRITE")
         self.assert_run(run("check", "-", stdin=whole.replace("= 1", "= 1 limit 10")), 0)
 
+    def test_without_the_statement_any_name_may_be_an_alias(self):
+        rules = self.write("r.wms", 'ADD RULE COMP R (TABLE "orders", REJECT);')
+        row = "1|SIMPLE|recent|ALL|NULL|NULL|NULL|NULL|50|100|NULL"
+        for statement, status in (
+            ("", 3),
+            ("explain select * from orders recent;\n", 1),
+            ("explain select * from visits recent;\n", 0),
+        ):
+            with self.subTest(statement):
+                dump = classic(row, statement=statement)
+                self.assert_run(run("check", "--rules", rules, "-", stdin=dump), status)
+
 
 class Json(Case):
     def test_all_layouts_have_the_same_scans(self):

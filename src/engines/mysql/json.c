@@ -38,7 +38,7 @@ static void read_table(struct node *node, const struct json_value *object)
     plangate_text table = string_in(object, "table_name");
     if (node->op.kind != PLANGATE_KIND_SCAN || !table.size || !json_member(object, "schema_name"))
         return;
-    node->op.alias = text_equal(table, node->op.table) ? NO_TEXT : node->op.table;
+    node->op.alias = node->op.table.size ? node->op.table : table;
     node->op.table = table;
 }
 

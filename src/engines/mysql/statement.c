@@ -19,12 +19,15 @@ void mysql_resolve_aliases(plangate_plan *plan)
     bool has_searched = false;
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         plangate_operator *op = &plan->nodes[i]->op;
-        if (!op->table.size || op->alias.size)
+        if (!op->table.size || op->alias.size) { /* The plan gives both. */
+            op->alias = text_equal(op->alias, op->table) ? NO_TEXT : op->alias;
             continue;
+        }
         if (!has_searched)
             find_references(&list, plan);
         has_searched = true;
         plangate_text table = table_called(&list, op->table);
+        plan->nodes[i]->may_be_alias = !table.size;
         if (!table.size) { /* A short name is mostly an alias that starts as its table does. */
             op->traits |= op->table.size <= MAX_ALIAS_LIKE_BYTES ? PLANGATE_NAME_CUT : 0;
         } else if (!text_equal_nocase(table, op->table)) {

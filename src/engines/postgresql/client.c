@@ -59,8 +59,9 @@ static const char *const error_phrases[] = {
 
 static bool takes_any_keyword(plangate_text *sql, const char *const *keywords)
 {
+    char first = (char)(sql->size ? to_lower(sql->data[0]) : ' ');
     for (; *keywords; keywords++)
-        if (sql->size && same_letter(sql->data[0], **keywords) && text_take_keyword(sql, *keywords))
+        if (first == **keywords && text_take_keyword(sql, *keywords))
             return true;
     return false;
 }

@@ -3,6 +3,7 @@
 #ifndef ENGINES_POSTGRESQL_READER_H
 #define ENGINES_POSTGRESQL_READER_H
 
+#include "engines/inputs.h"
 #include "engines/operator_table.h"
 #include "plan/predicates.h"
 #include "plan/syntax.h"
@@ -62,11 +63,6 @@ struct node_facts {
 static inline struct node_facts *facts_of(const struct node *node)
 {
     return node->facts;
-}
-
-static inline struct node *first_input(const plangate_plan *plan, const struct node *node)
-{
-    return facts_of(node)->inputs ? plan->nodes[node->position + 1] : NULL;
 }
 
 static inline bool is_recursive_term(const struct node *node, const struct node *parent)
