@@ -50,11 +50,11 @@ END         " "*\n
 
 [^ \n] {
     plangate_text rest = LINE_FROM_MATCH;
-    yylval->field.key = (plangate_text){rest.data, text_span_any(rest, " ")};
-    rest = text_trim_gap(text_drop(rest, yylval->field.key.size));
+    plangate_text key = {rest.data, text_span_any(rest, " ")};
+    yylval->field.key = yyextra->scan.token = key;
+    rest = text_trim_gap(text_drop(rest, key.size));
     const char *numbers = text_starts_nocase(rest, "=") ? listing_heading_numbers(rest) : NULL;
     if (!numbers) {
-        yyextra->scan.token = yylval->field.key;
         NEXT_LINE(listing_value(yyextra, rest, &yylval->field.value));
         return FIELD;
     }

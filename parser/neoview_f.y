@@ -31,11 +31,15 @@ int yylex(YYSTYPE *value, void *scanner);
 
 %%
 
-table: HEADING | row | table row;
+table
+    : %empty
+    | HEADING
+    | table LINKS CELLS { TRY(formatted_row(reader, $LINKS, &$CELLS)); }
+    | table broken_row
+    ;
 
-row
-    : LINKS CELLS { TRY(formatted_row(reader, $LINKS, &$CELLS)); }
-    | LINKS CUT_CELLS
+broken_row
+    : LINKS CUT_CELLS
         { TRY(formatted_fail(reader, "incomplete plan: the row does not end in a cardinality" DUMP_AGAIN)); }
     | STARRED_LINKS
         { TRY(formatted_fail(reader, "an 'f' table cannot number more than 9,999 operators\n"

@@ -63,12 +63,14 @@ ALWAYS_INLINE const char *read_exponent(const char *p, const char *end, struct d
 {
     if (end - p < 2 || !same_letter(*p, 'e'))
         return p;
-    plangate_text rest = text_between(p + 1 + (p[1] == '+' || p[1] == '-'), end);
-    uint32_t exponent;
-    if (!count_take(&rest, &exponent))
+    const ptrdiff_t most_digits = 9;
+    const char *start = p + 1 + (p[1] == '+' || p[1] == '-');
+    uint64_t exponent = 0;
+    const char *after = add_digits(start, end, &exponent);
+    if (after == start || after - start > most_digits)
         return p;
     decimal->exponent += p[1] == '-' ? -(int)exponent : (int)exponent;
-    return rest.data;
+    return after;
 }
 
 double number_take(plangate_text *text)

@@ -1,5 +1,9 @@
 #include "input/prepared.h"
 
+/* Each link of a chain is a cache miss, and uthash would let chains grow to ten. */
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 4U
+
 enum {
     LONGEST_NAME = 256,
     MAX_BYTES = 4 << 20,

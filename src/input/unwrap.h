@@ -130,7 +130,7 @@ bool is_padding_for_wide(plangate_text start, plangate_text rest);
 static inline bool may_have_frame(const struct unwrap *unwrap)
 {
     const struct line *line = &unwrap->line;
-    char last = text_end(line->text)[-1];
+    char last = line->text.data[line->text.size - 1];
     return unwrap->frame.is_drawn || last == '"' || last == '.' || (last & 0x80);
 }
 

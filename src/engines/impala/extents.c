@@ -163,7 +163,8 @@ struct plan_start impala_probe(const plangate_finder *finder, plangate_text line
     bool is_plan = false;
     if (is_digit(first)) {
         plangate_text words = text_skip(line, "0123456789");
-        is_plan = is_operator(line) && impala_operator_named(text_drop(words, 1), false);
+        is_plan = text_starts_nocase(words, ":") && is_operator(line) &&
+                  impala_operator_named(text_drop(words, 1), false);
     } else if (first == 'Q') {
         return (struct plan_start){
             text_starts_nocase(line, "Query: explain") ? SURELY_A_PLAN : NOT_A_PLAN, take_query};

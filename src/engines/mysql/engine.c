@@ -1,4 +1,5 @@
 /* MySQL and MariaDB. */
+#include "engines/mysql/quoting.h"
 #include "engines/mysql/reader.h"
 
 #define NO_TIME "MySQL and MariaDB print no estimate of time; guard the rule with KNOWN"
@@ -38,7 +39,7 @@ static const struct prices prices = {
 
 const struct engine mysql_engine = {
     .name = "mysql",
-    .sql = {.has_hash_comments = true, .escapes_always = true, .has_double_strings = true},
+    .sql = MYSQL_QUOTING,
     .client = &mysql_client,
     .probe = mysql_probe,
     .resembles_others = true,

@@ -5,7 +5,7 @@
 #include "engines/neoview/formatted.h"
 #include "engines/neoview/statistics.h"
 
-static bool is_section_title(plangate_text line, const char *title)
+ALWAYS_INLINE bool is_section_title(plangate_text line, const char *title)
 {
     return line.data[0] == '-' && text_take_end_nocase(&line, title) && is_ruler(line);
 }

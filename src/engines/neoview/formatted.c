@@ -20,12 +20,23 @@ bool is_formatted_heading(plangate_text line)
            (text_is_nocase(line, "CARD") || text_is_nocase(line, "CARDINALITY"));
 }
 
+/* A number, the dot of a missing child, or the stars of a number that does not fit. */
+static size_t link_size(plangate_text line)
+{
+    size_t size = 0;
+    while (size < line.size && is_digit(line.data[size]))
+        size++;
+    return size ? size : text_starts_nocase(line, "****") ? strlen("****") : text_starts_nocase(line, ".");
+}
+
 bool is_formatted_row(plangate_text line)
 {
-    for (int link = 0; link < 3; link++)
-        if (!pattern_take(&line, "%d%b") && !pattern_take(&line, ".%b") &&
-            !pattern_take(&line, "****%b"))
+    for (int link = 0; link < 3; link++) {
+        size_t size = link_size(line);
+        if (!size || size == line.size || !is_blank(line.data[size]))
             return false;
+        line = text_skip(text_drop(line, size), " \t");
+    }
     return line.size && is_letter(line.data[0]);
 }
 

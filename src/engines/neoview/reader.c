@@ -57,12 +57,9 @@ bool neoview_figure(struct neoview_reader *reader, plangate_text label, plangate
 bool neoview_rows_cell(struct neoview_reader *reader, plangate_text cell)
 {
     const size_t padded = 3; /* As in 1.68E+006. SQL/MX 2.x prints 1.68E+6. */
-    size_t digits = 0;
-    while (digits < cell.size && is_digit(cell.data[cell.size - 1 - digits]))
-        digits++;
-    plangate_text before = text_head(cell, cell.size - digits);
-    size_t exponent_digits =
-        text_ends_nocase(before, "E+") || text_ends_nocase(before, "E-") ? digits : 0;
+    const char *sign = text_last(cell, "+-");
+    bool has_exponent = sign && sign > cell.data && same_letter(sign[-1], 'E');
+    size_t exponent_digits = has_exponent ? (size_t)(text_end(cell) - sign - 1) : 0;
     if (reader->builder->nodes.count == 1)
         reader->exponent_digits = exponent_digits;
     if (reader->exponent_digits == padded && exponent_digits != padded &&

@@ -1,5 +1,6 @@
 /* PostgreSQL, and Greenplum with its forks. */
 #include "engines/postgresql/extents.h"
+#include "engines/postgresql/quoting.h"
 #include "engines/postgresql/reader.h"
 
 #define NO_TIME "PostgreSQL prints no estimate of time; test EST_COST, which is in its cost units"
@@ -38,7 +39,7 @@ static const struct plan_mark marks[] = {
 
 const struct engine postgresql_engine = {
     .name = "postgresql",
-    .sql = {.nests_comments = true, .has_dollar_quotes = true, .has_escape_strings = true},
+    .sql = POSTGRESQL_QUOTING,
     .client = &postgresql_client,
     .probe = postgresql_probe,
     .marks = TABLE_OF(marks),
