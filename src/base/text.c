@@ -65,19 +65,21 @@ bool text_is_plain(plangate_text text)
            !(chunk_bits(~plain_bytes(chunk_of(text.data, text.size))) & ~padding);
 }
 
-size_t text_find_nocase(plangate_text text, const char *needle)
+size_t text_find_text_nocase(plangate_text text, plangate_text wanted)
 {
-    plangate_text wanted = text_of_string(needle);
-    /* memchr can look for a sign, which has no other case. */
-    size_t sign = 0;
-    while (sign < wanted.size && (is_letter(needle[sign]) || needle[sign] == ' '))
-        sign++;
-    for (size_t i = 0; i + wanted.size <= text.size; i++) {
-        if (sign < wanted.size)
-            i += text_span(text_after(text, i + sign), needle[sign]);
-        if (i + wanted.size <= text.size && (text.data[i] | 0x20) == (needle[0] | 0x20) &&
-            text_equal_nocase((plangate_text){text.data + i, wanted.size}, wanted))
-            return i;
+    if (!wanted.size || wanted.size > text.size)
+        return wanted.size ? text.size : 0;
+    /* Only a place whose first and last bytes fit, but for the bit of letter case, is compared. */
+    const size_t last = wanted.size - 1;
+    const size_t places = text.size - last;
+    for (size_t i = 0; i < places; i += sizeof(chunk)) {
+        chunk firsts = chunk_of(text.data + i, text.size - i) | 0x20;
+        chunk lasts = chunk_of(text.data + i + last, places - i) | 0x20;
+        unsigned found = chunk_bits((firsts == (signed char)(wanted.data[0] | 0x20)) &
+                                    (lasts == (signed char)(wanted.data[last] | 0x20)));
+        for (size_t place; found && (place = i + lowest_bit(found)) < places; found &= found - 1)
+            if (same_letters(text.data + place, wanted.data, wanted.size))
+                return place;
     }
     return text.size;
 }

@@ -335,10 +335,15 @@ static inline plangate_text text_take_until(plangate_text *text, char separator)
     return part;
 }
 
-/* Where `needle` starts, or the size of the text if it is not there. */
-size_t text_find_nocase(plangate_text text, const char *needle);
+/* Where `wanted` starts, or the size of the text if it is not there. */
+size_t text_find_text_nocase(plangate_text text, plangate_text wanted) __attribute__((pure));
 
-static inline bool text_contains_nocase(plangate_text text, const char *needle)
+ALWAYS_INLINE size_t text_find_nocase(plangate_text text, const char *needle)
+{
+    return text_find_text_nocase(text, text_of_string(needle));
+}
+
+ALWAYS_INLINE bool text_contains_nocase(plangate_text text, const char *needle)
 {
     return text_find_nocase(text, needle) < text.size;
 }

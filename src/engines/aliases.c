@@ -132,7 +132,7 @@ void find_references(struct references *list, const plangate_plan *plan)
             in_list = (in_list & ~UINT64_C(1)) | (edge == STARTS_TABLES);
         /* After the outermost list, no other comes without a FROM. */
         if (edge == ENDS_TABLES && in_list == outermost && sql.data > next_from &&
-            (next_from = sql.data + find_phrase(sql, "from")) == text_end(sql))
+            (next_from = sql.data + text_find_nocase(sql, "from")) == text_end(sql))
             break;
         if ((in_list & 1) && (edge == STARTS_TABLES || first == ',' || first == '('))
             take_reference(list, dialect, &sql);

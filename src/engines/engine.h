@@ -38,7 +38,8 @@ struct plan_start {
 struct plan_mark {
     plangate_text before;
     char sign;
-    const char *after;   /* A pattern, as in base/pattern.h. */
+    /* A pattern, as in base/pattern.h. Without `before`, it has a plain byte after any blanks. */
+    const char *after;
     const char *refusal; /* For a format that is not read: what it is, then a newline and a hint. */
     bool (*confirms)(plangate_text text); /* For a mark that is not enough alone. */
 };

@@ -121,7 +121,7 @@ static size_t follow_line(struct nesting *nesting, const struct json_shape *shap
 static void add_plan(plangate_finder *finder, const struct json_shape *shape, bool is_closed)
 {
     if (shape->layout->engine->json.has_common_keys && is_closed &&
-        !holds_plan_text(buffer_text(&finder->plan.text))) {
+        !holds_plan_text(&finder->unwrap.marks, buffer_text(&finder->plan.text))) {
         finder_drop_kept(finder);
         return;
     }

@@ -4,28 +4,10 @@
 
 #include "base/text.h"
 
-/* text_find_nocase for a literal, which the compiler then compares in line. */
-ALWAYS_INLINE size_t find_phrase(plangate_text text, const char *phrase)
-{
-    for (size_t start = 0; start + strlen(phrase) <= text.size; start += sizeof(chunk)) {
-        chunk bytes = chunk_of(text.data + start, text.size - start);
-        for (unsigned found = chunk_bits(chunk_to_lower(bytes) == (signed char)to_lower(phrase[0]));
-             found; found &= found - 1)
-            if (text_starts_nocase(text_drop(text, start + lowest_bit(found)), phrase))
-                return start + lowest_bit(found);
-    }
-    return text.size;
-}
-
-ALWAYS_INLINE bool has_phrase(plangate_text text, const char *phrase)
-{
-    return find_phrase(text, phrase) < text.size;
-}
-
 /* Returns what stands before the phrase, and drops both; all of the text, if it is not there. */
 ALWAYS_INLINE plangate_text take_before(plangate_text *text, const char *phrase)
 {
-    plangate_text part = text_head(*text, find_phrase(*text, phrase));
+    plangate_text part = text_head(*text, text_find_nocase(*text, phrase));
     *text = text_after(*text, part.size + strlen(phrase));
     return part;
 }

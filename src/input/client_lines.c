@@ -27,6 +27,7 @@ void form_index_fill(struct form_index *index)
             char second = to_lower(after_first_item(form)[0]);
             index->forms[++count] = (struct indexed_form){(uint8_t)i, (uint8_t)row, *first, second};
             *first = count;
+            index->starts_heading[chain_of(form->pattern[0])] |= form->role == LINE_HEADING;
         }
 }
 
@@ -111,7 +112,7 @@ void read_client_line(const struct form_index *index, plangate_text line, struct
 
 plangate_text heading_at_start(const struct form_index *index, plangate_text text)
 {
-    if (!text.size || !is_letter(text.data[0]))
+    if (!text.size || !index->starts_heading[chain_of(text.data[0])])
         return NO_TEXT;
     struct candidates candidates = candidates_for(index, text);
     for (const struct indexed_form *entry; (entry = next_candidate(&candidates));) {

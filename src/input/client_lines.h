@@ -11,6 +11,7 @@ enum {
 /* The rows of all tables, chained by their first byte in the order of the engines. */
 struct form_index {
     uint8_t first[UINT8_MAX + 1]; /* 0 ends a chain. */
+    bool starts_heading[UINT8_MAX + 1];
     struct indexed_form {
         uint8_t engine;
         uint8_t row;

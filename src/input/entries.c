@@ -119,7 +119,7 @@ static bool take_stray_text(plangate_finder *finder, bool follows_stray)
 {
     const struct line *framed = &finder->unwrap.framed;
     const struct plan_mark *mark =
-        find_plan_mark(framed->raw.size ? framed->text : finder->line.text);
+        find_plan_mark(&finder->unwrap.marks, framed->raw.size ? framed->text : finder->line.text);
     if (!mark)
         return follows_stray;
     if (!follows_stray) {
@@ -184,7 +184,8 @@ static bool is_clients(plangate_finder *finder, const struct client_line *said)
 {
     if (is_result_row(finder) && said->role >= LINE_WARNING)
         return false;
-    return said->role && !(said->role == LINE_PROMPT && is_plan_text(text_trim(said->rest)));
+    return said->role &&
+           !(said->role == LINE_PROMPT && is_plan_text(finder, text_trim(said->rest)));
 }
 
 /* The line that has ended an entry keeps its class, unless more wrappings now come off it. */

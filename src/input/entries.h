@@ -119,7 +119,7 @@ struct plan_start take_query_text(plangate_finder *finder, const struct engine *
                                   plangate_text text);
 
 /* Whether it has the mark of a plan before any quote or comment. */
-bool is_plan_text(plangate_text line);
+bool is_plan_text(const plangate_finder *finder, plangate_text line);
 
 /* What goes past the limit of a line is left out. */
 void add_statement_line(plangate_finder *finder, struct buffer *statement, plangate_text text);

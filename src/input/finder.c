@@ -168,6 +168,7 @@ plangate_finder *plangate_finder_new(plangate_read_fn *read, void *source)
     if (finder) {
         finder->unwrap.lines.read = read;
         finder->unwrap.lines.source = source;
+        mark_index_fill(&finder->unwrap.marks);
         form_index_fill(&finder->unwrap.forms);
     }
     return finder;

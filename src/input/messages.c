@@ -34,7 +34,7 @@ static bool skip_message(plangate_finder *finder)
         enum line_role role = finder_client_line(finder)->role;
         bool is_more = role ? role == LINE_DETAIL || role == LINE_CAUSE || role == LINE_ERROR_SEQUEL
                             : (in_quotes || repeats_statement) && !is_border(finder->line.text) &&
-                                  !holds_plan_text(finder->line.text) &&
+                                  !holds_plan_text(&finder->unwrap.marks, finder->line.text) &&
                                   entries_probe(finder, NULL).certainty < LIKELY_A_PLAN;
         if (!is_more) {
             finder_unread(finder);
@@ -154,7 +154,7 @@ void take_message(plangate_finder *finder)
         return;
     }
     if (entries->writer != SERVER_WRITER && said.role == LINE_NOTICE && !entries->follows_stray &&
-        holds_plan_text(finder->line.text))
+        holds_plan_text(&finder->unwrap.marks, finder->line.text))
         finder_add_quoted_fault(finder, finder->line.number,
                                 "this message holds part of a plan, which is not read\n"
                                 "give the output of EXPLAIN as the client prints it",

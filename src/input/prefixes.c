@@ -61,17 +61,32 @@ static bool starts_with_date(plangate_text text)
            text.data[7] == '-' && text.data[10] == ' ';
 }
 
+static uint64_t bit_of(char sign)
+{
+    return UINT64_C(1) << sign % 64; /* PREFIX_SIGNS have one each. */
+}
+
+static uint64_t signs_in(plangate_text text)
+{
+    uint64_t signs = 0;
+    for (size_t i = 0; i < text.size; i += sizeof(chunk))
+        for (unsigned found = chunk_find(chunk_of(text.data + i, text.size - i), PREFIX_SIGNS);
+             found; found &= found - 1)
+            signs |= bit_of(text.data[i + lowest_bit(found)]);
+    return signs;
+}
+
 static const struct prefix *take_prefix(const struct prefixes *prefixes, plangate_text *text)
 {
     plangate_text start = text_head(*text, BLOCK_SIZE);
-    if (starts_with_date(start) || !text_has_any(start, PREFIX_SIGNS) || is_conflict_marker(*text))
+    uint64_t signs = starts_with_date(start) ? 0 : signs_in(start);
+    if (!signs || is_conflict_marker(*text))
         return NULL;
-    bool has_sign = false;
+#pragma GCC unroll 32
     for (size_t i = 0; i < COUNT_OF(prefix_rows); i++) {
         plangate_text rest = *text;
-        if (!i || prefix_rows[i].sign != prefix_rows[i - 1].sign)
-            has_sign = text_has(start, prefix_rows[i].sign);
-        if (!has_sign || (prefix_rows[i].kind == NESTED_QUOTE && prefixes->expects_prompts))
+        if (!(signs & bit_of(prefix_rows[i].sign)) ||
+            (prefix_rows[i].kind == NESTED_QUOTE && prefixes->expects_prompts))
             continue;
         if (pattern_take(&rest, prefix_rows[i].pattern) && (!rest.size || is_blank(rest.data[0]))) {
             *text = rest;

@@ -85,7 +85,7 @@ bool open_row_list(struct unwrap *unwrap)
         if (!is_key && is_wanted) {
             numbered_start_line(out, unwrap->line.number);
             add_unescaped(out, unwrap->line.number, string);
-        } else if (holds_plan_text(text_between(string.data - 1, rest.data))) {
+        } else if (holds_plan_text(&unwrap->marks, text_between(string.data - 1, rest.data))) {
             return false; /* It must not be dropped with the envelope. */
         }
         is_wanted = is_key ? is_text_key(unwrap, string) : is_wanted;
@@ -105,8 +105,8 @@ bool open_escaped_line(struct unwrap *unwrap)
     plangate_text first = text_head(line, text_find_nocase(line, "\\n"));
     /* Inside quotes, it is the escape of a literal or of JSON; but not at the end of a tree. */
     bool is_whole = text_starts_nocase(line, "->") && text_ends_nocase(line, "\\n");
-    if (first.size == line.size ||
-        (!is_whole && (text_span_any(first, "'\"$") < first.size || !holds_plan_text(line))))
+    if (first.size == line.size || (!is_whole && (text_span_any(first, "'\"$") < first.size ||
+                                                  !holds_plan_text(&unwrap->marks, line))))
         return false;
     numbered_start_line(&unwrap->envelope.lines, unwrap->line.number);
     add_unescaped(&unwrap->envelope.lines, unwrap->line.number, line);

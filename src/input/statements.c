@@ -94,13 +94,14 @@ static void add_line(plangate_finder *finder, struct typing *typing, plangate_te
         typing->lexer.open = SQL_SPACE;
         typing->has_ended = true;
     }
-    typing->holds_plan_text |= was_open && holds_plan_text(text);
+    typing->holds_plan_text |= was_open && holds_plan_text(&finder->unwrap.marks, text);
 }
 
-bool is_plan_text(plangate_text line)
+bool is_plan_text(const plangate_finder *finder, plangate_text line)
 {
     plangate_text start = text_head(line, text_span_any(line, "'$"));
-    return holds_plan_text(text_head(start, text_find_nocase(start, "/*"))) &&
+    return holds_plan_text(&finder->unwrap.marks,
+                           text_head(start, text_find_nocase(start, "/*"))) &&
            !text_starts_nocase(line, "--");
 }
 
@@ -125,7 +126,7 @@ static bool is_answer(plangate_finder *finder, const struct typing *typing, bool
     bool may_be_comment = asks_for_plan && text_starts_nocase(line, "--");
     return starts_dump(line) || (is_border(line) && !may_be_comment) || line.data[0] == '\\' ||
            (!asks_for_plan && pattern_matches(line, "--%{ }name:")) ||
-           starts_next_command(typing, line) || is_plan_text(line) ||
+           starts_next_command(typing, line) || is_plan_text(finder, line) ||
            entries_probe(finder, NULL).certainty >= (asks_for_plan ? LIKELY_A_PLAN : MAY_BE_A_PLAN);
 }
 
@@ -232,7 +233,7 @@ struct plan_start take_query_text(plangate_finder *finder, const struct engine *
         struct plan_start start = entries_probe(finder, NULL);
         if (start.certainty == SURELY_A_PLAN ||
             (!finder->entries.log_margin && finder_client_line(finder)->role) ||
-            is_plan_text(finder->line.text)) {
+            is_plan_text(finder, finder->line.text)) {
             plan = start;
             finder_unread(finder);
             break;

@@ -9,6 +9,7 @@
 #include "input/client_lines.h"
 #include "input/lines.h"
 #include "input/numbered_text.h"
+#include "input/plan_marks.h"
 
 struct unwrap;
 
@@ -66,6 +67,7 @@ struct unwrap {
     bool is_border;     /* The entry's first line is a border or a ruler. */
     bool is_joined;     /* The current line was wrapped, so it cannot be unframed anew. */
     bool again;
+    struct mark_index marks;
     struct form_index forms; /* A frame may repeat a client's heading. */
 };
 

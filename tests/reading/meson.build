@@ -15,7 +15,7 @@ foreach name : ['cases', 'entries', 'live_logs', 'wrappings']
   )
 endforeach
 
-foreach name : ['pattern', 'sql']
+foreach name : ['pattern', 'sql', 'tables']
   test(name,
     executable('test_' + name, 'test_' + name + '.c', dependencies: support, build_by_default: false),
     env: test_environment,

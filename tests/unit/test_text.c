@@ -13,6 +13,16 @@ static void spans(plangate_text text, size_t place)
 {
     assert_int_equal(text_span_any(text, "()"), place);
     assert_int_equal(text_span_far(text, "()"), place);
+    assert_int_equal(text_has_any(text, "()"), place < text.size);
+}
+
+/* The filler is an `a`, and what stands out a `b`. */
+static void finds_phrase(plangate_text text, size_t place)
+{
+    bool fits = place >= 2 && place + 1 < text.size;
+    assert_int_equal(text_find_nocase(text, "AABA"), fits ? place - 2 : text.size);
+    assert_int_equal(text_find_nocase(text, "b"), place);
+    assert_int_equal(text_find_nocase(text, "b "), text.size);
 }
 
 static void finds_last(plangate_text text, size_t place)
@@ -59,6 +69,7 @@ static const struct search {
     char sought;
 } searches[] = {
     {"the first of a set", spans, '\xA9', ')'},
+    {"a phrase", finds_phrase, 'a', 'b'},
     {"the last of a set", finds_last, 'a', '('},
     {"the end of a run", skips, '-', '\xAD'},
     {"the word among blanks", trims, ' ', 'a'},

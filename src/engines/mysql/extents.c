@@ -223,7 +223,7 @@ static enum certainty tree_certainty(const plangate_finder *finder, plangate_tex
         return text_starts_nocase(words, "<not executable") ? SURELY_A_PLAN : NOT_A_PLAN;
     size_t start = mysql_figures_start(words);
     plangate_text figures = text_drop(words, start);
-    if (has_phrase(figures, "width="))
+    if (text_contains_nocase(figures, "width="))
         return NOT_A_PLAN;
     if (text_starts_nocase(figures, "(cost=") || mysql_is_heading(words))
         return figures.size ? SURELY_A_PLAN : MAY_BE_A_PLAN;

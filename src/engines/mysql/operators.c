@@ -204,8 +204,8 @@ static bool read_free_words(struct builder *builder, struct node *node, plangate
                              text_is_nocase(name, "zero input rows") ||
                              text_is_nocase(name, "rows fetched before execution");
     if (text_is_nocase(name, "materialize")) {
-        node->is_kept = !has_phrase(words, "(invalidate on row from");
-        facts->min_inputs = !has_phrase(words, "printed elsewhere");
+        node->is_kept = !text_contains_nocase(words, "(invalidate on row from");
+        facts->min_inputs = !text_contains_nocase(words, "printed elsewhere");
     }
     return add_expression(builder, node, TEXT("detail"), words);
 }

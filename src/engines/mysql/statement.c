@@ -67,7 +67,7 @@ static void read_limit(struct mysql_statement *statement, plangate_text sql)
 struct mysql_statement mysql_read_statement(plangate_text sql)
 {
     struct mysql_statement statement = {.write = PLANGATE_KIND_OTHER, .limit = NAN};
-    if (has_phrase(sql, "limit"))
+    if (text_contains_nocase(sql, "limit"))
         read_limit(&statement, sql);
     plangate_text verb = take_token(&sql).text;
     if (text_is_nocase(verb, "update"))

@@ -50,7 +50,7 @@ bool tree_heading(struct tree_reader *reader)
     if (reader->heading.size)
         return reader->indent > reader->above_indent ? check_step(reader) : fail_on_heading(reader);
     /* A subquery of a select list is indented like the operator that it belongs to. */
-    size_t step = has_phrase(reader->description, "in projection") ? 0 : 1;
+    size_t step = text_contains_nocase(reader->description, "in projection") ? 0 : 1;
     reader->heading_owner = outline_owner(&reader->outline, reader->indent, step)->node;
     bool is_in_step = check_step(reader);
     reader->heading = reader->description;

@@ -273,7 +273,7 @@ bool oracle_interpret(struct builder *builder)
             note_estimate_above(plan, plan->nodes[i]);
     }
     /* A format without predicates has no stars either. */
-    bool is_described = has_stars || !has_phrase(plan->summary.statement, "where");
+    bool is_described = has_stars || !text_contains_nocase(plan->summary.statement, "where");
     for (uint32_t i = count; i-- > 0;) {
         struct node *node = plan->nodes[i];
         plangate_operator *op = &node->op;

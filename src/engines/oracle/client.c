@@ -73,7 +73,7 @@ static struct client_command read_command(plangate_text sql)
     if (pattern_take(&rest, "explain%bplan"))
         return read_explain(rest);
     bool is_query = text_take_keyword(&rest, "select") || text_take_keyword(&rest, "with");
-    if (is_query && has_phrase(rest, "dbms_xplan.display"))
+    if (is_query && text_contains_nocase(rest, "dbms_xplan.display"))
         return (struct client_command){
             .kind = COMMAND_EXPLAIN, .owes_plan = true, .keeps_subject = true};
     bool has_plan = is_query || text_take_keyword(&rest, "insert") ||

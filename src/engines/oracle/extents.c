@@ -111,10 +111,10 @@ static bool is_kept_title(plangate_text line)
 }
 
 /* Each release adds sections, so any short line of words may be a title if a rule follows. */
-static bool may_be_title(plangate_text line)
+static bool may_be_title(const plangate_finder *finder, plangate_text line)
 {
     return line.data[0] >= 'A' && line.data[0] <= 'Z' && !text_has(line, ';') &&
-           !echoing_engine(line) && !holds_plan_text(line);
+           !echoing_engine(line) && !holds_plan_text(&finder->unwrap.marks, line);
 }
 
 static void keep_section_line(plangate_finder *finder, struct wrapping wrapping, size_t last_width)
@@ -158,16 +158,16 @@ static void keep_sections(plangate_finder *finder, struct wrapping wrapping)
             (state == AFTER_TITLE || is_rule(line) || finder_client_line(finder)->role ||
              starts_dump(line) || entries_probe(finder, NULL).certainty >= LIKELY_A_PLAN))
             break;
-        bool is_content = has_section && (!is_apart || line_margin(&finder->line).size) &&
-                          !is_title &&
-                          !(is_in_kept && has_phrase(line, "(identified by operation id"));
+        bool is_content =
+            has_section && (!is_apart || line_margin(&finder->line).size) && !is_title &&
+            !(is_in_kept && text_contains_nocase(line, "(identified by operation id"));
         if (is_content) {
             if (is_in_kept)
                 keep_section_line(finder, wrapping, width);
             state = IN_SECTION;
             continue;
         }
-        if (!is_title && !may_be_title(line))
+        if (!is_title && !may_be_title(finder, line))
             break;
         if (is_title) {
             finder_start_line(finder);

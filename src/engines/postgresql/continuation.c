@@ -80,7 +80,8 @@ static bool may_be_wrapped(const struct text_extent *extent, plangate_text line)
                      extent->width + 1 >= extent->widest;
     if (finder->line.follows_blank || finder->line.had_prefix != finder->unwrap.prefixes.are_active)
         return false;
-    return (extent->is_node ? !extent->has_figures : !holds_plan_text(finder->line.text)) &&
+    return (extent->is_node ? !extent->has_figures
+                            : !holds_plan_text(&finder->unwrap.marks, finder->line.text)) &&
            (is_widest || text_ends_nocase(line, ","));
 }
 

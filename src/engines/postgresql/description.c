@@ -49,6 +49,13 @@ static plangate_text without_set_operation(plangate_text name)
                : name;
 }
 
+bool postgresql_is_qualifier(plangate_text word)
+{
+    return text_is_nocase(word, "Parallel") || text_is_nocase(word, "Async") ||
+           text_is_nocase(word, "Partial") || text_is_nocase(word, "Finalize") ||
+           text_is_nocase(word, "Streaming");
+}
+
 static const struct operator_row *look_up(plangate_text name, struct qualified_name *qualified)
 {
     *qualified = (struct qualified_name){.join_type = PLANGATE_JOIN_INNER};

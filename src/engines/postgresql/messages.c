@@ -37,12 +37,12 @@ static const char client_notes[] =
 
 static bool is_among(plangate_text word, const char *words)
 {
-    plangate_text rest = text_of_string(words);
-    for (const char *found;
-         word.size && (found = memmem(rest.data, rest.size, word.data, word.size));
-         rest = text_between(found + 1, text_end(rest)))
-        if (found[-1] == ' ' && found[word.size] == ' ')
+    for (plangate_text rest = word.size ? text_of_string(words) : NO_TEXT; rest.size;
+         rest = text_after(rest, 1)) {
+        rest = text_after(rest, text_find_text_nocase(rest, word));
+        if (rest.size > word.size && rest.data[-1] == ' ' && rest.data[word.size] == ' ')
             return true;
+    }
     return false;
 }
 

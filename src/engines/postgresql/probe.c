@@ -47,7 +47,8 @@ enum certainty node_name_certainty(plangate_text line)
 {
     size_t first_word = text_span_any(line, " (:");
     size_t count;
-    bool is_qualified = first_word < line.size && pattern_matches(line, "%[PAFSpafs]");
+    bool is_qualified =
+        first_word < line.size && postgresql_is_qualifier(text_head(line, first_word));
     if (first_word < strlen("Seq") ||
         (!is_qualified &&
          !name_table_complete(&postgresql_nodes, text_head(line, first_word), &count)))

@@ -112,6 +112,9 @@ bool postgresql_interpret(struct builder *builder);
 /* description.c: takes a name such as "Parallel Index Scan Backward". */
 bool postgresql_name_node(struct postgresql_reader *reader, struct node *node, plangate_text name);
 
+/* Whether it may stand before the name that the table has, as "Parallel" does. */
+bool postgresql_is_qualifier(plangate_text word);
+
 /* NULL if it is the name of none. */
 const struct operator_row *postgresql_node_named(plangate_text name);
 

@@ -136,7 +136,7 @@ void take_text_plan(plangate_finder *finder)
                       postgresql_probe(finder, root).certainty >= LIKELY_A_PLAN;
     bool is_closed = keep_lines(&extent);
     if (!is_certain && extent.node_count == 1 &&
-        !holds_plan_text(buffer_text(&finder->plan.text))) {
+        !holds_plan_text(&finder->unwrap.marks, buffer_text(&finder->plan.text))) {
         finder_drop_kept(finder);
         return;
     }
