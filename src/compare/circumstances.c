@@ -3,6 +3,7 @@
 #include "compare/predicates.h"
 #include "compare/tolerance.h"
 #include "compare/work.h"
+#include "plan/predicates.h"
 
 struct traffic traffic_of(const plangate_plan *plan)
 {
@@ -36,6 +37,32 @@ static bool is_unsafe_hope(const plangate_plan *plan, const plangate_operator *w
     bool had_key = was->access == PLANGATE_ACCESS_RANGE || was->access == PLANGATE_ACCESS_UNIQUE;
     return had_key && now->cost > was->cost * ratio &&
            (keeps_few_rows(plan, now) || now->rows > was->rows * ratio * ratio);
+}
+
+/* Whether the scan casts a column, or has a pattern that starts with a wildcard. */
+static bool hides_column(const plangate_plan *plan, const plangate_operator *scan)
+{
+    struct predicates predicates;
+    predicates.count = 0;
+    add_predicates(&predicates, plan, scan, CLAUSE_KEY | CLAUSE_FILTER, scan);
+    for (uint32_t i = 0; i < predicates.count; i++) {
+        const struct predicate *predicate = &predicates.items[i];
+        bool is_cast = predicate->wrapper.size && predicate->wrapper_kind == TERM_CAST;
+        if (predicate->form == FORM_WILDCARD || (is_cast && !predicate->is_doubtful))
+            return true;
+    }
+    return false;
+}
+
+/* For other values, the planner is right to choose another path, unless they leave it no choice but
+ * to read the table, as 7.0 for 7 or '%a' for 'a%' do. A scan that costs far less than its table's
+ * rows would has a partial index left. */
+static bool is_forced_by_literals(const plangate_plan *before, const plangate_operator *was,
+                                  const plangate_plan *after, const struct node *now)
+{
+    const struct prices *prices = after->engine->prices;
+    return prices && now->op.cost >= now->dumped_rows * prices->scanned_row / 2 &&
+           hides_column(after, &now->op) && !hides_column(before, was);
 }
 
 /* More data gives a lookup more rows. One that costs more for each row has a worse index. */
@@ -74,8 +101,8 @@ struct circumstances circumstances_of(const struct alignment *alignment, enum ed
         const plangate_operator *was = side_operator(older, partner);
         found.is_growth &= grew_with_data(was, now, ratio);
         found.lost_index |= uses_index(was) && now->access == PLANGATE_ACCESS_FULL;
-        /* For other values, the planner is right to choose another path. */
-        if (edit != EDIT_LITERALS && is_unsafe_hope(after, was, now, ratio))
+        if (is_unsafe_hope(after, was, now, ratio) &&
+            (edit != EDIT_LITERALS || is_forced_by_literals(before, was, after, after->nodes[i])))
             found.gambled += cost_gambled(after, after->nodes[i]);
     }
     return found;

@@ -1,5 +1,7 @@
 #include "compare/work.h"
 
+#include "findings/windows.h"
+
 /* Only as much of the cost counts as the rows explain. The rest is a walk along the index, or rows
  * that a filter drops. With a filter and no count of what it sees, either may be the case. */
 static double cost_of_disk(const struct prices *prices, const struct node *scan)
@@ -55,16 +57,19 @@ double work_of_plan(const plangate_plan *plan)
      * too much. */
     double least = cost * prices->fetched_row / prices->cold_row;
     double unpriced = is_write(root->kind) ? 0 : fmax(0, root->rows) * prices->returned_row;
+    double in_full = 1; /* How many times the printed cost it takes if a row limit saves nothing. */
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         const struct node *node = plan->nodes[i];
         const plangate_operator *op = &node->op;
         cost -= fmax(0, overcharge(prices, node) * op->requests * node->share);
         if (op->access == PLANGATE_ACCESS_FULL)
             least = fmax(least, fmin(root->cost, op->own_cost * node->share));
+        if (root->cost > 0 && op->cost > root->cost * in_full && defeats_limit(plan, node))
+            in_full = op->cost / root->cost;
         if (is_write(op->kind))
             unpriced += fmax(0, op->accessed.value) * prices->written_row;
     }
-    return fmax(cost, least) + unpriced;
+    return fmax(cost, least) * in_full + unpriced;
 }
 
 double cost_gambled(const plangate_plan *plan, const struct node *scan)

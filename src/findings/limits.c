@@ -1,6 +1,7 @@
 /* Checks on statements that want only a few rows. */
 #include "findings/evidence.h"
 #include "findings/search.h"
+#include "findings/windows.h"
 
 /* The row limit that takes this node's rows as they come, or NULL. */
 static const struct node *limit_above(const plangate_plan *plan, const struct node *node,
@@ -135,6 +136,13 @@ static plangate_result window_for_few_rows(const struct target *target)
         sort = first_input(plan, sort);
     bool is_sorted = sort->op.kind == PLANGATE_KIND_SORT && first_input(plan, sort);
     plangate_estimate rows = rows_of(plan, is_sorted ? first_input(plan, sort) : input);
+    if (defeats_limit(plan, target->node)) {
+        if (!has_run(plan, input) && !is_sorted)
+            rows.value /= input->share;
+        if (target->remedy)
+            target->remedy->advice = "a window over all rows defeats the row limit; get the total "
+                                     "from a statement of its own, or do without it";
+    }
     plangate_result result = reaches(rows, SOME_ROWS);
     const struct node *reader = result ? window_reader(plan, target->node) : NULL;
     double kept = rows_of(plan, reader ? reader : target->node).value;

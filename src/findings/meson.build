@@ -11,4 +11,5 @@ library_sources += files(
   'scans.c',
   'search.c',
   'whole_plan.c',
+  'windows.c',
 )
