@@ -1,6 +1,7 @@
 #include "compare/changes.h"
 
 #include "base/keyed.h"
+#include "compare/tables.h"
 
 enum {
     MAX_NAMED = 4, /* Of the tables below an operator. */
@@ -41,9 +42,9 @@ static void add_named(struct buffer *out, const char *words, plangate_text name)
     buffer_add_text(out, name);
 }
 
-static plangate_text object_of(const plangate_operator *op)
+static plangate_text object_of(const struct side *side, const plangate_operator *op)
 {
-    plangate_text name = text_bare_name(op->table.size ? op->table : op->index);
+    plangate_text name = object_name(side->shape.plan, op);
     return name.size ? name : op->name;
 }
 
@@ -55,7 +56,7 @@ static void add_tables(struct buffer *out, const struct side *side, uint32_t top
     uint32_t i = top;
     for (; i < end && i < top + MAX_SEARCHED && named < MAX_NAMED; i++)
         if (reads_table(side_operator(side, i)) && !side->shape.sketches[i].is_folded)
-            add_named(out, named++ ? ", " : "", object_of(side_operator(side, i)));
+            add_named(out, named++ ? ", " : "", object_of(side, side_operator(side, i)));
     if (i < end)
         buffer_add(out, named ? ", …" : "…");
     else if (!named)
@@ -121,7 +122,8 @@ static void compare_scans(struct diff *diff, uint32_t before, uint32_t after)
     bool is_full = now->access == PLANGATE_ACCESS_FULL && !(was && was->access == now->access);
     const char *verb = was ? "changed the access path to " : "gained a scan of ";
     add_named(&diff->words, is_full ? "gained a full scan of " : verb,
-              object_of(now->table.size || !was ? now : was));
+              now->table.size || !was ? object_of(&diff->alignment.after, now)
+                                      : object_of(&diff->alignment.before, was));
     if (was) {
         buffer_add(change_details(diff), ": ");
         add_path(&diff->words, was, now);
@@ -193,6 +195,25 @@ static bool is_reordered(const struct alignment *alignment, uint32_t after)
            alignment->before.sources[before + 1] != side->sources[after + 1];
 }
 
+/* Joins can be nested otherwise, and still have their tables in the same order. */
+static void add_orders(struct buffer *out, const struct alignment *alignment, uint32_t before,
+                       uint32_t after)
+{
+    buffer_add(out, ": ");
+    size_t start = out->size;
+    add_tables(out, &alignment->before, before);
+    size_t end = out->size;
+    buffer_add(out, " → ");
+    size_t next = out->size;
+    add_tables(out, &alignment->after, after);
+    plangate_text words = buffer_text(out);
+    if (!out->failed &&
+        text_equal(text_after(text_head(words, end), start), text_after(words, next))) {
+        out->size = end;
+        buffer_add(out, " are paired otherwise");
+    }
+}
+
 static void list_join_order(struct diff *diff)
 {
     const struct side *after = &diff->alignment.after;
@@ -201,10 +222,8 @@ static void list_join_order(struct diff *diff)
             continue;
         uint32_t partner = after->partners[i];
         buffer_add(&diff->words, "changed the join order");
-        buffer_add(change_details(diff), ": ");
-        add_tables(&diff->words, &diff->alignment.before, partner == PLANGATE_NONE ? 0 : partner);
-        buffer_add(&diff->words, " → ");
-        add_tables(&diff->words, after, partner == PLANGATE_NONE ? 0 : i);
+        add_orders(change_details(diff), &diff->alignment, partner == PLANGATE_NONE ? 0 : partner,
+                   partner == PLANGATE_NONE ? 0 : i);
         change_add(diff, CHANGE(JOIN_ORDER, partner, i));
         return; /* The topmost says it for those below. */
     }
@@ -310,7 +329,7 @@ void list_shape_changes(struct diff *diff)
         const plangate_operator *op = side_operator(before, i);
         if (diff->view.differs_before[i] && before->partners[i] == PLANGATE_NONE &&
             reads_table(op) && !op->index.size) {
-            add_named(&diff->words, "lost a scan of ", object_of(op));
+            add_named(&diff->words, "lost a scan of ", object_of(before, op));
             change_add(diff, CHANGE(TABLE, i, PLANGATE_NONE));
         }
     }

@@ -89,6 +89,9 @@ static void compare_plans(struct diff *diff, const plangate_plan *before,
     struct weighing worse = weigh(before, after, tolerance, &forward);
     if (worse.is_worse) {
         diff->view.drift = PLANGATE_DRIFT_REGRESSED;
+        if (worse.decisive == PLANGATE_ACTUAL_TIME && is_write(after->nodes[0]->op.kind) &&
+            is_slow_outside_plan(after))
+            cause = "spent most of its time in triggers or foreign-key checks";
         summarize(diff, cause, list_figures(diff, before, after, &worse, PLANGATE_CHANGE_WORSE));
         return;
     }

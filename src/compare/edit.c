@@ -63,9 +63,71 @@ static bool both_have_words(const struct words *older, const struct words *newer
     return older->start < older->end && newer->start < newer->end;
 }
 
-static bool starts_with_cast(const struct words *words)
+static int depth_change(plangate_text word)
 {
-    return words->start < words->end && text_is_nocase(words->list.items[words->start], ":");
+    return text_is_nocase(word, "(") - text_is_nocase(word, ")");
+}
+
+static bool is_operator(plangate_text word)
+{
+    static const char words[][8] = {"between", "ilike", "in", "is", "like", "limit", "offset"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text_is_nocase(word, words[i]))
+            return true;
+    return word.size == 1 && strchr("=<>!~@&|+-/%:.", word.data[0]);
+}
+
+static bool lacks_start(const struct words *words)
+{
+    if (words->start == words->end)
+        return false;
+    int depth = 0;
+    for (uint32_t i = words->start; i < words->end && depth >= 0; i++)
+        depth += depth_change(words->list.items[i]);
+    plangate_text first = words->list.items[words->start];
+    bool is_clause = text_is_nocase(first, "limit") || text_is_nocase(first, "offset");
+    return depth < 0 || (is_operator(first) && !is_clause) ||
+           is_operator(words->list.items[words->start - 1]) ||
+           (depth_change(first) > 0 && !is_keyword(words->list.items[words->start - 1]) &&
+            !text_is_nocase(words->list.items[words->start - 1], ","));
+}
+
+static bool lacks_end(const struct words *words)
+{
+    if (words->start == words->end)
+        return false;
+    int depth = 0;
+    for (uint32_t i = words->end; i > words->start && depth <= 0; i--)
+        depth += depth_change(words->list.items[i - 1]);
+    return depth > 0 || is_operator(words->list.items[words->end - 1]) ||
+           text_is_nocase(words->list.items[words->end], ".");
+}
+
+/* An operator means nothing without its operands, nor a bracket without its partner. The words
+ * around an edit are the same on both sides. */
+static void widen(struct words *older, struct words *newer)
+{
+    const int most = 12;
+    for (int i = 0;
+         i < most && older->start && newer->start && (lacks_start(older) || lacks_start(newer));
+         i++) {
+        older->start--;
+        newer->start--;
+    }
+    for (int i = 0; i < most && older->end < older->list.count && newer->end < newer->list.count &&
+                    (lacks_end(older) || lacks_end(newer));
+         i++) {
+        older->end++;
+        newer->end++;
+    }
+}
+
+static void trim_commas(struct words *words)
+{
+    words->start +=
+        words->start + 1 < words->end && text_is_nocase(words->list.items[words->start], ",");
+    words->end -=
+        words->start + 1 < words->end && text_is_nocase(words->list.items[words->end - 1], ",");
 }
 
 static void skip_shared_start(struct words *older, struct words *newer)
@@ -85,11 +147,9 @@ static void add_edit(struct buffer *out, struct words *older, struct words *newe
         older->end--;
         newer->end--;
     }
-    /* A cast means nothing without its operand. */
-    if (older->start && newer->start && (starts_with_cast(older) || starts_with_cast(newer))) {
-        older->start--;
-        newer->start--;
-    }
+    widen(older, newer);
+    trim_commas(older);
+    trim_commas(newer);
     if (both_have_words(older, newer)) {
         buffer_add(out, "SQL: ");
         quote(out, older);
@@ -107,8 +167,7 @@ static uint32_t find_from(const struct words *words)
     uint32_t i = 0;
     for (int depth = 0; i < words->end && (depth || !text_is_nocase(words->list.items[i], "from"));
          i++)
-        depth +=
-            text_is_nocase(words->list.items[i], "(") - text_is_nocase(words->list.items[i], ")");
+        depth += depth_change(words->list.items[i]);
     return i;
 }
 

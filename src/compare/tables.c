@@ -16,6 +16,12 @@ struct table table_at(const plangate_plan *plan, uint32_t position, size_t name_
     return (struct table){key_with_text(is_partition, text_head(name, name_bytes)), is_partition};
 }
 
+plangate_text object_name(const plangate_plan *plan, const plangate_operator *op)
+{
+    plangate_text parent = parent_table_of(plan, op);
+    return parent.size ? parent : text_bare_name(op->table.size ? op->table : op->index);
+}
+
 static size_t shortest_cut(const plangate_plan *plan, size_t bytes)
 {
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {

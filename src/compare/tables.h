@@ -12,6 +12,9 @@ struct table {
 /* Only the first `name_bytes` of the name count. */
 struct table table_at(const plangate_plan *plan, uint32_t position, size_t name_bytes);
 
+/* Of its table or else its index, without a schema. A partition goes by the name of its table. */
+plangate_text object_name(const plangate_plan *plan, const plangate_operator *op);
+
 /* How much of a name two plans can be compared on, as some layouts cut names. */
 size_t comparable_bytes(const plangate_plan *before, const plangate_plan *after);
 

@@ -41,6 +41,11 @@ static double usual_ms(const plangate_plan *plan)
                                             : value_of(plan, PLANGATE_ACTUAL_TIME);
 }
 
+bool is_slow_outside_plan(const plangate_plan *plan)
+{
+    return plan->nodes[0]->op.actual_ms < usual_ms(plan) / 2;
+}
+
 static struct margin margin_for(const struct scales *scales, plangate_operand operand)
 {
     return (struct margin){scales->tolerance->ratio,
@@ -212,10 +217,9 @@ static struct margin time_margin(const struct scales *scales, bool is_borne_out)
     const struct circumstances *circumstances = &scales->circumstances;
     if (is_borne_out && !circumstances->is_growth)
         return margin;
-    /* Triggers run after the root has ended. */
-    bool is_outside_plan = scales->after->nodes[0]->op.actual_ms < usual_ms(scales->after) / 2;
     double pages = value_of(scales->after, PLANGATE_ACTUAL_PAGES);
-    bool is_explained = is_borne_out || is_outside_plan || circumstances->edit == EDIT_OTHER ||
+    bool is_explained = is_borne_out || is_slow_outside_plan(scales->after) ||
+                        circumstances->edit == EDIT_OTHER ||
                         (circumstances->has_other_shape && isnan(pages));
     return is_explained ? widened(margin, 1.5, 4.0 / 3) : widest_time_margin(scales);
 }

@@ -31,6 +31,9 @@ struct weighing weigh(const plangate_plan *before, const plangate_plan *after,
                       const plangate_tolerance *tolerance,
                       const struct circumstances *circumstances);
 
+/* Whether most of the plan's time passed after its root had ended, which is when triggers run. */
+bool is_slow_outside_plan(const plangate_plan *plan);
+
 /* A new statement is worse than none if it is wasteful. */
 struct weighing weigh_new(const plangate_plan *plan, const plangate_tolerance *tolerance,
                           struct traffic traffic);

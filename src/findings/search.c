@@ -2,13 +2,25 @@
 
 #include "findings/evidence.h"
 
+static bool has_subquery_test(const plangate_plan *plan, plangate_text sql)
+{
+    struct sql_lexer lexer = {.dialect = &plan->engine->sql};
+    while (sql.size) {
+        plangate_text word = sql_take(&lexer, &sql).text;
+        if (text_is_nocase(word, "in") || text_is_nocase(word, "exists") ||
+            text_is_nocase(word, "any"))
+            return true;
+    }
+    return false;
+}
+
 /* A planner may group the rows of IN or EXISTS to join them. With an index it would have no need
- * to. */
+ * to. Any other grouping that the statement does not ask for is a view's. */
 static bool removes_duplicates(const plangate_plan *plan, const struct node *node)
 {
     plangate_text statement = searchable_statement(plan);
-    return node->op.kind == PLANGATE_KIND_AGGREGATE && node->op.rows > 1 && statement.size &&
-           !text_contains_nocase(statement, "group") &&
+    return node->op.kind == PLANGATE_KIND_AGGREGATE && node->op.rows > 1 &&
+           has_subquery_test(plan, statement) && !text_contains_nocase(statement, "group") &&
            !text_contains_nocase(statement, "distinct");
 }
 

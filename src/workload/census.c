@@ -4,11 +4,14 @@
 #include "compare/tables.h"
 #include "workload/workload.h"
 
-static bool count_scan(plangate_workload *workload, const plangate_operator *op, uint64_t runs)
+/* A partition counts towards its table. */
+static bool count_scan(plangate_workload *workload, const plangate_plan *plan,
+                       const plangate_operator *op)
 {
-    plangate_text name = text_bare_name(op->table.size ? op->table : op->index);
-    if (!reads_table(op) || !name.size)
+    plangate_text name = reads_table(op) ? object_name(plan, op) : NO_TEXT;
+    if (!name.size)
         return true;
+    uint64_t runs = plan->summary.executions;
     struct scanned_table *table = (struct scanned_table *)record_for(
         &workload->arena, &workload->tables, key_with_text(0, name), sizeof *table);
     if (!table)
@@ -31,7 +34,7 @@ bool count_tables(plangate_workload *workload, const plangate_plan *plan)
     for (uint32_t i = 0; i < plan->summary.operator_count && is_counted; i++) {
         const plangate_operator *op = &plan->nodes[i]->op;
         if (workload->is_ranked)
-            is_counted = count_scan(workload, op, plan->summary.executions);
+            is_counted = count_scan(workload, plan, op);
         else if (op->table.size)
             is_counted =
                 record_for(&workload->arena, &workload->tables,

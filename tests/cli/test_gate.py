@@ -108,6 +108,125 @@ class SharedCases(Gate):
         self.assertIn("customer_id", groups[1]["statement"])
 
 
+class HiddenWork(Gate):
+    """A row limit takes most of the cost off these plans, but none of the time."""
+
+    def page(self, columns, *windows):
+        plan = node("Index Scan Backward using orders_placed on orders", 38000, 1000000)
+        for _ in windows:
+            plan = over(node("WindowAgg", 50000, 1000000), plan)
+        sql = f"SELECT {', '.join((columns, *windows))} FROM orders ORDER BY placed DESC LIMIT 50"
+        return dump(sql, over(node("Limit", 2.5, 50), plan))
+
+    def test_a_window_that_needs_the_last_row_first(self):
+        for window in (
+            "count(*) OVER ()",
+            "sum(total) FILTER (WHERE paid) over ( )",
+            "rank() OVER (ORDER BY placed DESC), count(*) OVER ()",
+            "ntile(4) OVER (ORDER BY placed DESC)",
+            "max(id) OVER (ORDER BY placed DESC ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)",
+        ):
+            with self.subTest(window):
+                self.assert_gate(self.page("id"), self.page("id", window), 1, "defeats the row")
+
+    def test_a_window_that_keeps_up_with_its_rows(self):
+        for window in (
+            "row_number() OVER ()",
+            "lag(coalesce(total, 0)) OVER ()",
+            "sum(total) OVER (ORDER BY placed DESC)",
+            "count(*) OVER (PARTITION BY placed)",
+            "'count(*) OVER ()', rank() OVER (ORDER BY placed DESC)",
+        ):
+            with self.subTest(window):
+                self.assert_gate(self.page("id"), self.page("id", window), 0)
+
+    def test_a_literal_that_makes_another_condition(self):
+        def newest(test, scan):
+            sql = f"SELECT id FROM orders WHERE {test} ORDER BY placed DESC LIMIT 20"
+            return dump(sql, over(node("Limit", 170, 20), scan))
+
+        def walk(test):
+            name = "Index Scan Backward using orders_placed on orders"
+            return node(name, 43000, 5000, f"Filter: ({test})")
+
+        for was, now, test, status in (
+            ("buyer = 7", "buyer = 7.0", "(buyer)::numeric = 7.0", 1),
+            ("note LIKE 'a%'", "note LIKE '%a'", "note ~~ '%a'::text", 1),
+            ("buyer = 7", "buyer = 8", "buyer = 8", 0),
+        ):
+            with self.subTest(now):
+                old = newest(was, lookup("buyer = 7", cost=170, rows=20))
+                self.assert_gate(old, newest(now, walk(test)), status)
+
+
+class Wording(Gate):
+    def test_an_edit_is_quoted_with_its_operands_and_brackets(self):
+        for was, now, words in (
+            ("o.state = 'a'", "o.state <> 'a'", "SQL: o.state = ? → o.state <> ?;"),
+            ("id = 1", "id IN (1, 2)", "SQL: id = ? → id IN (?, ?);"),
+            ("abs(id) = 1", "abs(id + 1) = 1", "SQL: id → id + ?;"),
+            ("id IN (1)", "id IN (SELECT id FROM b)", "SQL: ? → SELECT id FROM b;"),
+        ):
+            with self.subTest(now):
+                old = dump(f"-- name: a\nSELECT * FROM orders o WHERE {was}", lookup())
+                new = dump(f"-- name: a\nSELECT * FROM orders o WHERE {now}", full_scan())
+                self.assert_gate(old, new, 1, words)
+
+    def test_time_after_a_write_is_put_down_to_triggers(self):
+        def delete(ms):
+            ran = " (actual time=0.010..0.020 rows=1 loops=1)"
+            scan = node("Index Scan using a_key on a", 8, 1, "Index Cond: (id = 1)", ran=ran)
+            plan = over(node("Delete on a", 8, 0, ran=ran), scan)
+            return dump("DELETE FROM a WHERE id = 1", f"{plan}Execution Time: {ms} ms\n")
+
+        self.assert_gate(delete(0.03), delete(80), 1, "in triggers or foreign-key checks")
+
+    def test_a_failure_without_a_fix_has_advice_and_markdown_keeps_it(self):
+        test = "(placed)::date = '2026-01-01'::date"
+        old, new = (f"-- name: a\n{one}" for one in (select(), select(test, plan=full_scan)))
+        self.assert_gate(old, new, 1, "; help: compare the bare column")
+        shown = run("diff", "--format", "markdown", *self.paths(old, new))
+        self.assert_run(shown, 1, "[defeated-index]")
+
+    def test_side_effects_are_no_causes(self):
+        parallel = over(node("Gather", 20000, 1, "Workers Planned: 2"), full_scan())
+        paths = self.paths(select(), dump("SELECT * FROM orders WHERE id = 1", parallel))
+        changes, causes = run("diff", *paths).stdout.split("By cause")
+        self.assertIn("gained parallelism", changes)
+        self.assertNotIn("gained parallelism", causes)
+        self.assertIn("lost index orders_key", causes)
+
+    def test_joins_that_are_only_nested_otherwise(self):
+        def join(*inputs):
+            return over(node("Nested Loop", 30, 1), *inputs)
+
+        a, b, c = (lookup(table=name) for name in "abc")
+        old, new = (dump("SELECT 1", plan) for plan in (join(join(a, b), c), join(a, join(b, c))))
+        self.assert_run(run("diff", *self.paths(old, new)), 0, "a, b, c are paired otherwise")
+
+    def test_partitions_are_told_as_one_table(self):
+        test = "lower(note) = 'a'::text"
+        scans = [full_scan(test, f"events_2026_0{n} events_{n}") for n in (1, 2, 3)]
+        plan = dump("SELECT * FROM events", over(node("Append", 60000, 3), *scans))
+        shown = run("show", "-", stdin=plan).stdout
+        self.assertEqual(shown.count("[defeated-index]"), 1)
+        self.assertIn("likewise: #3 #4", shown)
+        (table,) = report("top", "-", stdin=plan)["summary"]["tables"]
+        self.assertEqual((table["table"], table["scans"]), ("events", 3))
+
+    def test_no_index_is_proposed_for_a_join_above_the_groups_of_a_view(self):
+        groups = node("HashAggregate", 27000, 25000, "Group Key: orders.buyer")
+        groups = over(groups, full_scan("", rows=1000000))
+        join = node("Hash Join", 28000, 3, "Hash Cond: (orders.buyer = buyers.id)")
+        plan = over(join, groups, over(node("Hash", 8, 1), lookup(table="buyers")))
+        for sql, has_fix in (
+            ("SELECT * FROM totals JOIN buyers ON buyer = id", False),
+            ("SELECT * FROM buyers WHERE id IN (SELECT buyer FROM orders)", True),
+        ):
+            shown = run("show", "-", stdin=dump(sql, plan)).stdout
+            self.assertEqual("CREATE INDEX ON orders (buyer)" in shown, has_fix, shown)
+
+
 class Workloads(Gate):
     HEAVY = select("note = 'x'", plan=full_scan, columns="id, total")
 

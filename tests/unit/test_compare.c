@@ -254,7 +254,7 @@ static const struct pairing_case {
     const char *words;
 } pairing_cases[] = {
     {"one more column", ONCE(BY_NOTE), ONCE(HEAVY("id, total, status", "orders", "note = 'x'")),
-     "same", "SQL gained , status"},
+     "same", "SQL gained status"},
     {"a renamed table", ONCE(BY_NOTE), ONCE(HEAVY("id, total", "purchases", "note = 'x'")),
      "changed", NULL},
     {"a renamed column", ONCE(BY_NOTE), ONCE(HEAVY("id, total", "orders", "remark = 'x'")), "same",

@@ -22,6 +22,13 @@ static struct cause *cause_named(struct causes *causes, const char *words)
     return cause->hh.tbl ? cause : NULL;
 }
 
+/* These come with most other changes, and would outnumber them. */
+static bool is_side_effect(const plangate_change *change)
+{
+    return change->kind == PLANGATE_CHANGE_PARALLELISM ||
+           change->kind == PLANGATE_CHANGE_FRAGMENTS || change->kind == PLANGATE_CHANGE_OPERATORS;
+}
+
 bool causes_count(struct causes *causes, const plangate_diff *diff)
 {
     causes->pairs++;
@@ -30,6 +37,8 @@ bool causes_count(struct causes *causes, const plangate_diff *diff)
         /* A rise is a cause only where the shape is the same: the data or the statistics moved. */
         if (is_figure_change(change) && !is_figure_change(&diff->changes[0]))
             break;
+        if (is_side_effect(change) && !is_side_effect(&diff->changes[0]))
+            continue;
         struct cause *cause = cause_named(causes, change->cause);
         if (!cause)
             return false;
@@ -124,6 +133,20 @@ bool find_fix(const struct style *style, const plangate_diff *diff, const planga
     return fix_for_diff(diff, plan, style->mask_literals, fix);
 }
 
+/* For a finding that blames the way in which the SQL is written. */
+static void add_rewriting_advice(struct buffer *out, const plangate_plan *plan)
+{
+    static const char *const ids[] = {"defeated-index",  "leading-wildcard", "or-across-columns",
+                                      "not-in-subquery", "large-offset",     "window-for-few-rows"};
+    for (plangate_finding finding = {0}; plan && plangate_plan_next_finding(plan, &finding);)
+        for (size_t i = 0; i < COUNT_OF(ids); i++)
+            if (strcmp(finding.check->id, ids[i]) == 0) {
+                buffer_printf(out, "; help: %s [%s]", plangate_finding_advice(plan, &finding),
+                              ids[i]);
+                return;
+            }
+}
+
 void add_failure(struct buffer *out, const struct style *style, const plangate_diff *diff,
                  const plangate_plan *plan)
 {
@@ -133,6 +156,8 @@ void add_failure(struct buffer *out, const struct style *style, const plangate_d
     if (find_fix(style, diff, plan, fix)) {
         buffer_add(out, "; fix: ");
         add_plain(out, text_of_string(fix));
+    } else if (diff->drift != PLANGATE_DRIFT_UNDECIDED) {
+        add_rewriting_advice(out, plan);
     }
 }
 

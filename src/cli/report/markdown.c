@@ -12,7 +12,7 @@ enum {
      * item that crosses this line. */
     ITEM_BYTES = 40000,
     MAX_LINES = 12,
-    LINE_WIDTH = 160,
+    LINE_WIDTH = 400, /* A failure has its cause, its figure and its fix on one line. */
     MAX_CAUSES = 10,
 };
 

@@ -395,6 +395,37 @@ static void add_fix(struct page *page, const plangate_plan *plan, const plangate
     memcpy(last_fix, fix, strlen(fix) + 1);
 }
 
+/* Whether the next finding only repeats one for another input of a union, as for each partition. */
+static bool is_repeat(const plangate_plan *plan, const plangate_finding *finding,
+                      const plangate_finding *next)
+{
+    const plangate_operator *op = plangate_plan_operator(plan, finding->position);
+    const plangate_operator *parent = plangate_plan_operator(plan, op->parent);
+    if (next->check != finding->check || !parent || parent->kind != PLANGATE_KIND_UNION ||
+        plangate_plan_operator(plan, next->position)->parent != op->parent ||
+        plangate_finding_advice(plan, next) != plangate_finding_advice(plan, finding))
+        return false;
+    char fixes[2][PLANGATE_FIX_SIZE];
+    plangate_finding_fix(plan, finding, false, fixes[0]);
+    plangate_finding_fix(plan, next, false, fixes[1]);
+    return strcmp(fixes[0], fixes[1]) == 0;
+}
+
+/* Moves `finding` on to the next that is no repeat of it. Returns false if there is none. */
+static bool add_repeats(struct page *page, const plangate_plan *plan, plangate_finding *finding)
+{
+    struct buffer *line = &page->words;
+    const plangate_finding first = *finding;
+    bool has_more = plangate_plan_next_finding(plan, finding);
+    for (; has_more && is_repeat(plan, &first, finding);
+         has_more = plangate_plan_next_finding(plan, finding)) {
+        buffer_add(line, line->size ? " #" : "likewise: #");
+        buffer_add_integer(line, plangate_plan_operator(plan, finding->position)->id);
+    }
+    print_wrapped(page, line, 4);
+    return has_more;
+}
+
 static void add_findings(struct page *page, const plangate_plan *plan)
 {
     struct buffer *line = &page->words;
@@ -414,7 +445,7 @@ static void add_findings(struct page *page, const plangate_plan *plan)
         ADD_STRINGS(line, " [", check->id, "]");
         print_wrapped(page, line, 2);
         add_fix(page, plan, &finding, last_fix);
-        has_more = plangate_plan_next_finding(plan, &finding);
+        has_more = add_repeats(page, plan, &finding);
         const char *next_advice = has_more ? plangate_finding_advice(plan, &finding) : NULL;
         if (next_advice != advice)
             ADD_STRINGS(line, "help: ", advice);
