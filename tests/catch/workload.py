@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).parent
-SCHEMAS = ("shop", "desk")
+SCHEMAS = ("shop", "desk", "charging")
 LONG_LIST = ", ".join(str(1 + n * 7919 % 100000) for n in range(400))
 
 
