@@ -72,7 +72,7 @@ static bool check_encoding(struct script *script)
 /* With a newline at each end, every line starts and ends alike for the scanner. */
 static char *copy_for_scanner(plangate_text text, size_t *size)
 {
-    char *copy = malloc(text.size + 4);
+    char *copy = malloc(text.size + 2 + sizeof scan_padding);
     if (!copy)
         return NULL;
     char *out = copy;
@@ -87,7 +87,7 @@ static char *copy_for_scanner(plangate_text text, size_t *size)
     }
     *out++ = '\n';
     *size = noise_remove(copy, (size_t)(out - copy));
-    copy[*size] = copy[*size + 1] = '\0';
+    memcpy(copy + *size, scan_padding, sizeof scan_padding);
     return copy;
 }
 
