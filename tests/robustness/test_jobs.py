@@ -7,9 +7,8 @@ from samples import own_plans
 
 class Jobs(Case):
     def test_every_command_and_format_on_small_files_and_a_large_one(self):
-        texts = [
-            path.read_text() for path in own_plans("neoview", "db2", "postgresql", "statistics")
-        ]
+        folders = ("db2", "impala", "mysql", "neoview", "oracle", "postgresql", "statistics")
+        texts = [path.read_text() for path in own_plans(*folders)]
         for i, text in enumerate(texts * 3):
             self.write(f"plans/{i}.txt", text)
         self.write("plans/large.txt", "".join(texts * 8))

@@ -27,8 +27,8 @@ void inputs_read(struct inputs *inputs)
         .syscat_servers = read_testdata("catalog/syscat_servers.txt"),
     };
     glob_t found;
-    assert_int_equal(
-        glob(TESTDATA "/{neoview,db2,postgresql,statistics}/*.*", GLOB_BRACE, NULL, &found), 0);
+    const char *pattern = TESTDATA "/{db2,impala,mysql,neoview,oracle,postgresql,statistics}/*.*";
+    assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &found), 0);
     assert_in_range(found.gl_pathc, 1, MAX_SAMPLES);
     for (; inputs->sample_count < found.gl_pathc; inputs->sample_count++) {
         const char *name = found.gl_pathv[inputs->sample_count] + strlen(TESTDATA "/");

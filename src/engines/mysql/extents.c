@@ -136,13 +136,14 @@ static void take_rows(plangate_finder *finder)
     bool is_boxed = finder->unwrap.ruler_width && finder->unwrap.frame.has_left_bar;
     unwrap_restore_frame(&finder->unwrap);
     keep_trimmed(finder);
+    uint32_t rows = 0;
     while (finder_next_line(finder)) {
         plangate_text line = finder->line.text;
-        bool has_rows = numbered_count(&finder->plan) > 1;
         if (is_border(line) || text_starts_nocase(text_skip(line, "| :"), "--")) {
-            is_boxed &= !has_rows;
-        } else if ((is_row(line) && !(finder->line.follows_blank && has_rows && !is_boxed)) ||
+            is_boxed &= !rows;
+        } else if ((is_row(line) && !(finder->line.follows_blank && rows && !is_boxed)) ||
                    line_is_conflict(&finder->line)) {
+            rows++;
             keep_trimmed(finder);
         } else {
             finder_unread(finder);
@@ -152,7 +153,7 @@ static void take_rows(plangate_finder *finder)
     if (is_boxed)
         entries_refuse(finder, finder->plan.first_line, OPEN_BOX);
     else
-        add_table(finder, numbered_count(&finder->plan) - 1);
+        add_table(finder, rows);
 }
 
 static bool starts_later_record(plangate_text line)

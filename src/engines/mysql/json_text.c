@@ -84,8 +84,10 @@ const struct json_value *mysql_load_json(struct builder *builder, struct arena *
     unchanged.strings = builder->arena;
     values->block_size = 8 << 10;
     bool is_mariadb = has_raw_backslash(text);
-    if (!is_mariadb && json_read_in_place(&unchanged, builder->text, text.size) == PLANGATE_OK)
-        return unchanged.root;
+    plangate_status status =
+        is_mariadb ? PLANGATE_BAD_INPUT : json_read_in_place(&unchanged, builder->text, text.size);
+    if (status != PLANGATE_BAD_INPUT)
+        return status == PLANGATE_OK ? unchanged.root : build_checked(builder, NULL);
     arena_free(values);
     struct buffer rewritten = {0};
     rewrite(&rewritten, text, is_mariadb);
