@@ -3,7 +3,7 @@
 #include "base/pattern.h"
 
 /* `rest` is NULL where the text does not match. */
-static struct pattern_case {
+static const struct pattern_case {
     const char *name, *pattern, *text, *rest;
 } cases[] = {
     {"letter case", "Time: ", "TIME: 3", "3"},
@@ -34,9 +34,5 @@ static void takes_what_matches(void **state)
 
 int main(void)
 {
-    struct CMUnitTest tests[COUNT_OF(cases)];
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        tests[i] = (struct CMUnitTest){
-            .name = cases[i].name, .test_func = takes_what_matches, .initial_state = &cases[i]};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TABLE(cases, takes_what_matches);
 }

@@ -8,7 +8,7 @@ static const struct sql_dialect with_backslashes = {
     .has_hash_comments = true, .escapes_always = true, .has_double_strings = true};
 
 /* `kept` is the text without its comments, and with a ? for each literal. */
-static struct token_case {
+static const struct token_case {
     const char *name;
     const struct sql_dialect *dialect;
     const char *sql, *kept;
@@ -58,10 +58,5 @@ static void tells_literals_whole_or_by_lines(void **state)
 
 int main(void)
 {
-    struct CMUnitTest tests[COUNT_OF(cases)];
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        tests[i] = (struct CMUnitTest){.name = cases[i].name,
-                                       .test_func = tells_literals_whole_or_by_lines,
-                                       .initial_state = &cases[i]};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TABLE(cases, tells_literals_whole_or_by_lines);
 }
