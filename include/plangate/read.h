@@ -58,6 +58,10 @@ PLANGATE_API plangate_status plangate_piece_read(const plangate_piece *piece,
                                                  const plangate_catalog *catalog,
                                                  plangate_plan **plan, plangate_error *error);
 
+/* When statements are sought in a server's log: a number that the entries of one connection share,
+ * and no others. It is 0 where the log does not show whose an entry is. */
+PLANGATE_API uint64_t plangate_piece_session(const plangate_piece *piece);
+
 /* The bytes of text in a piece, for sharing work evenly among threads. */
 PLANGATE_API size_t plangate_piece_size(const plangate_piece *piece);
 

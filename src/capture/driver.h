@@ -63,6 +63,9 @@ static inline uint32_t lock_timeout(const struct capture_options *options)
 /* The one for --db, which may be NULL. Complains and returns NULL if there is none. */
 const struct driver *driver_for(const char *database);
 
+/* Whether the advice on what the plan lacks has this word, so that another form would show more. */
+bool remedy_mentions(const struct buffer *plan, const char *word);
+
 /* Complains of a failure to connect, with the password taken out of the message. */
 void complain_of_connection(const char *message, const char *password);
 

@@ -40,3 +40,13 @@ void complain_of_connection(const char *message, const char *password)
     complain("cannot connect: %s", string_of(&shown));
     buffer_free(&shown);
 }
+
+bool remedy_mentions(const struct buffer *plan, const char *word)
+{
+    plangate_plan *read;
+    plangate_status status = plangate_plan_read(plan->data, plan->size, &read, NULL);
+    check_memory(status);
+    bool mentions = read && strstr(plangate_plan_remedy(read, PLANGATE_EST_PEAK_ROWS), word);
+    plangate_plan_free(read);
+    return mentions;
+}

@@ -1,4 +1,5 @@
-/* Takes each distinct statement of a server's log, with its first parameters and its count. */
+/* Takes each distinct statement of a server's log, with its first parameters and its count.
+ * The same SQL under other settings is another statement. */
 #include "base/error.h"
 #include "capture/statements.h"
 #include "cli/input.h"
@@ -40,55 +41,126 @@ static const char *name_for(struct statements *statements, const struct statemen
     return kept;
 }
 
-static void count_statements(const struct log *log, plangate_logged_statement logged,
-                             plangate_text name, enum log_kind kind)
+/* What a log says of one message from a client. */
+struct log_entry {
+    plangate_logged_statement logged;
+    plangate_text name;
+    enum log_kind kind;
+    struct logged_session *sender;
+};
+
+static struct logged_session *session_for(struct statements *statements, uint64_t id)
+{
+    struct logged_session *found;
+    HASH_FIND(hh, statements->sessions, &id, sizeof id, found);
+    if (found)
+        return found;
+    found = allocated(ARENA_ARRAY(&statements->arena, struct logged_session, 1));
+    *found = (struct logged_session){.id = id, .session = statements_new_session(statements)};
+    HASH_ADD(hh, statements->sessions, id, sizeof id, found);
+    return allocated(found->hh.tbl ? found : NULL);
+}
+
+/* `whole` is `sql` with its comments. */
+static void count_statement(const struct log *log, const struct log_entry *entry,
+                            plangate_text whole, plangate_text sql)
 {
     struct statements *statements = log->statements;
-    const struct sql_dialect *dialect = &statements->driver->sql;
-    while (logged.sql.size) {
-        plangate_text whole = sql_take_statement(dialect, &logged.sql);
-        plangate_text sql = text_trim(sql_skip_comments(dialect, whole));
-        text_take_end_nocase(&sql, ";");
-        /* A driver's cursor has a new name each time, and only its query has a plan. */
-        if (text_starts_nocase(sql, "declare"))
-            sql = query_within(dialect, sql);
-        if (verb_kind_of(dialect, sql) != PLANNED_VERB)
-            continue;
-        uint64_t key = plangate_sql_key(sql);
-        struct statement *statement;
-        HASH_FIND(hh, statements->logged, &key, sizeof key, statement);
-        if (!statement) {
-            statement = statements_add(statements, log->file, logged.line, sql, logged.parameters);
-            plangate_text given = name.size ? name : sql_comment_name(dialect, whole);
-            statement->is_logged = true;
-            statement->name = given.size ? statements_keep_name(statements, given)
-                                         : name_for(statements, statement);
-            HASH_ADD(hh, statements->logged, key, sizeof key, statement);
-            allocated(statement->hh.tbl);
-        }
-        /* Before version 16, only log_statement has the values that auto_explain lacks. */
-        if (!statement->values.size && logged.parameters.size && text_equal(sql, statement->sql))
-            statement->values = (plangate_text){keep_text(&statements->arena, logged.parameters),
-                                                logged.parameters.size};
-        statement->counts[kind]++;
+    plangate_text values = entry->logged.parameters;
+    struct settings settings = entry->sender->session.settings;
+    uint64_t key = plangate_sql_key(sql) ^ settings.key;
+    struct statement *statement;
+    HASH_FIND(hh, statements->logged, &key, sizeof key, statement);
+    if (!statement) {
+        statement = statements_add(statements, log->file, entry->logged.line, sql, values);
+        plangate_text given =
+            entry->name.size ? entry->name : sql_comment_name(&statements->driver->sql, whole);
+        statement->is_logged = true;
+        statement->name =
+            given.size ? statements_keep_name(statements, given) : name_for(statements, statement);
+        statement->settings = settings;
+        statement->key = key;
+        HASH_ADD(hh, statements->logged, key, sizeof key, statement);
+        allocated(statement->hh.tbl);
     }
+    /* Before version 16, only log_statement has the values that auto_explain lacks. */
+    if (!statement->values.size && values.size && text_equal(sql, statement->sql))
+        statement->values = (plangate_text){keep_text(&statements->arena, values), values.size};
+    statement->counts[entry->kind]++;
+}
+
+static void lose_session(const struct log *log, const struct log_entry *entry, const char *message)
+{
+    plangate_error error;
+    error_set(&error, PLANGATE_BAD_INPUT, entry->logged.line, "%s", message);
+    complain_about(log->statements->options, log->file, "error", &error);
+    log->statements->is_incomplete = entry->sender->is_lost = true;
+}
+
+static void read_statement(const struct log *log, const struct log_entry *entry,
+                           plangate_text whole)
+{
+    struct session_state *session = &entry->sender->session;
+    plangate_text sql = text_trim(sql_skip_comments(session->dialect, whole));
+    text_take_end_nocase(&sql, ";");
+    /* A driver's cursor has a new name each time, and only its query has a plan. */
+    if (text_starts_nocase(sql, "declare"))
+        sql = query_within(session->dialect, sql);
+    bool has_plan = verb_kind_of(session->dialect, sql) == PLANNED_VERB;
+    if (has_plan)
+        count_statement(log, entry, whole, sql);
+    enum settings_effect effect =
+        has_plan ? settings_follow_calls(session, sql, entry->logged.parameters)
+                 : settings_follow(session, sql);
+    if (settings_failure(effect))
+        lose_session(log, entry, settings_failure(effect));
+    else if (!entry->sender->id && session->settings.count)
+        lose_session(log, entry,
+                     "this setting may change the plans after it, and the log does not show which "
+                     "session made it\nput [%p] in log_line_prefix");
+}
+
+static void read_entry(const struct log *log, const struct log_entry *entry)
+{
+    struct logged_session *sender = entry->sender;
+    plangate_text sql = entry->logged.sql;
+    uint64_t hash = XXH3_64bits(sql.data, sql.size);
+    if (entry->kind == LOGGED_AT_START)
+        sender->latest_start = hash;
+    else if (entry->kind == LOGGED_WITH_PLAN && hash == sender->latest_start)
+        return; /* It is counted already, and its settings must not be made twice. */
+    while (sql.size && !sender->is_lost)
+        read_statement(log, entry, sql_take_statement(sender->session.dialect, &sql));
+    /* Without a BEGIN, each message is a transaction. But auto_explain never shows one. */
+    if (sender->is_lost || sender->session.savepoints.count)
+        return;
+    uint64_t key = sender->session.settings.key;
+    settings_drop_local(&sender->session);
+    if (entry->kind == LOGGED_WITH_PLAN && key != sender->session.settings.key)
+        lose_session(log, entry,
+                     "this setting ends with its transaction, which auto_explain does not show\n"
+                     "set log_statement = 'all'");
 }
 
 static plangate_status read_piece(const struct log *log, const plangate_piece *piece,
                                   plangate_error *error)
 {
-    plangate_logged_statement logged;
-    if (plangate_piece_statement(piece, &logged)) {
-        count_statements(log, logged, NO_TEXT, logged.is_timed ? LOGGED_AT_END : LOGGED_AT_START);
+    struct log_entry entry = {.sender =
+                                  session_for(log->statements, plangate_piece_session(piece))};
+    if (plangate_piece_statement(piece, &entry.logged)) {
+        entry.kind = entry.logged.is_timed ? LOGGED_AT_END : LOGGED_AT_START;
+        read_entry(log, &entry);
         return PLANGATE_OK;
     }
     plangate_plan *plan;
     plangate_status status = plangate_piece_read(piece, NULL, &plan, error);
     if (plan) {
         const plangate_summary *summary = plangate_plan_summary(plan);
-        logged = (plangate_logged_statement){summary->statement, summary->parameters, summary->line,
-                                             true};
-        count_statements(log, logged, summary->name, LOGGED_WITH_PLAN);
+        entry.logged = (plangate_logged_statement){summary->statement, summary->parameters,
+                                                   summary->line, true};
+        entry.name = summary->name;
+        entry.kind = LOGGED_WITH_PLAN;
+        read_entry(log, &entry);
     }
     plangate_plan_free(plan);
     return status;

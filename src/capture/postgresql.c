@@ -155,6 +155,8 @@ static uint32_t take_results(struct connection *connection, struct answer *answe
         bool is_sync = PQresultStatus(result) == PGRES_PIPELINE_SYNC;
         nulls = result ? 0 : nulls + 1;
         count += is_good(result);
+        if (PQntuples(result)) /* Any earlier ones came from a call of set_config. */
+            answer->plan.size = 0;
         for (int row = 0; row < PQntuples(result); row++) {
             buffer_add(&answer->plan, PQgetvalue(result, row, 0));
             buffer_add_char(&answer->plan, '\n');
@@ -182,6 +184,22 @@ static void send_prepare(struct connection *connection, struct request request, 
     buffer_add_char(text, ')');
 }
 
+/* The server's message quotes the value. */
+static void blame_setting(const struct setting *setting, bool masks, struct answer *answer)
+{
+    struct buffer message = {0};
+    buffer_printf(&message, "the SET of %s before it is refused", setting->name);
+    if (masks)
+        buffer_printf(&message, " with SQLSTATE %s\n--literals keep shows the message",
+                      answer->code);
+    else
+        buffer_printf(&message, ": %s", string_of(&answer->error));
+    string_of(&message);
+    buffer_free(&answer->error);
+    answer->error = message;
+    answer->error_is_safe = true;
+}
+
 /* All of it goes out at once, so a statement costs one round trip. No text can add an option, as
  * those are already in brackets. */
 static void explain_once(struct connection *connection, struct request request, bool prunes,
@@ -205,23 +223,15 @@ static void explain_once(struct connection *connection, struct request request, 
 
     answer->plan.size = 0;
     uint32_t up_to_prepare = request.settings.count + 2 + !prunes;
-    bool is_prepared = take_results(connection, answer) >= up_to_prepare && request.unbound;
+    uint32_t done = take_results(connection, answer);
+    bool is_prepared = done >= up_to_prepare && request.unbound;
+    if (done < request.settings.count)
+        blame_setting(&request.settings.items[done], request.masks, answer);
     answer->is_fatal =
         !take_results(connection, answer) || !PQexitPipelineMode(server) ||
         (is_prepared && !succeeded(postgresql_query(connection, "DEALLOCATE " PREPARED)));
     if (answer->is_fatal && !answer->error.size)
         take_error(NULL, answer);
-}
-
-/* VERBOSE lists every column at every node, which would bury the changes that a baseline is
- * reviewed for. So it is asked for only where the gate cannot decide without it. */
-static bool needs_verbose(plangate_text text)
-{
-    plangate_plan *plan;
-    bool is_needed = plangate_plan_read(text.data, text.size, &plan, NULL) == PLANGATE_OK &&
-                     strstr(plangate_plan_remedy(plan, PLANGATE_EST_PEAK_ROWS), "VERBOSE");
-    plangate_plan_free(plan);
-    return is_needed;
 }
 
 static void explain(struct connection *connection, struct request request, struct answer *answer)
@@ -242,7 +252,9 @@ static void explain(struct connection *connection, struct request request, struc
         answer->warning = "without sample values, it is planned for all partitions\n"
                           "give them in a comment: -- params: 42, '2027-01-01'";
     }
-    if (!answer->error.size && needs_verbose(buffer_text(&answer->plan)))
+    /* VERBOSE lists every column at every node, which would bury the changes that a baseline is
+     * reviewed for. So it is asked for only where the gate cannot decide without it. */
+    if (!answer->error.size && remedy_mentions(&answer->plan, "VERBOSE"))
         explain_once(connection, request, prunes, ", VERBOSE", answer);
 }
 

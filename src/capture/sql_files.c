@@ -12,7 +12,7 @@ struct sql_file {
     const char *stem;
     plangate_text unread; /* In a buffer of our own. */
     uint64_t line;        /* Where that starts. */
-    struct settings settings;
+    struct session_state session;
 };
 
 __attribute__((format(printf, 4, 5))) static void
@@ -117,6 +117,7 @@ static void read_statement(struct sql_file *file)
     uint64_t line = file->line + text_count(text_between(whole.data, sql.data), '\n');
     file->line += text_count(whole, '\n');
     sql = query_within(lexer.dialect, sql);
+    enum settings_effect effect = NO_EFFECT;
     if (lexer.open) {
         report(file, "error", line, "a quote, a comment or a body in this statement does not end");
     } else if (text_starts_nocase(sql, "\\")) {
@@ -126,17 +127,20 @@ static void read_statement(struct sql_file *file)
     } else if (verb_kind_of(lexer.dialect, sql) == UTILITY_VERB) {
         plangate_text verb = text_take_identifier(&(plangate_text){sql.data, sql.size});
         /* An application runs a named statement on its own, and not before the next one. */
-        if (name.size || !settings_follow(&file->settings, sql,
-                                          statements->driver->planner_settings, &statements->arena))
+        if (name.size || !(effect = settings_follow(&file->session, sql)))
             report(file, "warning", line, "%.*s has no plan, and is left out", TEXT_ARGS(verb));
         skip_copied_rows(file, sql);
     } else if (sql.size) {
         struct statement *statement = statements_add(
             statements, file->path, line, sql, sql_comment_value(lexer.dialect, whole, "params"));
-        statement->settings = file->settings;
+        statement->settings = file->session.settings;
         statement->stem = file->stem;
         statement->name = name.size ? statements_keep_name(statements, name) : file->stem;
+        if (!name.size)
+            effect = settings_follow_calls(&file->session, sql, statement->values);
     }
+    if (settings_failure(effect))
+        report(file, "error", line, "%s", settings_failure(effect));
 }
 
 /* Lines end in "\n", so that a checkout on Windows gives the same dumps. */
@@ -159,7 +163,8 @@ void read_sql_file(struct statements *statements, struct input *input, const cha
 {
     struct buffer text = {0};
     bool is_read = read_lines(input, &text);
-    struct sql_file file = {statements, path, stem, buffer_text(&text), 1, {0}};
+    struct sql_file file = {statements,         path, stem,
+                            buffer_text(&text), 1,    statements_new_session(statements)};
     size_t size = utf8_span(file.unread);
     if (!is_read)
         report(&file, "error", input->error.line, "%s\n%s", input->error.message,

@@ -37,6 +37,13 @@ const char *statements_keep_name(struct statements *statements, plangate_text na
     return kept;
 }
 
+struct session_state statements_new_session(struct statements *statements)
+{
+    return (struct session_state){.dialect = &statements->driver->sql,
+                                  .wanted = statements->driver->planner_settings,
+                                  .pool = &statements->setting_pool};
+}
+
 uint64_t statement_executions(const struct statement *statement)
 {
     uint64_t most = 1;
@@ -151,6 +158,8 @@ void statements_read(struct statements *statements)
 void statements_free(struct statements *statements)
 {
     HASH_CLEAR(hh, statements->logged);
+    HASH_CLEAR(hh, statements->sessions);
+    name_index_free(&statements->setting_pool);
     name_index_free(&statements->by_name);
     name_index_free(&statements->by_file);
     arena_free(&statements->arena);

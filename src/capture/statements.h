@@ -13,6 +13,15 @@ enum log_kind {
     LOG_KIND_COUNT,
 };
 
+/* A connection that a log tells of. */
+struct logged_session {
+    uint64_t id; /* 0 stands for all that the log does not tell apart. */
+    struct session_state session;
+    uint64_t latest_start; /* A hash of the SQL that it was last logged to start. */
+    bool is_lost;          /* Its settings are not known, so its statements cannot be planned. */
+    UT_hash_handle hh;
+};
+
 struct statement {
     const char *name; /* It holds no slash, and does not start with a dot. */
     const char *file;
@@ -21,7 +30,7 @@ struct statement {
     plangate_text sql;    /* Without its `;`. */
     plangate_text values; /* Of its parameters: "1, 'a'", or "$1 = 1" or "id = 1". */
     struct settings settings;
-    uint64_t key;
+    uint64_t key; /* Of its SQL and, if it is logged, its settings. */
     bool is_logged;
     uint64_t counts[LOG_KIND_COUNT];
     const char *dump; /* Once it has been captured. */
@@ -33,7 +42,9 @@ struct statements {
     const struct options *options;
     const struct driver *driver;
     LIST_OF(struct statement *) all;
-    struct statement *logged;  /* By key. */
+    struct statement *logged;        /* By key. */
+    struct logged_session *sessions; /* They go on from one file of a log to the next. */
+    struct name_index setting_pool;
     struct name_index by_name; /* Once all have been read, as is the next. */
     struct name_index by_file;
     bool has_log;
@@ -51,6 +62,9 @@ struct statement *statements_add(struct statements *statements, const char *file
 
 /* Keeps a name, with a dash for each byte that a file's name should not have. */
 const char *statements_keep_name(struct statements *statements, plangate_text name);
+
+/* One that has no settings yet. */
+struct session_state statements_new_session(struct statements *statements);
 
 uint64_t statement_executions(const struct statement *statement);
 

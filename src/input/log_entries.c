@@ -1,5 +1,6 @@
 /* The entries of a server's log that hold a statement or a plan. */
 #include "base/calendar.h"
+#include "base/keyed.h"
 #include "base/number.h"
 #include "base/pattern.h"
 #include "input/finder.h"
@@ -17,10 +18,49 @@ static void collect_message(plangate_finder *finder, plangate_text start, struct
     }
 }
 
+static size_t hex_digits(plangate_text text)
+{
+    return text.size - text_skip(text, "0123456789abcdef").size;
+}
+
+/* "5f3b2a1c.1a2b", a session's start and its process, or else "[123]" or "pid=123". */
+static plangate_text session_id_in(plangate_text prefix)
+{
+    const size_t time_digits = 8;
+    plangate_text process = NO_TEXT;
+    for (plangate_text rest; prefix.size; prefix = rest) {
+        size_t size = hex_digits(prefix);
+        rest = text_drop(prefix, size ? size : 1);
+        if (size == time_digits && text_take_nocase(&rest, ".") && hex_digits(rest))
+            return text_between(prefix.data, rest.data + hex_digits(rest));
+        plangate_text after = prefix;
+        if (!process.size && (pattern_take(&after, "[%d]") || pattern_take(&after, "pid%[=:]%d")))
+            process = text_between(prefix.data, after.data);
+    }
+    return process;
+}
+
+/* syslog's header names the process. Other collectors name only the server. */
+static uint64_t session_of(const plangate_finder *finder, plangate_text prefix)
+{
+    const struct prefixes *collector = &finder->unwrap.prefixes;
+    plangate_text id = session_id_in(prefix);
+    if (id.size)
+        return key_with_text(collector->entry_source, id);
+    return collector->has_syslog ? collector->entry_source : 0;
+}
+
+uint64_t plangate_piece_session(const plangate_piece *piece)
+{
+    return piece->session;
+}
+
 void take_logged_statement(plangate_finder *finder, const struct client_line *said)
 {
     struct session *session = &finder->entries.session;
-    plangate_piece piece = {.line = finder->line.number, .is_statement = true};
+    plangate_piece piece = {.line = finder->line.number,
+                            .session = session_of(finder, said->prefix),
+                            .is_statement = true};
     session_forget_subject(session);
     collect_message(finder, said->rest, &session->sql);
     if (finder_next_line(finder)) {
@@ -71,6 +111,8 @@ void take_logged_plan(plangate_finder *finder)
     entries->has_run = true;
     entries->elapsed_ms = number_take(&said.rest);
     entries->ended_at = finder->quarry == PLANGATE_FIND_SNAPSHOTS ? time_in(said.prefix) : 0;
+    uint64_t session =
+        finder->quarry == PLANGATE_FIND_STATEMENTS ? session_of(finder, said.prefix) : 0;
     bool has_prefix = said.prefix.size && !said.is_from_client;
     if (!finder_next_line(finder))
         return;
@@ -84,5 +126,8 @@ void take_logged_plan(plangate_finder *finder)
         finder_unread(finder);
     if (plan.certainty && finder_next_line(finder))
         plan.take(finder);
+    /* A search for statements stops at each piece, so all in the queue are of this entry. */
+    for (plangate_piece *piece = finder->found.first; session && piece; piece = piece->next)
+        piece->session = session;
     entries->log_margin = 0;
 }

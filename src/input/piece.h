@@ -33,6 +33,7 @@ struct plangate_piece {
     const uint32_t *line_offsets; /* From `line`, for each line of the text. */
     uint32_t line_count;          /* Of those offsets. */
     struct origin origin;
+    uint64_t session;  /* See plangate_piece_session. */
     bool is_statement; /* It is neither a plan nor a fault, and all of it is in `origin`. */
     bool is_plain;     /* It is known to be plain ASCII. */
     struct plangate_piece *companion; /* A plan's statistics, or the reverse. Owned; may be NULL. */

@@ -131,6 +131,8 @@ it's
             "b": ("COMMIT;", "Index Only Scan"),
             "c": ("SET search_path TO other;", "Seq Scan"),
             "d": ("RESET search_path; -- name: own\nSET SCHEMA 'other';", "Index Only Scan"),
+            "e": ("BEGIN; SET search_path TO other; ROLLBACK;", "Index Only Scan"),
+            "f": ("SELECT set_config('search_path', 'other', false);", "Seq Scan"),
         }
         query = "SELECT id FROM t WHERE id = $1;\n"
         sql = "".join(
