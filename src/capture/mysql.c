@@ -190,6 +190,11 @@ static void explain(struct connection *connection, struct request request, struc
         (effect != WRITES || check_write(connection, request.sql, answer)))
         ask_for_plan(connection, request, explain_verb(connection, runs, request.masks),
                      effect == WRITES, answer);
+    /* Version 2 of JSON leaves out some subqueries, as the tree does. */
+    if (!runs && remedy_mentions(&answer->plan, "subqueries")) {
+        answer->plan.size = 0;
+        ask_for_plan(connection, request, "EXPLAIN FORMAT=TRADITIONAL", effect == WRITES, answer);
+    }
     answer->is_fatal = !mysql_run(connection, "ROLLBACK");
     if (text_contains_nocase(buffer_text(&answer->plan), " const table"))
         answer->warning = "no row has its key, so the server has planned nothing else\n"

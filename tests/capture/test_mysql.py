@@ -56,6 +56,11 @@ class Capture(Case):
         self.assertEqual(shown["errors"], [])
         return {plan["name"]: plan for plan in shown["plans"]}
 
+    def test_the_subquery_of_a_write_is_in_its_dump(self):
+        total = "(select sum(d) from digit where d = o.customer)"
+        self.assert_run(self.dump(f"insert into audit select {total} from orders o"), 0)
+        self.assertIn("digit", [op["table"] for op in self.plans()["q"]["operators"]])
+
     def test_a_dropped_index_fails_the_gate(self):
         for options in ([], ["--literals", "mask"]):
             with self.subTest(options):

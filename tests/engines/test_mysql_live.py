@@ -91,6 +91,33 @@ class Agreement(Case):
                 self.assertEqual(tree(plan, "role"), tree(as_json[query], "role"))
                 self.assert_close(plan, as_json[query], ["EST_COST", "EST_PEAK_ROWS"], 0.01)
 
+    @unittest.skipIf(IS_MARIADB, "MariaDB has no tree")
+    def test_estimates_are_lower_bounds_just_where_a_subquery_is_left_out(self):
+        sub = "(select sum(qty) from item where item.product = c.score)"
+        queries = [
+            f"insert into part select id, {sub} from customer c",
+            f"insert into part (select id, 1 + {sub} from customer c where score > 5)",
+            f"insert into part select id, score from customer c where score > {sub}",
+            f"insert into part select * from (select id, {sub} s from customer c) d",
+            "insert into part select id, score from customer"
+            " on duplicate key update v = (select sum(qty) from item)",
+            f"update customer c join region r on r.id = c.region_id set c.score = {sub}",
+            f"update customer c join region r on r.id = c.region_id set c.score = 1 where {sub}",
+            f"select city, sum({sub}) from customer c group by city",
+            f"select distinct {sub} s from customer c having s > 1 order by s",
+            f"select id in (select qty from item), exists {sub} from customer c",
+            f"select {sub} from customer c union select id from region",
+        ]
+        for verb in (TREE, JSON):
+            for query, plan in plans(verb, queries).items():
+                with self.subTest(verb=verb, query=query):
+                    self.assertEqual(
+                        plan["estimates"]["NUM_JOINS"]["quality"] == "at_least",
+                        "item" not in [op["table"] for op in plan["operators"]],
+                    )
+            for query, plan in plans(verb, QUERIES).items():
+                self.assertNotEqual(plan["estimates"]["NUM_JOINS"]["quality"], "at_least", query)
+
 
 class Truth(Case):
     QUERIES = [

@@ -109,6 +109,29 @@ static const struct reading aliases[] = {
     EXPLAIN("select x from a union all select x from b union all select x from c") \
     "-> Append  (cost=3 rows=15)\n" SCAN_OF("a") SCAN_OF("b") SCAN_OF("c")
 
+#define INSERT_TREE "-> Insert into w\n" SCAN_OF("a") "1 row in set\n"
+#define INSERTS(rest) EXPLAIN("insert into w " rest) INSERT_TREE
+#define OMITS .estimates = "EST_ACCESSED_ROWS=>=10"
+#define OMITS_NOTHING .estimates = "EST_ACCESSED_ROWS=~10"
+
+static const struct reading omitted_subqueries[] = {
+    {"an item", INSERTS("select (select x from b) from a"), OMITS},
+    {"an operand", INSERTS("select if(y, 1 + ((select x from b)), 0) from a"), OMITS},
+    {"in a bracketed query", INSERTS("(x) (select y in (select x from b) from a)"), OMITS},
+    {"after EXTRACT's FROM", INSERTS("select extract(day from (select x from b)) from a"), OMITS},
+    {"for a duplicate key",
+     INSERTS("select y from a where y on duplicate key update x = (select x from b)"), OMITS},
+    {"in an UPDATE", EXPLAIN("update w join a on 1 set x = (select x from b)") INSERT_TREE, OMITS},
+    {"one in a condition may be removed",
+     INSERTS("select y from a where 1 or y in (select (select x from c) from b)"), OMITS_NOTHING},
+    {"a derived table may be merged", INSERTS("select y from (select y from a) d"), OMITS_NOTHING},
+    {"one without a table", INSERTS("select (select 1), (select 2 from dual) from a"),
+     OMITS_NOTHING},
+    {"one in a literal", INSERTS("select '(select x from b)' from a"), OMITS_NOTHING},
+    {"one in an unused CTE", INSERTS("with u as (select (select x from b)) select y from a"),
+     OMITS_NOTHING},
+};
+
 static const struct reading damaged_trees[] = {
     {"a select list's subquery is whole", LISTED, .estimates = "EST_ACCESSED_ROWS=~30"},
     {"a select list's subquery is lost", LISTED, .cut_at = "-> Select", .error = "last subquery"},
@@ -170,6 +193,9 @@ static const struct reading tables[] = {
      .error = "last table"},
     {"a subquery's table is lost", EXPLAIN("select (select 1 from o) from c") HEADING CUSTOMERS,
      .error = "last table"},
+    {"the commas of RETURNING join nothing",
+     EXPLAIN("insert into w select 1, 2 from c returning a, b") HEADING CUSTOMERS,
+     .estimates = "NUM_JOINS=0"},
     {"the optimizer may remove an outer join's table",
      EXPLAIN("select 1 from c left join (o, i) on c.o = o.id") HEADING CUSTOMERS,
      .estimates = "NUM_JOINS=0"},
@@ -211,6 +237,7 @@ static const struct reading json_plans[] = {
 int main(void)
 {
     return RUN_TABLE(trees, check_reading) + RUN_TABLE(blanks, check_reading) +
-           RUN_TABLE(aliases, check_reading) + RUN_TABLE(damaged_trees, check_reading) +
-           RUN_TABLE(tables, check_reading) + RUN_TABLE(json_plans, check_reading);
+           RUN_TABLE(aliases, check_reading) + RUN_TABLE(omitted_subqueries, check_reading) +
+           RUN_TABLE(damaged_trees, check_reading) + RUN_TABLE(tables, check_reading) +
+           RUN_TABLE(json_plans, check_reading);
 }

@@ -257,5 +257,7 @@ bool mysql_interpret(struct builder *builder)
     for (uint32_t i = plan->summary.operator_count; i-- > 0;)
         interpret_operator(plan, plan->nodes[i]);
     mysql_resolve_aliases(plan);
+    if (mysql_facts_of(plan->nodes[0])->is_trees_root)
+        mysql_note_omissions(plan);
     return true;
 }

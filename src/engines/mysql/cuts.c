@@ -33,8 +33,9 @@ static enum sql_clause count_outer_word(struct statement_parts *parts, enum sql_
     if (clause != IN_TABLE_LIST)
         return clause;
     parts->tables = text_is_nocase(word, "right") ? 0 : parts->tables;
-    return table_list_edge(word) || is_among_words(word, TEXT("left right for")) ? IN_OTHER_CLAUSE
-                                                                                 : clause;
+    return table_list_edge(word) || is_among_words(word, TEXT("left right for returning"))
+               ? IN_OTHER_CLAUSE
+               : clause;
 }
 
 static struct statement_parts count_parts(plangate_text sql)
@@ -78,7 +79,8 @@ bool mysql_check_table_end(struct builder *builder, uint32_t rows)
     return rows >= parts.tables + parts.subqueries || fail_on_missing(builder, "the last table");
 }
 
-/* With a temporary table or a write, the server may leave the subqueries of the select list out. */
+/* With a temporary table or a write, a subquery may be missing from a whole tree: see omissions.c.
+ */
 static bool hides_select_list(const plangate_operator *op)
 {
     return op->kind == PLANGATE_KIND_MATERIALIZE || op->kind == PLANGATE_KIND_VALUES ||

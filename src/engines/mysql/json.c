@@ -61,6 +61,7 @@ static bool add_operator(struct json_reader *reader, struct pending pending)
     else if (json_member(object, "actual_loops"))
         mysql_set_actuals(node, 0, 0, 0);
     read_table(node, object);
+    mysql_facts_of(node)->is_trees_root = !pending.parent;
     return mysql_add_token(builder, node, TEXT("heading"), heading, PLANGATE_TOKEN_TEXT) &&
            enqueue_all(reader, json_member(object, "inputs"), node) &&
            enqueue_all(reader, json_member(object, "inputs_from_select_list"), node);

@@ -9,6 +9,7 @@ library_sources += files(
   'json.c',
   'json_tables.c',
   'json_text.c',
+  'omissions.c',
   'operators.c',
   'query_blocks.c',
   'statement.c',

@@ -46,6 +46,7 @@ struct mysql_facts {
     double rows_for_key;  /* What a lookup in a temporary table finds, where that is not printed. */
     double overcount;     /* How many times too many rows the server has printed for it. */
     bool returns_one_row; /* As an aggregate without groups does. */
+    bool is_trees_root;   /* As the server prints a tree, and not as one is made from a table. */
     bool is_unconditional;  /* A join that prints no condition, unless its sides do. */
     bool uses_other_tables; /* A scan or a filter is known to, without an expression to show it. */
 };
@@ -107,6 +108,9 @@ struct mysql_statement mysql_read_statement(plangate_text sql);
 /* cuts.c: these fail where the input ends with the plan, and the statement has more parts. */
 bool mysql_check_table_end(struct builder *builder, uint32_t rows);
 bool mysql_check_tree_end(struct builder *builder);
+
+/* omissions.c: makes a tree incomplete if its statement has a subquery that it should show. */
+void mysql_note_omissions(plangate_plan *plan);
 
 /* extents.c */
 struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line);

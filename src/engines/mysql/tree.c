@@ -139,6 +139,7 @@ static bool parse(struct builder *builder)
         return false;
     if (reader.heading.size)
         return fail_on_heading(&reader);
+    mysql_facts_of(builder->nodes.items[0])->is_trees_root = true;
     /* Only the operators that are still open can have lost a child to a cut. */
     for (uint32_t i = reader.outline.open.count; i-- > 0;) {
         const struct node *node = reader.outline.open.items[i].node;
