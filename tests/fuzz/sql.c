@@ -1,8 +1,10 @@
-/* The SQL tokenizer in each way of quoting, masking, and the parameters and masks of `capture`. */
+/* The SQL tokenizer in each way of quoting, masking, and `capture`'s parameters, masks and
+ * settings. */
 #include "target.h"
 
 #include "capture/parameters.h"
 #include "capture/postgresql.h"
+#include "capture/settings.h"
 #include "sql/comments.h"
 
 static void require_same_end(const struct sql_dialect *dialect, plangate_text sql)
@@ -19,6 +21,20 @@ static void require_same_end(const struct sql_dialect *dialect, plangate_text sq
     REQUIRE(sql.size == rest.size);
 }
 
+static void follow_settings(const struct sql_dialect *dialect, plangate_text script)
+{
+    static const char *const every_name[] = {"*", NULL};
+    struct name_index pool = {0};
+    struct session_state session = {.dialect = dialect, .wanted = every_name, .pool = &pool};
+    while (script.size) {
+        plangate_text sql = sql_take_statement(dialect, &script);
+        settings_follow(&session, sql);
+        settings_follow_calls(&session, sql, text_of_string("$1 = 'a', $2 = NULL"));
+        REQUIRE(session.settings.count <= MAX_SETTINGS);
+    }
+    name_index_free(&pool);
+}
+
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
     static const struct sql_dialect with_backslashes = {
@@ -30,6 +46,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
         uint32_t unbound;
         char *masked = allocated(malloc(size + 1));
         require_same_end(dialects[i], sql);
+        follow_settings(dialects[i], sql);
         REQUIRE(sql_mask(dialects[i], sql, masked, NULL) <= size);
         free(masked);
         touch(sql_comment_name(dialects[i], sql));
