@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* After a column's name in the list, where the count is of its nulls. */
+#define NULLS_SUFFIX "=null"
+
 enum {
     MAX_COUNTED_PAGES = 2000, /* Past this, the statistics say how large a table is. */
     MIN_WANTED_ROWS = 100,    /* Below this, a size changes no plan that matters. */
@@ -24,10 +27,12 @@ static const char tables_query[] =
     "  FROM tree) "
     "SELECT nspname || '.' || relname, relname, c.oid, format('%I.%I', nspname, relname),"
     "  above.position, relkind = 'p', relpages, reltuples::numeric,"
-    "  (SELECT string_agg(attname || ' ' || greatest(n_distinct, -n_distinct * reltuples)::bigint,"
-    "      ' ' ORDER BY attname)"
-    "   FROM pg_stats WHERE schemaname = nspname AND tablename = relname AND NOT inherited"
-    "     AND n_distinct <> 0 AND attname ~ '^\\w+$') "
+    "  (SELECT string_agg(attname || suffix || ' ' || count::bigint, ' '"
+    "      ORDER BY attname, suffix)"
+    "   FROM pg_stats, LATERAL (VALUES ('', greatest(n_distinct, round(-n_distinct * reltuples))),"
+    "     ('" NULLS_SUFFIX "', round(null_frac * reltuples))) counts (suffix, count)"
+    "   WHERE schemaname = nspname AND tablename = relname AND NOT inherited"
+    "     AND count > 0 AND attname ~ '^\\w+$') "
     "FROM listed JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace"
     "  LEFT JOIN listed above ON above.oid = listed.parent ORDER BY listed.position";
 
@@ -40,7 +45,7 @@ enum column {
     IS_PARTITIONED,
     PAGES,
     ROWS,
-    DISTINCT_COUNTS,
+    COLUMN_COUNTS,
 };
 
 static plangate_text text_at(const PGresult *result, int row, int column)
@@ -63,7 +68,7 @@ bool postgresql_list_tables(struct connection *connection, struct tables *tables
             .has_partitions = text_is_nocase(text_at(result, row, IS_PARTITIONED), "t"),
             .pages = number_parse(text_at(result, row, PAGES)),
             .rows = rows < 0 ? NAN : rows,
-            .distinct_counts = keep_text(arena, text_at(result, row, DISTINCT_COUNTS)),
+            .column_counts = keep_text(arena, text_at(result, row, COLUMN_COUNTS)),
             .wanted = NAN,
         };
         count_parse(text_at(result, row, PARENT), &table.parent);
@@ -116,25 +121,32 @@ static bool add_page(struct connection *connection, const struct table *table)
 }
 
 /* Without statistics the planner takes every column to have 200 values, so that one customer would
- * have a 200th of all orders. */
-static bool add_distinct_counts(struct connection *connection, const struct table *table)
+ * have a 200th of all orders. With statistics but no histogram, it takes any range to hold one row.
+ * So a time, which is mostly searched by ranges, gets them only for the sake of its nulls. */
+static bool add_column_counts(struct connection *connection, const struct table *table)
 {
+    const plangate_catalog *catalog = connection->options->catalog;
     PGresult *columns = postgresql_query(
         connection,
-        "SELECT attname, attnum FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT EXISTS"
+        "SELECT attnum, attname, attname || '" NULLS_SUFFIX "',"
+        "  atttypid IN ('timestamp'::regtype, 'timestamptz'::regtype, 'date'::regtype) "
+        "FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT EXISTS"
         "  (SELECT FROM pg_statistic WHERE starelid = attrelid AND staattnum = attnum)",
         table->id);
     bool is_added = columns;
     for (int row = 0; is_added && row < PQntuples(columns); row++) {
-        double count =
-            table_distinct_count(table, text_at(columns, row, 0), connection->options->catalog);
+        double values = table_column_count(table, text_at(columns, row, 1), catalog);
+        double nulls = table_column_count(table, text_at(columns, row, 2), catalog);
+        bool is_time = text_is_nocase(text_at(columns, row, 3), "t");
+        if (isnan(nulls) && (is_time || isnan(values)))
+            continue;
         /* The zeros say that each of the five slots for lists of values is empty. */
-        is_added =
-            isnan(count) ||
-            succeeded(postgresql_query(connection,
-                                       "INSERT INTO pg_statistic VALUES (%s, %s, false, 0, 0, "
-                                       "%.0f, 0,0,0,0,0, 0,0,0,0,0, 0,0,0,0,0)",
-                                       table->id, PQgetvalue(columns, row, 1), count));
+        is_added = succeeded(
+            postgresql_query(connection,
+                             "INSERT INTO pg_statistic VALUES (%s, %s, false, %.9f, 0, %.0f,"
+                             "  0,0,0,0,0, 0,0,0,0,0, 0,0,0,0,0)",
+                             table->id, PQgetvalue(columns, row, 0),
+                             fmin(1, fmax(0, nulls) / table->wanted), fmax(0, values)));
     }
     PQclear(columns);
     return is_added;
@@ -146,7 +158,7 @@ static bool resize(struct connection *connection, const struct table *table, dou
 {
     if (real_pages(connection, table) == 0 && !add_page(connection, table))
         return false;
-    return add_distinct_counts(connection, table) &&
+    return add_column_counts(connection, table) &&
            succeeded(postgresql_query(
                connection,
                "UPDATE pg_class SET relpages = size, relallvisible = size, reltuples = %.0f"

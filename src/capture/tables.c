@@ -53,8 +53,7 @@ uint32_t tables_take_sizes(struct tables *tables, const plangate_catalog *catalo
     return count;
 }
 
-/* A column is listed as if it were a table of its distinct values, under a name that no plan has.
- */
+/* A column is listed as if it were a table, under a name that no plan has. */
 static plangate_text name_column(struct buffer *name, const struct table *table,
                                  plangate_text column)
 {
@@ -63,8 +62,8 @@ static plangate_text name_column(struct buffer *name, const struct table *table,
     return text_of_string(string_of(name));
 }
 
-double table_distinct_count(const struct table *table, plangate_text column,
-                            const plangate_catalog *catalog)
+double table_column_count(const struct table *table, plangate_text column,
+                          const plangate_catalog *catalog)
 {
     struct buffer name = {0};
     double count = plangate_catalog_table_rows(catalog, name_column(&name, table, column));
@@ -103,7 +102,7 @@ void tables_list(const struct tables *tables, struct buffer *out)
         const struct table *table = &tables->all.items[i];
         add_field(out, text_of_string(table->name));
         buffer_printf(out, ",%.0f\n", isnan(table->rows) ? -1 : table->rows);
-        for (plangate_text counts = text_of_string(table->distinct_counts); counts.size;) {
+        for (plangate_text counts = text_of_string(table->column_counts); counts.size;) {
             add_field(out, name_column(&name, table, text_take_word(&counts)));
             plangate_text count = text_take_word(&counts);
             buffer_printf(out, ",%.*s\n", TEXT_ARGS(count));

@@ -16,8 +16,8 @@ struct table {
     double pages;
     double rows;   /* As the planner takes them to be. NAN if it has no statistics. */
     double wanted; /* As listed. NAN if that does not say. */
-    /* Columns and their numbers of values: "id 500 state 4". May be NULL. */
-    const char *distinct_counts;
+    /* Columns and their numbers of values or nulls: "id 500 state 4 state=null 90". May be NULL. */
+    const char *column_counts;
     bool is_planned; /* Some dump has it. */
     bool is_resized;
     const char *failure; /* Why it could not be resized. */
@@ -41,9 +41,9 @@ void tables_add_up_partitions(struct tables *tables);
  * leave of their table. Returns how many tables have such a size. */
 uint32_t tables_take_sizes(struct tables *tables, const plangate_catalog *catalog);
 
-/* The number of values that the list gives a column; NAN if it gives none. */
-double table_distinct_count(const struct table *table, plangate_text column,
-                            const plangate_catalog *catalog);
+/* The number that the list gives under a column's name; NAN if it gives none. */
+double table_column_count(const struct table *table, plangate_text column,
+                          const plangate_catalog *catalog);
 
 /* Whether most of the listed rows are really there, as in the database that the list is of. */
 bool tables_are_full_size(const struct tables *tables);

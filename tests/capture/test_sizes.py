@@ -109,6 +109,27 @@ class Sizes(CaptureCase):
             self.assertEqual(self.rows(), expected)
         self.assertEqual(self.psql("SELECT count(*) FROM pg_stats WHERE tablename = 'sale'"), "0")
 
+    def test_an_empty_table_gets_the_nulls_of_production(self):
+        self.psql(
+            """CREATE TABLE post AS
+            SELECT nullif(i % 4, 0) AS tag, NULL::timestamp AS deleted_at,
+                timestamp '2026-01-01' + i * interval '1 hour' AS made_at
+            FROM generate_series(1, 20000) i; ANALYZE post"""
+        )
+        listed = self.run_here("capture", "--list-sizes").stdout
+        self.assertIn("public.post(tag),3\npublic.post(tag=null),5000\n", listed)
+        self.psql(
+            "CREATE TABLE empty (LIKE post); DROP TABLE post; ALTER TABLE empty RENAME TO post"
+        )
+        for condition, expected in [
+            ("tag IS NULL", 5000),
+            ("deleted_at IS NULL", 20000),
+            # The planner's own guess for a range is a 200th.
+            ("made_at BETWEEN '2026-02-01' AND '2026-03-01'", 100),
+        ]:
+            self.capture_for(listed, f"SELECT FROM post WHERE {condition}")
+            self.assertEqual(self.rows(), expected)
+
     def test_a_lost_size_cannot_pass_the_gate(self):
         sql = "SELECT FROM parent WHERE id = 7"
         self.capture_for("parent,900000\n", sql)
