@@ -165,9 +165,12 @@ static void warn_of_unsized_tables(const struct capture *capture)
 {
     for (uint32_t i = 0; capture->options->catalog && i < capture->tables.all.count; i++) {
         const struct table *table = &capture->tables.all.items[i];
-        if (table->is_planned && !table->has_partitions && isnan(table->wanted))
-            complain("warning: --table-sizes gives no size for %s, so harm to it may go unseen",
-                     table->name);
+        if (!table->is_planned || table->has_partitions || !isnan(table->wanted))
+            continue;
+        plangate_error warning;
+        error_set(&warning, PLANGATE_OK, 0,
+                  "--table-sizes gives no size for %s, so harm to it may go unseen", table->name);
+        complain_about(capture->options, "plangate", "warning", &warning);
     }
 }
 

@@ -136,7 +136,9 @@ class Sizes(CaptureCase):
         self.dumps.rename(self.folder / "accepted")
         self.psql("ALTER TABLE parent DROP CONSTRAINT parent_pkey CASCADE")
         result = self.capture_for("parents,900000\nstrict,500\n", sql)
-        self.assert_run(result, 0, "gives no size for public.parent")
+        self.assert_run(
+            result, 0, "plangate: warning: --table-sizes gives no size for public.parent"
+        )
         for command in (["check", "--baseline"], ["diff"]):
             result = self.run_here(*command, "accepted", "dumps")
             self.assert_run(result, 3, "parent is planned far smaller")
