@@ -1,5 +1,5 @@
 /* Logs in CSV, in JSON and from syslog. Each record becomes what a plain log has: a line with the
- * time, a label and the message, whose further lines start with a tab. */
+ * time, the session, a label and the message, whose further lines start with a tab. */
 #include "base/json_reader.h"
 #include "base/number.h"
 #include "base/pattern.h"
@@ -12,10 +12,12 @@
 #define DETAIL_LABEL " DETAIL:  "
 
 static void start_entry(struct numbered_text *out, uint64_t number, plangate_text time,
-                        const char *label)
+                        plangate_text session, const char *label)
 {
     numbered_start_line(out, number);
     buffer_add_text(&out->text, time);
+    buffer_add(&out->text, session.size ? " " : "");
+    buffer_add_text(&out->text, session);
     buffer_add(&out->text, label);
 }
 
@@ -31,8 +33,10 @@ static void add_lines(struct numbered_text *out, uint64_t number, plangate_text 
 }
 
 enum {
+    SESSION_FIELD = 5,
     MESSAGE_FIELD = 13,
     DETAIL_FIELD = 14,
+    MAX_SESSION_ID = 32,
 };
 
 /* Takes a quoted field, which may go on over several lines, and adds it to `out` unless that is
@@ -75,6 +79,13 @@ bool open_csv_entry(struct unwrap *unwrap)
     return true;
 }
 
+/* "5f3b2a1c.1a2b", if the text starts with that. */
+static plangate_text session_id_at(plangate_text text)
+{
+    return text_head(text_between(text.data, text_skip(text, "0123456789abcdef.").data),
+                     MAX_SESSION_ID);
+}
+
 bool open_csv_record(struct unwrap *unwrap)
 {
     struct numbered_text *out = &unwrap->envelope.lines;
@@ -86,9 +97,16 @@ bool open_csv_record(struct unwrap *unwrap)
         text_head(text_between(unwrap->line.text.data, rest.data - 1), sizeof room);
     time.data = memcpy(room, time.data, time.size);
     plangate_text head = rest;
-    for (unsigned field = 1; field < MESSAGE_FIELD && head.size; field++)
+    char session_room[MAX_SESSION_ID];
+    plangate_text session = NO_TEXT;
+    for (unsigned field = 1; field < MESSAGE_FIELD && head.size; field++) {
+        if (field == SESSION_FIELD) {
+            session = session_id_at(head);
+            session.data = memcpy(session_room, session.data, session.size);
+        }
         if (!pattern_take(&head, "\"%*\","))
             text_take_until(&head, ',');
+    }
     if (!text_starts_nocase(head, "\""))
         return false;
     rest = text_between(head.data, text_end(unwrap->line.raw));
@@ -98,7 +116,7 @@ bool open_csv_record(struct unwrap *unwrap)
         bool is_kept = field <= DETAIL_FIELD;
         if (rest.data[0] == '"') {
             if (is_kept)
-                start_entry(out, unwrap->line.number, time,
+                start_entry(out, unwrap->line.number, time, session,
                             field == MESSAGE_FIELD ? MESSAGE_LABEL : DETAIL_LABEL);
             is_whole = take_quoted_field(unwrap, &rest, is_kept ? out : NULL);
         }
@@ -131,10 +149,11 @@ static bool add_server_record(struct unwrap *unwrap, const struct json_value *re
     plangate_text time = string_in(record, "timestamp");
     time = time.size ? time : string_in(record, "log_time");
     time.size = text_span(time, '\n');
-    start_entry(out, number, time, MESSAGE_LABEL);
+    plangate_text session = session_id_at(string_in(record, "session_id"));
+    start_entry(out, number, time, session, MESSAGE_LABEL);
     add_lines(out, number, string_in(record, "message"));
     if (string_in(record, "detail").size) {
-        start_entry(out, number, time, DETAIL_LABEL);
+        start_entry(out, number, time, session, DETAIL_LABEL);
         add_lines(out, number, string_in(record, "detail"));
     }
     return unwrap->envelope.is_whole_record = true;

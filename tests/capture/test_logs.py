@@ -173,19 +173,19 @@ class Settings(CaptureCase):
         )
         self.write("script.sql", script)
         psql = [self.server.programs / "psql", "-XAtq", "-o", "out.txt", "-f", "script.sql"]
-        log = self.logged(psql, LOGGING["everything"], cwd=self.folder)[0]
-        self.assert_run(self.run_here("capture", "-o", "dumps", log), 0)
-        schemas = re.findall(r"schema (\w+)", (self.folder / "out.txt").read_text())
-        scans = {
-            int(number): plan["operators"][0]["name"]
-            for plan in self.plans().values()
-            for number in re.findall(r"step_(\d+)", plan["statement"])
-        }
-        self.assertEqual(
-            [scans[number] for number in range(len(steps))],
-            ["index only scan" if schema == "a" else "seq scan" for schema in schemas],
-        )
-        self.assertNotIn("secret", "".join(map(self.dump, self.names())))
+        for log in self.logged(psql, LOGGING["everything"], cwd=self.folder):
+            self.assert_run(self.run_here("capture", "-o", "dumps", log), 0)
+            schemas = re.findall(r"schema (\w+)", (self.folder / "out.txt").read_text())
+            scans = {
+                int(number): plan["operators"][0]["name"]
+                for plan in self.plans().values()
+                for number in re.findall(r"step_(\d+)", plan["statement"])
+            }
+            self.assertEqual(
+                [scans[number] for number in range(len(steps))],
+                ["index only scan" if schema == "a" else "seq scan" for schema in schemas],
+            )
+            self.assertNotIn("secret", "".join(map(self.dump, self.names())))
 
     def test_a_role_outlasts_reset_all(self):
         self.psql("CREATE ROLE b; GRANT USAGE ON SCHEMA b TO b")
