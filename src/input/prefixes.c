@@ -79,7 +79,11 @@ static uint64_t signs_in(plangate_text text)
 static const struct prefix *take_prefix(const struct prefixes *prefixes, plangate_text *text)
 {
     plangate_text start = text_head(*text, BLOCK_SIZE);
-    uint64_t signs = starts_with_date(start) ? 0 : signs_in(start);
+    if (starts_with_date(start))
+        return NULL;
+    /* The name of a job in a matrix may fill more than a block. */
+    bool has_late_tab = text_has(text_head(text_after(*text, start.size), PATTERN_REACH), '\t');
+    uint64_t signs = signs_in(start) | (has_late_tab ? bit_of('\t') : 0);
     if (!signs || is_conflict_marker(*text))
         return NULL;
 #pragma GCC unroll 32

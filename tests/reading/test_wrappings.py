@@ -64,6 +64,7 @@ WRAPPINGS = {
     "a reply to a mail": prefixed("> > "),
     "a mail program's reply": prefixed(">> "),
     "gh run view": prefixed(f"test\tRun the queries\t{TIME} "),
+    "gh run view of a matrix": prefixed(f"test ({'ubuntu-24.04, ' * 6}17)\tRun\t{TIME} "),
     "BuildKit": prefixed("#8 0.013 "),
     "Jenkins' time stamper": prefixed("10:00:00  "),
     "RFC 5424": prefixed(f"<134>1 {TIME} db postgres 77 - - "),
