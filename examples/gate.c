@@ -28,9 +28,9 @@ int main(void)
         plangate_case subject = {.plan = plan};
         plangate_verdict verdict;
         plangate_judge(&route, &subject, &verdict);
-        printf("%s: at most %.0f rows out of one operator\n",
-               plangate_outcome_name(verdict.outcome),
-               plangate_plan_summary(plan)->estimates[PLANGATE_EST_PEAK_ROWS].value);
+        plangate_estimate peak = plangate_plan_summary(plan)->estimates[PLANGATE_EST_PEAK_ROWS];
+        printf("%s: %.0f rows (%s) out of one operator\n", plangate_outcome_name(verdict.outcome),
+               peak.value, plangate_quality_name(peak.quality));
         status = verdict.outcome != PLANGATE_ADMIT;
     }
     plangate_plan_free(plan);

@@ -14,8 +14,8 @@
  * never grows, and every start condition has a rule for any byte. */
 #define YY_FATAL_ERROR(message) __builtin_unreachable()
 
-/* Stock flex also ends each match with a NUL, which would keep an action from looking further on.
- */
+/* Stock flex also ends each match with a NUL, which would keep an action from looking further
+ * on. */
 #undef YY_DO_BEFORE_ACTION
 #define YY_DO_BEFORE_ACTION        \
     yytext = yy_bp;                \
@@ -32,8 +32,8 @@
 #define LINE_FROM_MATCH scan_line_at(&yyextra->scan, yytext)
 #define REST_OF_LINE scan_line_at(&yyextra->scan, yytext + yyleng)
 
-/* Goes on at `place`, so that the bytes in between, found with memchr, never pass through the DFA.
- */
+/* Goes on at `place`, so that the bytes in between, found with memchr, never pass through the
+ * DFA. */
 #define SKIP_TO(place) (yyg->yy_c_buf_p = (char *)(place), yyg->yy_hold_char = *yyg->yy_c_buf_p)
 
 /* Goes on after the line that `line` is the end of. */

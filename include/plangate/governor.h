@@ -184,8 +184,8 @@ typedef struct plangate_host {
     PLANGATE_RESERVED(8);
 } plangate_host;
 
-/* Borrows `rules` until it is freed or given others, and copies `host`. NULL when memory runs out.
- */
+/* Borrows `rules` until it is freed or given others, and copies `host`. NULL when memory runs
+ * out. */
 PLANGATE_API plangate_governor *plangate_governor_new(const plangate_rules *rules,
                                                       const plangate_host *host);
 

@@ -39,8 +39,8 @@ PLANGATE_API plangate_finder *plangate_finder_new(plangate_read_fn *read, void *
 PLANGATE_API plangate_finder *plangate_finder_from_text(const char *text, size_t size);
 
 /* Any error in a client's transcript is a fault, as a failed statement can hide or change plans.
- * This allows the errors of statements that are seen not to be an EXPLAIN, as in a regression log.
- */
+ * This allows the errors of statements that are seen not to be an EXPLAIN, as in a regression
+ * log. */
 PLANGATE_API void plangate_finder_allow_errors(plangate_finder *finder, bool allowed);
 
 /* Finds the next piece, which the caller then owns. Returns PLANGATE_END after the last one, and

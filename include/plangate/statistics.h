@@ -28,8 +28,8 @@ typedef enum plangate_quarry {
     PLANGATE_FIND_PLANS_WITH_ACTUALS,
     /* Pieces for plangate_piece_read_snapshot. */
     PLANGATE_FIND_SNAPSHOTS,
-    /* Plans, and the statements that a server has logged without one, for plangate_piece_statement.
-     */
+    /* Plans, and the statements that a server has logged without one, for
+     * plangate_piece_statement. */
     PLANGATE_FIND_STATEMENTS,
 } plangate_quarry;
 

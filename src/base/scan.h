@@ -64,8 +64,8 @@ static inline const char *scan_next_words(struct scan *scan, const char *from)
     return from;
 }
 
-/* Moves a wrapped line up to the end of its value. Both are slices of text that has been scanned.
- */
+/* Moves a wrapped line up to the end of its value. Both are slices of text that has been
+ * scanned. */
 static inline void scan_join(plangate_text *value, plangate_text line, bool with_blank)
 {
     char *end = (char *)value->data + value->size;

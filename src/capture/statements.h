@@ -52,8 +52,8 @@ struct statements {
     struct arena arena;
 };
 
-/* Reads the paths of the command line, and names each statement. Complains of what it cannot read.
- */
+/* Reads the paths of the command line, and names each statement. Complains of what it cannot
+ * read. */
 void statements_read(struct statements *statements);
 
 /* Adds a statement that has its own copies of `sql` and `values`. */

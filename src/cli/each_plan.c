@@ -152,8 +152,8 @@ static void work(void *context, void *state)
     struct worker *worker = state;
     for (size_t i = 0; i < worker->task_count && !worker->out_of_memory; i++)
         do_task(visiting->visitor, worker, &worker->tasks[i]);
-    /* Only now, so that each plan gets the memory of the one before, which is still in the cache.
-     */
+    /* Only now, so that each plan gets the memory of the one before, which is still in the
+     * cache. */
     for (size_t i = 0; i < worker->task_count; i++)
         plangate_piece_free(worker->tasks[i].piece);
     worker->task_count = 0;

@@ -36,8 +36,8 @@ struct options {
     size_t path_count;
     string_list includes;
     string_list excludes;
-    bool seeks_dumps; /* The path "." stands for the captured dumps below it, but for the baseline.
-                       */
+    /* The path "." stands for the captured dumps below it, but for the baseline. */
+    bool seeks_dumps;
     const char *encoding;
     unsigned jobs;
     plangate_catalog *catalog; /* NULL if no option fills one. */

@@ -4,8 +4,8 @@
 
 #include "sql/tokens.h"
 
-/* Whether a variable such as :B1 stands outside the literals. `prefix` is what precedes its number.
- */
+/* Whether a variable such as :B1 stands outside the literals. `prefix` is what precedes its
+ * number. */
 static inline bool has_numbered_bind(const struct sql_dialect *dialect, plangate_text sql,
                                      const char *prefix)
 {

@@ -23,8 +23,8 @@ enum line_role {
     LINE_CAUSE,        /* The statement that caused that message. Only a server's log has it. */
     LINE_LOG,          /* Any other entry that only a server's log has. */
     LINE_LOGGED_STATEMENT,
-    LINE_TIMED_STATEMENT, /* One that is logged with its duration. It may have been logged before.
-                           */
+    /* One that is logged with its duration. It may have been logged before. */
+    LINE_TIMED_STATEMENT,
     LINE_LOGGED_PLAN,
 };
 
@@ -38,8 +38,8 @@ struct client_line {
 };
 
 struct line_form {
-    char pattern[44]; /* As in base/pattern.h. It starts with %d, or a byte that stands for itself.
-                       */
+    /* As in base/pattern.h. It starts with %d, or a byte that stands for itself. */
+    char pattern[44];
     enum line_role role; /* LINE_OTHER leaves the line to other clients. */
 };
 

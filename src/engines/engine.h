@@ -61,8 +61,8 @@ struct engine {
     const struct client *client;
     /* `line` is the finder's current one, without the blanks around it. */
     struct plan_start (*probe)(const plangate_finder *finder, plangate_text line);
-    bool resembles_others; /* Another engine's probe may be sure of its lines too, and is overruled.
-                            */
+    /* Another engine's probe may be sure of its lines too, and is overruled. */
+    bool resembles_others;
     struct {
         const struct json_shape *shape; /* For a brace on a line of its own, which any may claim. */
         bool has_common_keys; /* Other JSON may start with them, so a plan must also have a mark. */

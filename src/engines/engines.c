@@ -8,8 +8,8 @@ extern const struct engine mysql_engine;
 extern const struct engine oracle_engine;
 extern const struct engine postgresql_engine;
 
-/* A statement that is echoed without a prompt goes to the first whose client may have written it.
- */
+/* A statement that is echoed without a prompt goes to the first whose client may have written
+ * it. */
 const struct engine *const engines[] = {
     &mysql_engine, &oracle_engine, &impala_engine, &postgresql_engine, &neoview_engine, &db2_engine,
 };

@@ -13,8 +13,8 @@ struct operator_row {
     plangate_access access;
     plangate_fragment_type opens;
     uint32_t traits;
-    uint32_t
-        inputs; /* The fewest that it has, where only their number shows that a plan is whole. */
+    /* The fewest that it has, where only their number shows that a plan is whole. */
+    uint32_t inputs;
 };
 
 /* Shorthands for the rows. */

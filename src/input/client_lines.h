@@ -16,8 +16,8 @@ struct form_index {
         uint8_t engine;
         uint8_t row;
         uint8_t next;
-        char second; /* The byte after the pattern's first item, in lower case; % if it may be any.
-                      */
+        /* The byte after the pattern's first item, in lower case; % if it may be any. */
+        char second;
     } forms[MAX_FORMS + 1];
     unsigned line_readers; /* A bit for each engine whose client has a `read_line`. */
 };

@@ -1,5 +1,5 @@
-/* A window that slides over the input a line at a time. Line ends are "\n" whatever the file has.
- */
+/* A window that slides over the input a line at a time. Line ends are "\n" whatever the file
+ * has. */
 #ifndef INPUT_LINES_H
 #define INPUT_LINES_H
 

@@ -64,8 +64,8 @@ static bool take_quoted_field(struct unwrap *unwrap, plangate_text *rest, struct
     }
 }
 
-/* A cloud console exports a time and, in one field, the lines of an entry as a plain log has them.
- */
+/* A cloud console exports a time and, in one field, the lines of an entry as a plain log has
+ * them. */
 bool open_csv_entry(struct unwrap *unwrap)
 {
     plangate_text rest = unwrap->line.raw;

@@ -25,8 +25,8 @@ struct origin {
 };
 
 struct plangate_piece {
-    /* NULL for a fault, whose message is `text`, and which may quote input in `origin.statement`.
-     */
+    /* NULL for a fault, whose message is `text`, and which may quote input in
+     * `origin.statement`. */
     const struct layout *layout;
     plangate_text text; /* Whole lines. */
     uint64_t line;

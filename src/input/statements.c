@@ -47,8 +47,8 @@ void add_statement_line(plangate_finder *finder, struct buffer *statement, plang
 }
 
 /* Without a prompt, only its quoting shows whose a statement is. A quote that stays open for one
- * engine and closes for another is the other's, if the line has a sign that they read differently.
- */
+ * engine and closes for another is the other's, if the line has a sign that they read
+ * differently. */
 static void try_other_quoting(struct typing *typing, plangate_text typed, plangate_text line)
 {
     const unsigned most_retries = 8;

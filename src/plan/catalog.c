@@ -143,8 +143,8 @@ double catalog_table_rows(const plangate_catalog *catalog, plangate_text table, 
     *is_ambiguous = false;
     if (!catalog || !catalog->tables)
         return NAN;
-    /* NEO.SALES.ORDERS may be listed as that, as SALES.ORDERS or as ORDERS; but not as HR.ORDERS.
-     */
+    /* NEO.SALES.ORDERS may be listed as that, as SALES.ORDERS or as ORDERS; but not as
+     * HR.ORDERS. */
     for (plangate_text name = table; name.size; text_take_until(&name, '.')) {
         const struct entry *entry = find(catalog->tables, name);
         if (entry && entry->first_namesake && name.size == table.size) {

@@ -25,8 +25,8 @@ static size_t comment_size(struct sql_lexer *lexer, plangate_text sql, size_t si
     return size;
 }
 
-/* The standard joins two strings that only a line end parts, and the second escapes as the first.
- */
+/* The standard joins two strings that only a line end parts, and the second escapes as the
+ * first. */
 static size_t joint_size(plangate_text rest)
 {
     plangate_text gap = text_head(rest, rest.size - text_trim_start(rest).size);
@@ -44,8 +44,8 @@ static size_t quoted_size(struct sql_lexer *lexer, plangate_text sql, size_t siz
             break;
         char sign = sql.data[size++];
         rest = text_drop(sql, size);
-        /* No word follows a literal directly, so 'it\'s' was written for a server that has escapes.
-         */
+        /* No word follows a literal directly, so 'it\'s' was written for a server that has
+         * escapes. */
         bool was_escaped = !lexer->escapes && lexer->open == SQL_LITERAL && size > 1 &&
                            sql.data[size - 2] == '\\' && rest.size && is_letter(rest.data[0]);
         lexer->escapes |= was_escaped;

@@ -4,8 +4,8 @@
 
 #include "workload/workload.h"
 
-/* Hashes of names, sorted, each once. Half of a hash will do, as a clash only adds some likeness.
- */
+/* Hashes of names, sorted, each once. Half of a hash will do, as a clash only adds some
+ * likeness. */
 typedef LIST_OF(uint32_t) name_set;
 
 struct features {

@@ -81,7 +81,7 @@ class Installed(Case):
             said = output(
                 program, input=(TESTDATA / "neoview/neoview_n.txt").read_text(), env=self.env
             )
-            self.assertEqual(said, "admit: at most 9000000 rows out of one operator\n")
+            self.assertEqual(said, "admit: 9000000 rows (exact) out of one operator\n")
 
     def test_exactly_the_declared_symbols_are_exported(self):
         headers = "".join(path.read_text() for path in (ROOT / "include/plangate").iterdir())

@@ -25,8 +25,8 @@ static void run(enum command command, const struct format *format, char *path)
     options_free(&options);
 }
 
-/* The size chooses the format, so that an input stays a plain file that the command can be given.
- */
+/* The size chooses the format, so that an input stays a plain file that the command can be
+ * given. */
 static const struct format *format_for(enum command command, size_t size)
 {
     size_t count = 1;

@@ -1,5 +1,5 @@
-/* The finder, the reader of whichever layout it finds, the passes, the findings and the comparison.
- */
+/* The finder, the reader of whichever layout it finds, the passes, the findings and the
+ * comparison. */
 #include "target.h"
 
 static plangate_plan *previous; /* In the same input. */

@@ -1,5 +1,5 @@
-/* Reads documents that each follow a line with their size. Prints each again, or "!" and its fault.
- */
+/* Reads documents that each follow a line with their size. Prints each again, or "!" and its
+ * fault. */
 #include "rewrite.h"
 
 #include <stdio.h>

@@ -5,8 +5,8 @@
 #include "base/json_reader.h"
 #include "base/json_writer.h"
 
-/* Numbers keep their own digits, unless `with_values` asks for all 17 of the value that was read.
- */
+/* Numbers keep their own digits, unless `with_values` asks for all 17 of the value that was
+ * read. */
 static inline void rewrite_start(struct buffer *out, const struct json_value *value,
                                  bool with_values)
 {

@@ -1,5 +1,5 @@
-/* What only a host can ask of plangate/json.h. test_command.py compares the rest with the command.
- */
+/* What only a host can ask of plangate/json.h. test_command.py compares the rest with the
+ * command. */
 #include "support.h"
 
 static void literals_are_masked_on_request(void **state)

@@ -1,5 +1,5 @@
-/* Each finding on a model-written plan at its threshold in docs/findings.md, and just short of it.
- */
+/* Each finding on a model-written plan at its threshold in docs/findings.md, and just short of
+ * it. */
 #include "support.h"
 
 #include "findings/check.h"

@@ -53,8 +53,8 @@ static json_t *json_flows(struct page *page, const plangate_plan *plan)
     return flows;
 }
 
-/* For each operator, the positions of the tokens that are predicates. Null if the layout has none.
- */
+/* For each operator, the positions of the tokens that are predicates. Null if the layout has
+ * none. */
 static json_t *json_predicates(const plangate_plan *plan)
 {
     if (!prints_predicates(plan))

@@ -1,8 +1,8 @@
 /* Plays recorded queries against the governor, as its host, on a clock of its own.
  *
  * Rules change when things happen. So an execution is recorded by how long it takes, starts when
- * the governor lets it, and makes its statement's later executions, and its closing, wait for it.
- */
+ * the governor lets it, and makes its statement's later executions, and its closing, wait for
+ * it. */
 #ifndef CLI_REPLAY_PLAYER_H
 #define CLI_REPLAY_PLAYER_H
 

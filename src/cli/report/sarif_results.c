@@ -95,8 +95,8 @@ static void finish(void *state, struct buffer *out)
         out->failed |= results->lines[level].failed;
         buffer_free(&results->lines[level]);
     }
-    /* Input that cannot be read is a result. Were the run to fail, GitHub would refuse all of it.
-     */
+    /* Input that cannot be read is a result. Were the run to fail, GitHub would refuse all of
+     * it. */
     buffer_add(out, "\n],\"invocations\":[{\"executionSuccessful\":true");
     if (results->offered > written)
         buffer_printf(

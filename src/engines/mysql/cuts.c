@@ -79,8 +79,8 @@ bool mysql_check_table_end(struct builder *builder, uint32_t rows)
     return rows >= parts.tables + parts.subqueries || fail_on_missing(builder, "the last table");
 }
 
-/* With a temporary table or a write, a subquery may be missing from a whole tree: see omissions.c.
- */
+/* With a temporary table or a write, a subquery may be missing from a whole tree: see
+ * omissions.c. */
 static bool hides_select_list(const plangate_operator *op)
 {
     return op->kind == PLANGATE_KIND_MATERIALIZE || op->kind == PLANGATE_KIND_VALUES ||

@@ -38,8 +38,8 @@ static void keep_tree_line(plangate_finder *finder, size_t indent)
 }
 
 /* A terminal breaks a line anywhere, a mail program at a blank, and the server at a newline in a
- * name. Returns whether the current line is the rest of the one before, which started at `start`.
- */
+ * name. Returns whether the current line is the rest of the one before, which started at
+ * `start`. */
 static bool join_tree_line(plangate_finder *finder, size_t start, size_t width)
 {
     plangate_text line = finder->line.text;

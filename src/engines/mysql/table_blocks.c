@@ -1,6 +1,6 @@
 /* Makes a tree of the classic table's rows. Those with one id are a query block. A name such as
- * <derived2> says where a block belongs; for a subquery or a union's branch, only the order does.
- */
+ * <derived2> says where a block belongs; for a subquery or a union's branch, only the order
+ * does. */
 #include "base/number.h"
 #include "engines/mysql/table.h"
 

@@ -1,6 +1,6 @@
 /* The token keys of the Neoview family: what each holds, and what the reader learns from it. Keys
- * that teach nothing are listed to make cut ones whole, or to keep their values from being masked.
- */
+ * that teach nothing are listed to make cut ones whole, or to keep their values from being
+ * masked. */
 #include "engines/neoview/reader.h"
 
 // clang-format off

@@ -1,5 +1,5 @@
-/* Where a plan ends, and which of its lines a terminal or a literal has broken off the one before.
- */
+/* Where a plan ends, and which of its lines a terminal or a literal has broken off the one
+ * before. */
 #include "base/pattern.h"
 #include "engines/postgresql/extents.h"
 #include "engines/postgresql/reader.h"
@@ -71,8 +71,8 @@ static bool starts_other(const struct text_extent *extent, plangate_text words, 
            (!is_open && postgresql_client.starts_statement(words));
 }
 
-/* Nothing shows that the latest line is unfinished, but a terminal may have broken it all the same.
- */
+/* Nothing shows that the latest line is unfinished, but a terminal may have broken it all the
+ * same. */
 static bool may_be_wrapped(const struct text_extent *extent, plangate_text line)
 {
     const plangate_finder *finder = extent->finder;
