@@ -165,14 +165,19 @@ rule_part
     ;
 
 condition
-    : OPERAND comparison threshold { TRY(condition_estimate(script, $OPERAND, $comparison, $threshold)); }
+    : estimate
     | flag
     | NOT flag { TRY(condition_qualify(script, $NOT.text, true)); }
+    | CERTAIN estimate { TRY(condition_qualify(script, $CERTAIN.text, false)); }
     | CERTAIN flag { TRY(condition_qualify(script, $CERTAIN.text, false)); }
     | COUNTER comparison threshold { TRY(condition_counter(script, $COUNTER, $comparison, $threshold, false)); }
     | COUNTER comparison OPERAND { TRY(condition_counter(script, $COUNTER, $comparison, $OPERAND, true)); }
     | ATTRIBUTE want_value NAME { TRY(condition_client(script, $ATTRIBUTE, $NAME.text, false)); }
     | ATTRIBUTE want_value ICASE NAME ')' { TRY(condition_client(script, $ATTRIBUTE, $NAME.text, true)); }
+    ;
+
+estimate
+    : OPERAND comparison threshold { TRY(condition_estimate(script, $OPERAND, $comparison, $threshold)); }
     ;
 
 flag

@@ -99,7 +99,7 @@ typedef struct plangate_condition {
     const char *value;
     const plangate_check *check;
     double threshold; /* `number` with its fraction. */
-    bool certain;     /* CERTAIN: an unknown flag counts as false. */
+    bool certain;     /* CERTAIN: an unknown result counts as false. */
     const struct plangate_work_class *work_class;
     PLANGATE_RESERVED(2);
 } plangate_condition;

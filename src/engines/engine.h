@@ -79,8 +79,9 @@ struct engine {
     const struct prices *prices; /* NULL where costs are compared as they are printed. */
     bool names_are_handles;      /* A plan's name is the client's, and says nothing of the SQL. */
 
-    uint32_t first_fragment_id; /* After the master's 0. Those between are reserved. */
-    bool ignores_limits;        /* A scan's rows count even where a row limit stops it early. */
+    uint32_t first_fragment_id;         /* After the master's 0. Those between are reserved. */
+    plangate_quality unsized_broadcast; /* Of its rows, where it does not count its receivers. */
+    bool ignores_limits; /* A scan's rows count even where a row limit stops it early. */
 
     /* The name of the table that an operator's table is a partition of; empty if it is none. NULL
      * for an engine whose plans name whole tables only. */

@@ -119,8 +119,10 @@ static plangate_estimate exchanged_rows(const plangate_plan *plan, const struct 
     plangate_estimate rows = op->total_rows;
     if ((op->traits & PLANGATE_BROADCAST) && node->copies == 1)
         rows.value *= op->receivers ? op->receivers : 1;
-    if (plan->hides_broadcasts || ((op->traits & PLANGATE_BROADCAST) && !op->receivers))
+    if (plan->hides_broadcasts)
         rows.quality = worse_quality(rows.quality, PLANGATE_APPROXIMATE);
+    if ((op->traits & PLANGATE_BROADCAST) && !op->receivers)
+        rows.quality = worse_quality(rows.quality, plan->engine->unsized_broadcast);
     return rows;
 }
 

@@ -90,17 +90,16 @@ static plangate_result test_flag(const plangate_condition *condition, const plan
         result = test_change(condition->test, subject);
     else if (subject->plan && condition->test < PLANGATE_TEST_COUNTER)
         result = test_plan(condition, subject->plan);
-    if (condition->certain)
-        return result_of(result == PLANGATE_RESULT_TRUE);
     return condition->negated ? result_not(result) : result;
 }
 
 static inline plangate_result test_condition(const plangate_condition *condition,
                                              const void *subject)
 {
-    return condition->test == PLANGATE_TEST_ESTIMATE
-               ? test_estimate(subject, condition, condition->comparison)
-               : test_flag(condition, subject);
+    plangate_result result = condition->test == PLANGATE_TEST_ESTIMATE
+                                 ? test_estimate(subject, condition, condition->comparison)
+                                 : test_flag(condition, subject);
+    return condition->certain ? result_of(result == PLANGATE_RESULT_TRUE) : result;
 }
 
 plangate_result plangate_condition_test(const plangate_condition *condition,

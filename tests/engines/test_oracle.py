@@ -110,3 +110,23 @@ class Reading(Case):
             [(op["id"], op["role"]) for op in cursor["operators"][3:]],
             [(5, "inner"), (7, "outer"), (8, "subplan")],
         )
+
+
+class Parallel(Case):
+    WITHOUT_DEGREE = re.sub(r".*Degree of.*\n", "", sample("oracle/parallel.txt"))
+
+    def test_without_a_degree_a_broadcast_is_a_lower_bound_that_the_policy_accepts(self):
+        exchanged = plan_of(self.WITHOUT_DEGREE)["estimates"]["EST_EXCHANGED_ROWS"]
+        self.assertEqual(exchanged["quality"], "at_least")
+        self.assert_run(run("check", "-", stdin=self.WITHOUT_DEGREE), 0)
+
+    def test_certain_takes_a_bound_for_what_it_proves(self):
+        for condition, status, said in (
+            ("EST_EXCHANGED_ROWS > 80000000", 3, "cannot be decided"),
+            ("CERTAIN EST_EXCHANGED_ROWS > 80000000", 0, "1 admitted"),
+            ("CERTAIN EST_EXCHANGED_ROWS > 60000000", 1, "(rule: > 60,000,000)"),
+        ):
+            rules = self.write("r.wms", f"ADD RULE COMP R ({condition}, HOLD);")
+            with self.subTest(condition):
+                result = run("check", "--rules", rules, "-", stdin=self.WITHOUT_DEGREE)
+                self.assert_run(result, status, said)

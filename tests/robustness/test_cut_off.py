@@ -45,10 +45,16 @@ def counts_its_inputs(whole, op):
 
 
 def leaves_no_sign(whole, last_line):
-    """PostgreSQL's text is a whole plan in itself without some of its nodes and lines."""
-    if whole["layout"] != "text":
-        return False
+    """Some layouts are a whole plan in themselves without some of their operators and lines."""
     lost = [op for op in whole["operators"] if op["line"] > last_line]
+    if whole["dialect"] == "mysql":
+        readers = [op for op in whole["operators"] if lost and lost[0]["id"] in op["children"]]
+        reads_cheap_table = any(
+            op["kind"] == "materialize" and (op["cost"] or 0) <= 10 for op in readers
+        )
+        return whole["layout"] == "table" or reads_cheap_table
+    if (whole["dialect"], whole["layout"]) != ("postgresql", "text"):
+        return False
     if not lost:
         return True
     tops = [
@@ -110,6 +116,15 @@ class CutOff(Case):
 
     def test_postgresql(self):
         self.assert_cuts_are_seen("postgresql", "greenplum")
+
+    def test_mysql(self):
+        self.assert_cuts_are_seen("mysql")
+
+    def test_oracle(self):
+        self.assert_cuts_are_seen("oracle")
+
+    def test_impala(self):
+        self.assert_cuts_are_seen("impala")
 
     def test_a_costly_result_without_its_input_is_not_admitted(self):
         cut = "Result  (cost=0.00..90000.00 rows=13 width=34)\n"

@@ -45,6 +45,7 @@ void add_comparison(struct buffer *out, const struct entry *entry,
     add_value(out, entry, condition);
     if (condition->test == PLANGATE_TEST_ESTIMATE) {
         plangate_text words = text_of_string(condition->text);
+        text_take_keyword(&words, "CERTAIN");
         text_take_word(&words);
         buffer_add(out, " (rule: ");
         buffer_add_text(out, text_take_word(&words));

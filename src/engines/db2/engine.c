@@ -23,6 +23,7 @@ const struct engine db2_engine = {
     .cost_floor = 500,
     .names_are_handles = true,
     .first_fragment_id = 1,
+    .unsized_broadcast = PLANGATE_APPROXIMATE,
     .usual_remedy =
         "dump the plan with EXPLAIN PLAN FOR and db2exfmt, which prints each operator's rows",
     .remedies =

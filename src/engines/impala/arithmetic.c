@@ -87,6 +87,9 @@ bool impala_interpret(struct builder *builder)
 {
     plangate_plan *plan = builder->plan;
     uint32_t count = plan->summary.operator_count;
+    /* Without any details, a last union may be one of constants, or may have lost its inputs. */
+    const struct node *last = builder->nodes.items[builder->nodes.count - 1];
+    plan->is_incomplete |= last->op.kind == PLANGATE_KIND_UNION && !builder->token_count;
     for (uint32_t i = count; i-- > 0;)
         derive_figures(plan, plan->nodes[i]);
     for (uint32_t i = 0; i < count; i++) {

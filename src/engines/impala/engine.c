@@ -39,6 +39,7 @@ const struct engine impala_engine = {
     .statistics_command = "COMPUTE STATS",
     .cost_unit = "cost units",
     .first_fragment_id = 1,
+    .unsized_broadcast = PLANGATE_AT_LEAST,
     .usual_remedy = "run COMPUTE STATS on its tables, and SET EXPLAIN_LEVEL=2",
     .remedies =
         {

@@ -205,7 +205,9 @@ static bool read_free_words(struct builder *builder, struct node *node, plangate
                              text_is_nocase(name, "rows fetched before execution");
     if (text_is_nocase(name, "materialize")) {
         node->is_kept = !text_contains_nocase(words, "(invalidate on row from");
-        facts->min_inputs = !text_contains_nocase(words, "printed elsewhere");
+        facts->min_inputs = text_starts_nocase(text_trim_start(words), "recursive") ? 2 : 1;
+        if (text_contains_nocase(words, "printed elsewhere"))
+            facts->min_inputs = 0;
     }
     return add_expression(builder, node, TEXT("detail"), words);
 }

@@ -81,10 +81,13 @@ bool tree_operator(struct tree_reader *reader)
  * scan comes before the first row. */
 static bool reads_temporary_table(const struct tree_reader *reader)
 {
-    const double few_rows = 10;
+    const double few_rows = 10; /* Of so few, the first is a large part anyway. */
+    const double cost_of_few = 10;
     const plangate_operator *scan = &reader->node->op;
+    bool is_large = scan->rows > few_rows ||
+                    (scan->cost > cost_of_few && !reader->builder->piece->origin.is_closed);
     return text_starts_nocase(scan->table, "<") || text_starts_nocase(scan->index, "<auto_") ||
-           (text_is_nocase(scan->name, "table scan") && scan->rows > few_rows &&
+           (text_is_nocase(scan->name, "table scan") && is_large &&
             reader->first_row_cost > scan->cost / 2);
 }
 
@@ -110,7 +113,10 @@ static bool check_last_line(struct tree_reader *reader)
     bool lacks_actuals = isnan(last->actual_rows) && !isnan(parent->actual_rows) &&
                          last->kind == PLANGATE_KIND_SCAN &&
                          !text_ends_nocase(parent->name, "row id");
-    return !((needs_estimate && isnan(last->rows) && isnan(last->actual_rows)) || lacks_actuals) ||
+    /* Even beside its actual rows, a scan of a real table has an estimate. */
+    bool lacks_estimate = needs_estimate && isnan(last->rows) &&
+                          (isnan(last->actual_rows) || text_is_nocase(last->name, "table scan"));
+    return !(lacks_estimate || lacks_actuals) ||
            build_fail_at(builder, reader->node,
                          "incomplete plan: this operator has no figures" DUMP_AGAIN);
 }

@@ -23,6 +23,7 @@ const struct engine neoview_engine = {
     .names_are_handles = true,
     .first_fragment_id = 2, /* 1 is the stored plan's. */
     .ignores_limits = true, /* As WMS's own formula does. */
+    .unsized_broadcast = PLANGATE_APPROXIMATE,
     .usual_remedy = "dump the plan with EXPLAIN OPTIONS 'n', unmasked and compiled with statistics",
     .remedies =
         {

@@ -2,7 +2,8 @@
 #include "engines/oracle/reader.h"
 
 #define FILTER_HIDES_SIZE "a full scan with a filter hides what it reads: give --table-sizes FILE"
-#define NO_DEGREE "only the note \"Degree of Parallelism is N\" gives it; guard the rule with KNOWN"
+#define NO_DEGREE \
+    "only the note \"Degree of Parallelism is N\" gives it; put CERTAIN before the test"
 #define NOT_RUN \
     "dump the plan with DISPLAY_CURSOR's format ALLSTATS LAST, or guard the rule with KNOWN"
 
@@ -25,6 +26,7 @@ const struct engine oracle_engine = {
     .cost_unit = "cost units",
     .cost_floor = 200,
     .first_fragment_id = 1,
+    .unsized_broadcast = PLANGATE_AT_LEAST,
     .usual_remedy =
         "dump the plan with EXPLAIN PLAN in the format TYPICAL; for a cursor, add +COST and +ROWS",
     .remedies =

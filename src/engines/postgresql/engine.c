@@ -49,6 +49,7 @@ const struct engine postgresql_engine = {
     .prices = &prices,
     .parent_table = postgresql_parent_table,
     .first_fragment_id = 1,
+    .unsized_broadcast = PLANGATE_APPROXIMATE,
     .usual_remedy = "dump the whole plan, without COSTS OFF",
     .remedies =
         {
