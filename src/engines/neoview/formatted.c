@@ -26,7 +26,9 @@ static size_t link_size(plangate_text line)
     size_t size = 0;
     while (size < line.size && is_digit(line.data[size]))
         size++;
-    return size ? size : text_starts_nocase(line, "****") ? strlen("****") : text_starts_nocase(line, ".");
+    if (size)
+        return size;
+    return text_starts_nocase(line, "****") ? strlen("****") : text_starts_nocase(line, ".");
 }
 
 bool is_formatted_row(plangate_text line)
