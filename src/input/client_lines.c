@@ -23,7 +23,7 @@ void form_index_fill(struct form_index *index)
         for (size_t row = engines[i]->client->forms.count; row-- > 0 && count < MAX_FORMS;) {
             const struct line_form *form = &engines[i]->client->forms.rows[row];
             uint8_t *first =
-                &index->first[chain_of(form->pattern[0] == '%' ? '0' : form->pattern[0])];
+                &index->first[form->pattern[0] == '%' ? chain_of('0') : chain_of(form->pattern[0])];
             char second = to_lower(after_first_item(form)[0]);
             index->forms[++count] = (struct indexed_form){(uint8_t)i, (uint8_t)row, *first, second};
             *first = count;

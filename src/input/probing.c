@@ -57,9 +57,11 @@ struct plan_start entries_probe(plangate_finder *finder, const struct engine *ex
 
 const struct engine *echoing_engine(plangate_text line)
 {
-    for (size_t i = 0; i < engine_count; i++)
-        if (engines[i]->client->starts_statement && engines[i]->client->starts_statement(line))
-            return engines[i];
+    for (size_t i = 0; i < engine_count; i++) {
+        const struct engine *engine = engines[i];
+        if (engine->client->starts_statement && engine->client->starts_statement(line))
+            return engine;
+    }
     return NULL;
 }
 
