@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -20,8 +21,16 @@ static enum exit_status start_program(const struct command_info *command, char *
     return EXIT_TROUBLE;
 }
 
+/* By default malloc returns each batch's memory to the kernel, and faults it in for the next. */
+static void retain_freed_memory(void)
+{
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+}
+
 int main(int count, char **arguments)
 {
+    retain_freed_memory();
     struct options options;
     enum exit_status status;
     if (options_parse(&options, count, arguments, false, &status)) {

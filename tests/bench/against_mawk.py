@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dumps import WRITERS, plans, transcript
-from timing import PLANGATE, best_times
+from timing import PLANGATE, all_times, best_times
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "postgresql"))
 from queries import STATEMENTS, is_query  # noqa: E402
@@ -18,6 +18,7 @@ MAWK = [
     "/[Ss]can|ROWS_OUT/ { rows += $NF } /[Jj]oin|JOIN/ { joins++ } END { print rows, joins }",
 ]
 SIZE = 100_000_000
+ROUNDS = 11
 LIVE_OPTIONS = {
     "live EXPLAIN": "COSTS",
     "live ANALYZE": "ANALYZE, BUFFERS",
@@ -66,23 +67,28 @@ def blocks() -> Iterator[tuple[str, str]]:
         yield name, (Path(__file__).parents[2] / "testdata" / path).read_text()
 
 
+def speed(baseline: list[float], times: list[float]) -> str:
+    """The ratio of the best times, then the least and the greatest ratio within a round."""
+    ratios = [theirs / ours for theirs, ours in zip(baseline, times)]
+    return f"{min(baseline) / min(times):7.2f}x ({min(ratios):.2f}-{max(ratios):.2f})"
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         dump = Path(folder) / "dump.txt"
-        print(f"{'100 MB of':20}{'mawk':>10}{'--jobs 1':>10}{'--jobs 2':>10}")
+        print(f"{'100 MB of':20}{'mawk, MB/s':>10}{'--jobs 1':>20}{'--jobs 2':>20}")
         for name, block in blocks():
             dump.write_text(block * (SIZE // len(block) + 1))
-            mawk, one, two = best_times(
-                [[*MAWK, dump], *([PLANGATE, "check", "-j", jobs, dump] for jobs in (1, 2))], 5
+            mawk, one, two = all_times(
+                [[*MAWK, dump], *([PLANGATE, "check", "-j", jobs, dump] for jobs in (1, 2))], ROUNDS
             )
-            print(
-                f"{name:20}{dump.stat().st_size / mawk / 1e6:5.0f} MB/s{mawk / one:9.2f}x{mawk / two:9.2f}x",
-                flush=True,
-            )
+            megabytes = dump.stat().st_size / 1e6
+            rates = f"{megabytes / max(mawk):.0f}-{megabytes / min(mawk):.0f}"
+            print(f"{name:20}{rates:>10}{speed(mawk, one)}{speed(mawk, two)}", flush=True)
         dump.write_text(transcript(random.Random(1), 1))
-        mawk, one = best_times([[*MAWK, dump], [PLANGATE, "check", dump]], 300)
+        theirs, ours = best_times([[*MAWK, dump], [PLANGATE, "check", dump]], 300)
         print(
-            f"One small plan: {one * 1e3:.2f} ms, which is {one / mawk:.2f} times mawk's {mawk * 1e3:.2f} ms"
+            f"One small plan: {ours * 1e3:.2f} ms, which is {ours / theirs:.2f} times mawk's {theirs * 1e3:.2f} ms"
         )
 
 

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 PLANGATE = os.environ["PLANGATE"]
 
 
-def best_times(commands: Sequence[Sequence[object]], rounds: int) -> list[float]:
+def all_times(commands: Sequence[Sequence[object]], rounds: int) -> list[list[float]]:
     """The commands take turns, so that a busy moment does not favour one."""
-    best = [float("inf")] * len(commands)
+    times: list[list[float]] = [[] for _ in commands]
     for _ in range(rounds):
         for i, command in enumerate(commands):
             start = time.perf_counter()
@@ -20,10 +20,14 @@ def best_times(commands: Sequence[Sequence[object]], rounds: int) -> list[float]
                 stdout=subprocess.DEVNULL,
                 env={"LC_ALL": "C", "PATH": os.environ["PATH"]},
             )
-            best[i] = min(best[i], time.perf_counter() - start)
+            times[i].append(time.perf_counter() - start)
             if result.returncode not in (0, 1, 3):
                 sys.exit(f"{command} failed")
-    return best
+    return times
+
+
+def best_times(commands: Sequence[Sequence[object]], rounds: int) -> list[float]:
+    return [min(times) for times in all_times(commands, rounds)]
 
 
 def peak_kilobytes(command: Sequence[object]) -> int:

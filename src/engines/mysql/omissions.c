@@ -1,6 +1,7 @@
 /* A whole tree may lack subqueries that compute values: those of an UPDATE's SET, of ON DUPLICATE
  * KEY UPDATE, and in some releases those of an INSERT ... SELECT or inside an aggregate. The
  * optimizer removes only the subqueries of conditions, so the statement shows the loss. */
+#include "base/name_table.h"
 #include "engines/aliases.h"
 #include "engines/mysql/reader.h"
 
@@ -21,14 +22,27 @@ struct bracket {
 
 static enum part part_after(enum part part, plangate_text before, plangate_text word)
 {
+    static const struct clause {
+        struct name word;
+        enum part part;
+    } rows[] = {
+        {NAME("except"), AMONG_TABLES},    {NAME("from"), AMONG_TABLES},
+        {NAME("group"), ELSEWHERE},        {NAME("having"), ELSEWHERE},
+        {NAME("intersect"), AMONG_TABLES}, {NAME("join"), AMONG_TABLES},
+        {NAME("on"), ELSEWHERE},           {NAME("order"), ELSEWHERE},
+        {NAME("select"), AMONG_VALUES},    {NAME("set"), AMONG_VALUES},
+        {NAME("union"), AMONG_TABLES},     {NAME("where"), ELSEWHERE},
+        {NAME("window"), ELSEWHERE},       {NAME("with"), ELSEWHERE},
+    };
+    static const struct name_table clauses = NAME_TABLE(rows);
+    if (word.size < 2 || text_is_nocase(before, ".") || text_is_nocase(before, "@"))
+        return part;
     if (text_is_nocase(word, "update"))
         return text_is_nocase(before, "key") ? AMONG_VALUES : AMONG_TABLES;
-    if (is_among_words(word, TEXT("select set")) ||
-        (part == AMONG_TABLES && is_among_words(word, TEXT("values value"))))
+    if (part == AMONG_TABLES && (text_is_nocase(word, "values") || text_is_nocase(word, "value")))
         return AMONG_VALUES;
-    if (is_among_words(word, TEXT("from join union intersect except")))
-        return AMONG_TABLES;
-    return is_among_words(word, TEXT("with where on group having window order")) ? ELSEWHERE : part;
+    const struct clause *clause = name_table_find(&clauses, word);
+    return clause ? clause->part : part;
 }
 
 /* Takes the rest of a bracket, and returns whether it has a query that reads a table. */
@@ -68,7 +82,7 @@ static uint32_t count_stated(plangate_text sql)
             inner++;
         } else if (text_is_nocase(word, ")")) {
             inner -= inner > open;
-        } else if ((inner->is_query |= starts_query) && !is_among_words(before, TEXT(". @"))) {
+        } else if ((inner->is_query |= starts_query)) {
             inner->part = part_after(inner->part, before, word);
         }
     }
