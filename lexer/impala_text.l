@@ -1,6 +1,6 @@
 /* An Impala plan. A line is one token, which the first word after its bars decides. */
 %option extra-type="struct impala_reader *"
-%option reentrant bison-bridge 8bit never-interactive nodefault warn
+%option reentrant bison-bridge 8bit caseless never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %{
@@ -33,7 +33,8 @@
 
 %s TREE
 
-SINK    "PLAN-ROOT SINK"|"JOIN BUILD"|"WRITE TO "|"MERGE SINK"|"MULTI DATA SINK"|"LOCAL MULTI SINK"
+KNOWN   "PLAN-ROOT SINK"|"JOIN BUILD"|"WRITE TO "|"MERGE SINK"|"MULTI DATA SINK"|"LOCAL MULTI SINK"
+SINK    {KNOWN}|(?-i:[A-Z][-A-Z ]*" SINK")
 WRITE   ("INSERT INTO"|"UPSERT INTO"|"UPDATE"|"BUFFERED "?"DELETE FROM")" "[A-Z]+" ["
 
 %%

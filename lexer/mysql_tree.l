@@ -1,6 +1,6 @@
 /* MySQL's tree. A description is opaque here, and each bracket of figures is one token. */
 %option extra-type="struct tree_reader *"
-%option reentrant bison-bridge 8bit never-interactive nodefault warn
+%option reentrant bison-bridge 8bit caseless never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %{
@@ -16,7 +16,7 @@ static inline double take_figure(plangate_text *text)
     plangate_text start = *text;
     if (!plain_number_take(text, true, &figure))
         return NAN;
-    if (RARELY(text->data[0] == 'e')) {
+    if (RARELY(to_lower(text->data[0]) == 'e')) {
         *text = start;
         figure = number_take(text);
     }

@@ -13,5 +13,6 @@ base_sources = files(
   'noise.c',
   'number.c',
   'pattern.c',
+  'tabs.c',
   'text.c',
 )

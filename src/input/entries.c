@@ -149,10 +149,10 @@ static void take_other_text(plangate_finder *finder, bool follows_stray)
     entries->has_heading = false;
     if (text_starts_nocase(text, "--") || text_starts_nocase(text, "/*"))
         session_note_name(&entries->session, &sql_any_dialect, text);
-    /* It may turn out to be the heading of a table. */
+    /* It may turn out to be the heading of a table, or the root of a tree. */
     entries->previous.size = 0;
     entries->previous_line = finder->line.number;
-    if (is_letter(text.data[0]) || text.data[0] == '(')
+    if (is_letter(text.data[0]) || text.data[0] == '(' || text_starts_nocase(text, "->"))
         buffer_add_text(&entries->previous, finder->line.raw);
     finder_check_memory(finder, !entries->previous.failed);
     entries->follows_stray = take_stray_text(finder, follows_stray);

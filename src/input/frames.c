@@ -292,9 +292,15 @@ bool frame_remove(struct unwrap *unwrap, bool is_first)
         frame->is_drawn && (frame->has_left_bar || frame->has_right_bar || frame->title.size);
     if (is_first)
         frame->is_drawn = is_drawn_on_each_line(frame);
-    if (has_borders && is_border(unwrap->line.text))
+    bool followed_border = frame->follows_border;
+    frame->follows_border = has_borders && is_border(unwrap->line.text);
+    if (frame->follows_border)
         return false;
+    if (frame->has_left_bar) /* Tab stops count from the start of the line, not of the cell. */
+        unwrap_expand_tabs(unwrap);
     struct line line = unwrap->framed = unwrap->line;
+    if (followed_border && frame->has_left_bar) /* Below a box, indentation makes no detail. */
+        unwrap->line.raw = text_between(line.text.data, text_end(line.raw));
     struct cell cell = cell_of(unwrap, is_first);
     if (!cell.padding && !cell.doubles_quotes && !may_be_wrapped(unwrap, cell.text)) {
         if (cell.text.size < line.raw.size)

@@ -1,6 +1,7 @@
 #include "input/lines.h"
 
 #include "base/noise.h"
+#include "base/tabs.h"
 
 /* Large enough to make system calls rare, small enough to stay in the processor's cache. */
 enum {
@@ -21,10 +22,7 @@ bool is_conflict_marker(plangate_text line)
 size_t line_indent(const struct line *line)
 {
     plangate_text margin = line_margin(line);
-    size_t columns = line->has_tabs ? 0 : margin.size;
-    for (size_t i = 0; line->has_tabs && i < margin.size; i++)
-        columns += margin.data[i] == '\t' ? 8 - columns % 8 : 1;
-    return columns;
+    return line->has_tabs ? expand_tabs(margin, NULL) : margin.size;
 }
 
 static void drop_used_text(struct lines *lines)

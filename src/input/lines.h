@@ -15,6 +15,7 @@ struct line {
     uint64_t number;    /* In the file. The lines of one string all have the same. */
     bool has_tabs;      /* In its indentation. */
     bool follows_blank;
+    bool follows_blanks; /* Two or more. */
     bool had_prefix;
     bool is_decoded;  /* It came out of an envelope. */
     bool ends_record; /* It is the last of a record that is known to be whole. */
@@ -41,6 +42,13 @@ static inline plangate_text line_margin(const struct line *line)
 
 /* Its indentation in columns, with tab stops every eight. */
 size_t line_indent(const struct line *line);
+
+/* Whether a blank line parts it from the one before. Double-spaced text has one after every line.
+ */
+static inline bool line_is_apart(const struct line *line, bool is_double_spaced)
+{
+    return is_double_spaced ? line->follows_blanks : line->follows_blank;
+}
 
 bool is_conflict_marker(plangate_text line);
 
@@ -82,7 +90,7 @@ bool lines_refill(struct lines *lines);
 static inline bool lines_next(struct lines *lines, struct line *line)
 {
     *line = (struct line){0};
-    for (;; line->follows_blank = true) {
+    for (;; line->follows_blanks = line->follows_blank, line->follows_blank = true) {
         if (RARELY(lines->next == lines->whole) && !lines_refill(lines))
             return false;
         const char *start = lines->window.data + lines->next;

@@ -101,10 +101,13 @@ bool open_row_list(struct unwrap *unwrap)
 
 bool open_escaped_line(struct unwrap *unwrap)
 {
-    plangate_text line = unwrap->line.raw;
-    plangate_text first = text_head(line, text_find_nocase(line, "\\n"));
     /* Inside quotes, it is the escape of a literal or of JSON; but not at the end of a tree. */
-    bool is_whole = text_starts_nocase(line, "->") && text_ends_nocase(line, "\\n");
+    bool is_whole =
+        text_starts_nocase(unwrap->line.text, "->") && text_ends_nocase(unwrap->line.text, "\\n");
+    if (is_whole) /* Its own tabs are escaped, so any that it has stand for blanks. */
+        unwrap_expand_tabs(unwrap);
+    plangate_text line = is_whole ? unwrap->line.text : unwrap->line.raw;
+    plangate_text first = text_head(line, text_find_nocase(line, "\\n"));
     if (first.size == line.size || (!is_whole && (text_span_any(first, "'\"$") < first.size ||
                                                   !holds_plan_text(&unwrap->marks, line))))
         return false;

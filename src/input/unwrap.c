@@ -1,5 +1,7 @@
 #include "input/unwrap.h"
 
+#include "base/tabs.h"
+
 /* Takes the first line of an entry out of its prefixes and its envelope. */
 static bool open_first_line(struct unwrap *unwrap)
 {
@@ -47,6 +49,15 @@ bool unwrap_next_entry(struct unwrap *unwrap)
     return true;
 }
 
+void unwrap_replace_tabs(struct unwrap *unwrap)
+{
+    size_t size = expand_tabs(unwrap->line.raw, NULL);
+    unwrap->expanded.size = 0;
+    char *room = buffer_reserve(&unwrap->expanded, size);
+    if (lines_check_memory(&unwrap->lines, room))
+        line_set(&unwrap->line, (plangate_text){room, expand_tabs(unwrap->line.raw, room)});
+}
+
 void unwrap_restore_frame(struct unwrap *unwrap)
 {
     if (unwrap->framed.raw.size && !unwrap->is_joined)
@@ -62,4 +73,5 @@ void unwrap_free(struct unwrap *unwrap)
     prefixes_free(&unwrap->prefixes);
     numbered_free(&unwrap->envelope.lines);
     buffer_free(&unwrap->cell);
+    buffer_free(&unwrap->expanded);
 }

@@ -44,6 +44,7 @@ struct frame {
     bool has_right_bar;
     bool has_row_numbers;
     bool has_newline_marks;
+    bool follows_border;
     char quote;
     bool in_field;       /* The lines are all in one quoted field of a CSV file. */
     plangate_text title; /* The column's name, which stands before each row; or empty. */
@@ -60,8 +61,9 @@ struct unwrap {
     uint64_t damaged_record; /* The line of one that was cut off, until it is reported. */
 
     struct frame frame;
-    struct line framed; /* The current line before it lost its frame; else `raw` is empty. */
-    struct buffer cell; /* It holds a line that is out of its frame. */
+    struct line framed;     /* The current line before it lost its frame; else `raw` is empty. */
+    struct buffer cell;     /* It holds a line that is out of its frame. */
+    struct buffer expanded; /* It holds a line that had tabs. */
     struct line ahead;  /* A line that was looked at, and is the next; else its `raw` is empty. */
     size_t ruler_width; /* In columns, of the one directly above the entry; 0 without one. */
     bool is_border;     /* The entry's first line is a border or a ruler. */
@@ -161,6 +163,15 @@ static inline bool unwrap_next(struct unwrap *unwrap)
 static inline void unwrap_unread(struct unwrap *unwrap)
 {
     unwrap->again = true;
+}
+
+void unwrap_replace_tabs(struct unwrap *unwrap);
+
+/* Gives the current line blanks for its tabs, for a layout in which columns count. */
+static inline void unwrap_expand_tabs(struct unwrap *unwrap)
+{
+    if (RARELY(text_has_any(unwrap->line.raw, "\t")))
+        unwrap_replace_tabs(unwrap);
 }
 
 /* Says that what looked like a frame is part of the entry, and puts it back. */

@@ -1,4 +1,5 @@
 #include "plan/text_copy.h"
+#include "base/tabs.h"
 
 #include "base/scan.h"
 
@@ -58,24 +59,6 @@ static bool check_encoding(struct builder *builder)
         return true;
     struct place place = {.line = (uint32_t)text_count(text_head(piece->text, offset), '\n')};
     return build_fail(builder, place, "this line is not UTF-8 text" NAME_THE_ENCODING);
-}
-
-/* Returns the expanded size. With a NULL `out` it only measures. */
-static size_t expand_tabs(plangate_text text, char *out)
-{
-    size_t size = 0;
-    for (size_t line_start = 0; text.size;) {
-        plangate_text run = text_head(text, text_span(text, '\t'));
-        const char *line_end = text_last(run, "\n");
-        if (line_end)
-            line_start = size + (size_t)(line_end + 1 - run.data);
-        size_t blanks = run.size < text.size ? 8 - (size + run.size - line_start) % 8 : 0;
-        if (out)
-            memset(mempcpy(out + size, run.data, run.size), ' ', blanks);
-        size += run.size + blanks;
-        text = text_after(text, run.size + 1);
-    }
-    return size;
 }
 
 plangate_text build_copy(struct builder *builder, plangate_text text)

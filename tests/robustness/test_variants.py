@@ -45,7 +45,7 @@ COPIED = {
 }
 QUOTED = {
     "a title": lambda text: "The nightly load\n================\n\n" + text,
-    "in a mail": lambda text: f"```\n{text}```\nThanks, and regards\n",
+    "in a mail": lambda text: f"```\n{text.rstrip()}\n```\nThanks, and regards\n",
     "no trailer": lambda text: re.sub(r"\n--- (SQL operation|\d+ row).*\s*(>>\s*)?\Z", "\n", text),
 }
 

@@ -10,7 +10,8 @@ static double take_count(plangate_text *text, plangate_plan *plan)
     double count;
     if (!text->size || !plain_number_take(text, true, &count))
         return NAN;
-    const char *suffix = text->size ? memchr(suffixes, text->data[0], sizeof suffixes - 1) : NULL;
+    const char *suffix =
+        text->size ? memchr(suffixes, to_upper(text->data[0]), sizeof suffixes - 1) : NULL;
     if (!suffix)
         return count;
     plan->row_quality = PLANGATE_APPROXIMATE;
@@ -26,7 +27,7 @@ static double kilobytes_in(plangate_text text)
         return NAN;
     size /= 1024;
     for (const char *unit = "BKMGTP"; *unit; unit++) {
-        if (*unit == text.data[0])
+        if (*unit == to_upper(text.data[0]))
             return size;
         size *= 1024;
     }

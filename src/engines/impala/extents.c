@@ -9,7 +9,7 @@
 
 static bool is_fragment(plangate_text line)
 {
-    return line.data[0] == 'F' && pattern_matches(line, "F%d:PLAN FRAGMENT [");
+    return pattern_matches(line, "F%d:PLAN FRAGMENT [");
 }
 
 static bool is_old_fragment(plangate_text line)
@@ -25,7 +25,8 @@ static bool is_operator(plangate_text line)
         return words.size + 1 < line.size && text_starts_nocase(words, ":") &&
                impala_is_description(text_drop(words, 1));
     }
-    return impala_is_description(line) && impala_operator_named(line, true);
+    return impala_is_description(line) &&
+           (text_ends_nocase(line, " SINK") || impala_operator_named(line, true));
 }
 
 static bool starts_header(plangate_text line)
@@ -50,13 +51,9 @@ static void refuse_old_form(plangate_finder *finder)
 static void keep_line(plangate_finder *finder, size_t margin)
 {
     const struct line *line = &finder->line;
+    unwrap_expand_tabs(&finder->unwrap);
     size_t own = line_margin(line).size;
     finder_start_line(finder);
-    if (RARELY(line->has_tabs)) {
-        own = line_indent(line);
-        buffer_repeat(&finder->plan.text, ' ', own > margin ? own - margin : 0);
-        own = 0;
-    }
     finder_keep_text(finder, text_between(line->text.data - (own > margin ? own - margin : 0),
                                           text_end(line->text)));
 }
@@ -97,12 +94,17 @@ static void keep_tree(plangate_finder *finder, size_t margin)
     bool has_operator = false;
     bool has_trees = false;
     bool has_leaf = false;
+    bool is_double_spaced = true;
+    const uint32_t header_lines = numbered_count(&finder->plan);
     do {
         plangate_text line = finder->line.text;
+        is_double_spaced &=
+            finder->line.follows_blank || numbered_count(&finder->plan) == header_lines;
+        bool is_apart = line_is_apart(&finder->line, is_double_spaced);
         bool is_indented = line_indent(&finder->line) > margin;
-        if (line.data[0] == '|' && !has_leaf && !finder->line.follows_blank) {
+        if (line.data[0] == '|' && !has_leaf && !is_apart) {
             /* Most lines are of this kind. */
-        } else if (is_indented && !(finder->line.follows_blank && has_leaf)) {
+        } else if (is_indented && !(is_apart && has_leaf)) {
             has_trees |= !has_operator && is_operator(line);
             has_leaf = has_operator && !has_trees;
             has_operator |= has_trees;
@@ -138,7 +140,7 @@ static void take_plan(plangate_finder *finder)
     /* A distributed plan prints the producer of a common table expression once more. */
     plangate_text text = buffer_text(&finder->plan.text);
     if (!has_header && text_starts_nocase(text, "F") &&
-        memmem(text.data, text.size, "\nLOCAL MULTI SINK", strlen("\nLOCAL MULTI SINK"))) {
+        text_contains_nocase(text, "\nLOCAL MULTI SINK")) {
         finder_drop_kept(finder);
         return;
     }
@@ -159,17 +161,15 @@ static void take_query(plangate_finder *finder)
 struct plan_start impala_probe(const plangate_finder *finder, plangate_text line)
 {
     (void)finder;
-    char first = line.data[0];
+    char first = to_upper(line.data[0]);
     bool is_plan = false;
     if (is_digit(first)) {
-        plangate_text words = text_skip(line, "0123456789");
-        is_plan = text_starts_nocase(words, ":") && is_operator(line) &&
-                  impala_operator_named(text_drop(words, 1), false);
+        is_plan = is_operator(line);
     } else if (first == 'Q') {
         return (struct plan_start){
             text_starts_nocase(line, "Query: explain") ? SURELY_A_PLAN : NOT_A_PLAN, take_query};
-    } else if (first >= 'A' && first <= 'Z') {
-        if (first == 'P' && line.size > 1 && line.data[1] == 'L' && is_old_fragment(line))
+    } else if (is_letter(first)) {
+        if (is_old_fragment(line))
             return (struct plan_start){SURELY_A_PLAN, refuse_old_form};
         is_plan = starts_header(line) || is_fragment(line) || is_operator(line);
     }

@@ -72,13 +72,15 @@ const struct operator_row *impala_operator_named(plangate_text words, bool is_si
     return NULL;
 }
 
-/* Of the capitals, digits, hyphens and single blanks that the words start with. */
-static size_t capitals_size(plangate_text words)
+/* Of the letters of one case, digits, hyphens and single blanks that the words start with. */
+static size_t name_size(plangate_text words)
 {
+    const char a = (char)(words.data[0] < 'a' ? 'A' : 'a');
+    const char z = (char)(a + ('z' - 'a'));
     for (size_t size = 0;; size += sizeof(chunk) - 1) {
         chunk bytes = chunk_of(words.data + size, words.size - size);
         unsigned blanks = chunk_find(bytes, " ");
-        unsigned allowed = chunk_bits(((bytes >= 'A') & (bytes <= 'Z')) | (bytes == '-') |
+        unsigned allowed = chunk_bits(((bytes >= a) & (bytes <= z)) | (bytes == '-') |
                                       ((bytes >= '0') & (bytes <= '9'))) |
                            (blanks & ~(blanks << 1));
         if (allowed != 0xFFFF)
@@ -86,11 +88,13 @@ static size_t capitals_size(plangate_text words)
     }
 }
 
+/* Only capitals set an unknown operator apart from other text. */
 bool impala_is_description(plangate_text words)
 {
-    size_t size = words.size && is_letter(words.data[0]) ? capitals_size(words) : 0;
-    return (size > 2 && (size == words.size || words.data[size] == '[')) ||
-           text_is_nocase(words, "empty scan node");
+    size_t size = words.size && is_letter(words.data[0]) ? name_size(words) : 0;
+    return size > 2 && (size == words.size || words.data[size] == '[') &&
+           (words.data[0] < 'a' || impala_operator_named(words, false) ||
+            impala_operator_named(words, true));
 }
 
 static void read_join_type(plangate_operator *op, plangate_text type)

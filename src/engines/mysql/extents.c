@@ -26,15 +26,12 @@ static bool has_arrow(plangate_text line)
 
 static void keep_tree_line(plangate_finder *finder, size_t indent)
 {
+    unwrap_expand_tabs(&finder->unwrap);
     plangate_text text = finder->line.text;
     if (RARELY(text_ends_nocase(text, " |")))
         text_take_end_nocase(&text, "|");
     finder_start_line(finder);
-    if (RARELY(finder->line.has_tabs))
-        buffer_repeat(&finder->plan.text, ' ', indent);
-    else
-        text = text_between(text.data - indent, text_end(text));
-    finder_keep_text(finder, text);
+    finder_keep_text(finder, text_between(text.data - indent, text_end(text)));
 }
 
 /* A terminal breaks a line anywhere, a mail program at a blank, and the server at a newline in a
@@ -59,6 +56,20 @@ static bool join_tree_line(plangate_finder *finder, size_t start, size_t width)
     return true;
 }
 
+/* An unknown operator without figures is mere text until a line below it turns out to be a tree's.
+ * Returns whether it has kept such a root, and then gives its indentation. */
+static bool keep_unknown_root(plangate_finder *finder, size_t *root_indent)
+{
+    struct line root = {0};
+    line_set(&root, buffer_text(&finder->entries.previous));
+    if (!has_arrow(root.text) || line_indent(&root) >= *root_indent)
+        return false;
+    *root_indent = line_indent(&root);
+    numbered_start_line(&finder->plan, finder->entries.previous_line);
+    finder_keep_text(finder, root.text);
+    return true;
+}
+
 /* The client puts its bar or its title before the first line only, so the others have no frame. */
 static void take_tree(plangate_finder *finder)
 {
@@ -68,9 +79,11 @@ static void take_tree(plangate_finder *finder)
                     (finder->unwrap.ruler_width || finder->entries.has_heading);
     bool has_own_frame = is_boxed || (frame->title.size && !frame->has_right_bar);
     size_t root_indent = has_own_frame ? 0 : line_indent(&finder->line);
-    size_t start = 0;
+    bool has_root =
+        RARELY(finder->entries.previous.size) && keep_unknown_root(finder, &root_indent);
+    size_t start = has_root ? finder->plan.text.size + 1 : 0;
     size_t width = finder->line.raw.size;
-    keep_tree_line(finder, 0);
+    keep_tree_line(finder, has_root ? line_indent(&finder->line) : 0);
     if (has_own_frame)
         unwrap_restore_frame(&finder->unwrap);
     for (; finder_next_line(finder); width = finder->line.raw.size) {
@@ -110,10 +123,23 @@ static void add_table(plangate_finder *finder, uint32_t rows)
         add_plan(finder, &mysql_table);
 }
 
+/* Only without bars do tabs part the cells. */
 static void keep_trimmed(plangate_finder *finder)
 {
+    if (finder->line.text.data[0] == '|')
+        unwrap_expand_tabs(&finder->unwrap);
     finder_start_line(finder);
     finder_keep_text(finder, finder->line.text);
+}
+
+/* Where blanks part the cells, only the select_type tells a row from "2 rows in set". */
+static bool is_row_of_words(plangate_text line)
+{
+    return (pattern_take(&line, "%d%b") || pattern_take(&line, "NULL%b")) &&
+           is_among_words(text_take_word(&line),
+                          TEXT(SELECT_TYPE_QUALIFIERS
+                               " simple primary union subquery derived "
+                               "materialized update delete insert replace intersect except"));
 }
 
 /* An id, or a word for NULL, and then a separator. */
@@ -135,13 +161,17 @@ static void take_rows(plangate_finder *finder)
 {
     bool is_boxed = finder->unwrap.ruler_width && finder->unwrap.frame.has_left_bar;
     unwrap_restore_frame(&finder->unwrap);
+    bool (*is_next_row)(plangate_text) =
+        text_has_any(finder->line.text, "|\t,") ? is_row : is_row_of_words;
     keep_trimmed(finder);
     uint32_t rows = 0;
-    while (finder_next_line(finder)) {
+    for (bool is_double_spaced = true; finder_next_line(finder);) {
         plangate_text line = finder->line.text;
+        is_double_spaced &= finder->line.follows_blank;
+        bool is_apart = line_is_apart(&finder->line, is_double_spaced);
         if (is_border(line) || text_starts_nocase(text_skip(line, "| :"), "--")) {
             is_boxed &= !rows;
-        } else if ((is_row(line) && !(finder->line.follows_blank && rows && !is_boxed)) ||
+        } else if ((is_next_row(line) && !(is_apart && rows && !is_boxed)) ||
                    line_is_conflict(&finder->line)) {
             rows++;
             keep_trimmed(finder);
@@ -220,7 +250,7 @@ static void refuse_bare_rows(plangate_finder *finder)
 static enum certainty tree_certainty(const plangate_finder *finder, plangate_text line)
 {
     plangate_text words = text_drop(line, strlen("-> "));
-    if (!words.size || words.data[0] < 'A' || words.data[0] > 'Z')
+    if (!words.size || !is_letter(words.data[0]))
         return text_starts_nocase(words, "<not executable") ? SURELY_A_PLAN : NOT_A_PLAN;
     size_t start = mysql_figures_start(words);
     plangate_text figures = text_drop(words, start);
@@ -229,9 +259,11 @@ static enum certainty tree_certainty(const plangate_finder *finder, plangate_tex
     if (text_starts_nocase(figures, "(cost=") || mysql_is_heading(words))
         return figures.size ? SURELY_A_PLAN : MAY_BE_A_PLAN;
     const struct mysql_operator *row = mysql_operator_at(words);
-    if (!row || (words.data[1] >= 'A' && words.data[1] <= 'Z'))
-        return NOT_A_PLAN;
+    bool is_capitalized =
+        words.size > 1 && words.data[0] <= 'Z' && to_lower(words.data[1]) == words.data[1];
     const struct frame *frame = &finder->unwrap.frame;
+    if (!row || !(figures.size || is_capitalized || frame->is_drawn || frame->title.size))
+        return NOT_A_PLAN;
     bool is_plain_word = !text_has(row->name, ' ') &&
                          !text_starts_nocase(text_drop(words, row->name.size), ":") &&
                          !finder->entries.promise && !frame->is_drawn && !frame->title.size;
@@ -277,20 +309,21 @@ struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line)
                                        ? SURELY_A_PLAN
                                        : NOT_A_PLAN,
                                    refuse_quoted_cells};
+    case 'I':
     case 'i':
         if (text_is_nocase(line, "id: 1"))
             return (struct plan_start){LIKELY_A_PLAN, take_records};
         break;
     case '|':
     case '#':
-    case 'I':
         break;
     default:
         return (struct plan_start){NOT_A_PLAN, NULL};
     }
     line = text_skip(line, "|# \"");
-    bool is_heading = text_starts_nocase(line, "id") &&
-                      text_span_any(text_drop(line, 2), "|\t,") < strlen("select_type") &&
-                      text_starts_nocase(text_skip(text_drop(line, 2), " \"|\t,"), "select_type");
+    bool is_heading = pattern_take(&line, "id") &&
+                      (text_span_any(line, "|\t,") < strlen("select_type")
+                           ? text_starts_nocase(text_skip(line, " \"|\t,"), "select_type")
+                           : pattern_matches(line, "%bselect_type%btable%b"));
     return (struct plan_start){is_heading ? SURELY_A_PLAN : NOT_A_PLAN, take_rows};
 }

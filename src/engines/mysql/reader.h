@@ -115,6 +115,9 @@ void mysql_note_omissions(plangate_plan *plan);
 /* extents.c */
 struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line);
 
+/* The first words of the select_types that have two, but for a set operation's RESULT. */
+#define SELECT_TYPE_QUALIFIERS "dependent uncacheable lateral recursive"
+
 /* tree.c: where a line's figures start; its size if it has none. */
 size_t mysql_figures_start(plangate_text line);
 

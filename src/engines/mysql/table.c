@@ -52,7 +52,24 @@ static plangate_text take_csv_field(plangate_text *rest)
     return text_unquote(text_trim_end(text_head(field, size)));
 }
 
-ALWAYS_INLINE plangate_text take_cell(const struct table_reader *reader, plangate_text *rest)
+/* A terminal turns tabs into blanks. Few cells have blanks of their own, and the last is one. */
+static plangate_text take_words_of_cell(plangate_text *rest, enum column column)
+{
+    plangate_text cell = text_take_word(rest);
+    plangate_text after = *rest;
+    plangate_text next = text_take_word(&after);
+    if (column == COLUMN_EXTRA)
+        after = text_drop(after, after.size);
+    else if (column == COLUMN_SELECT_TYPE ? !is_among_words(cell, TEXT(SELECT_TYPE_QUALIFIERS)) &&
+                                                !text_is_nocase(next, "RESULT")
+                                          : !text_starts_nocase(next, "("))
+        return cell;
+    *rest = after;
+    return text_trim_end(text_between(cell.data, after.data));
+}
+
+ALWAYS_INLINE plangate_text take_cell(const struct table_reader *reader, plangate_text *rest,
+                                      enum column column)
 {
     plangate_text cell;
     if (reader->separator == '|') {
@@ -60,6 +77,8 @@ ALWAYS_INLINE plangate_text take_cell(const struct table_reader *reader, plangat
     } else if (reader->separator == '\t') {
         cell = text_head(*rest, text_span_any(*rest, "\t"));
         *rest = text_drop(*rest, cell.size);
+    } else if (reader->separator == ' ') {
+        return take_words_of_cell(rest, column);
     } else {
         cell = take_csv_field(rest);
     }
@@ -79,7 +98,7 @@ bool table_heading(struct table_reader *reader)
         if (reader->column_count == MAX_COLUMNS)
             return build_fail(reader->builder, scan_place(&reader->scan, NO_TEXT),
                               TOO_MANY_COLUMNS DUMP_AGAIN);
-        enum column column = column_named(take_cell(reader, &rest));
+        enum column column = column_named(take_cell(reader, &rest, COLUMN_OTHER));
         reader->columns[reader->column_count++] = (uint8_t)column;
         reader->seen_columns |= 1U << column;
     }
@@ -178,15 +197,20 @@ static bool add_row(struct table_reader *reader)
 bool table_row(struct table_reader *reader)
 {
     uint32_t count = 0;
-    for (plangate_text rest = cells_of_line(reader); rest.size; count++)
-        reader->cells[count < reader->column_count ? reader->columns[count] : COLUMN_OTHER] =
-            take_cell(reader, &rest);
+    for (plangate_text rest = cells_of_line(reader); rest.size; count++) {
+        enum column column = count < reader->column_count ? reader->columns[count] : COLUMN_OTHER;
+        reader->cells[column] = take_cell(reader, &rest, column);
+    }
     /* MariaDB's last cell may be empty, which leaves no trace where no bar closes it. */
     if (count + 1 == reader->column_count && !reader->has_left_bar &&
         (!(reader->seen_columns & 1U << COLUMN_PARTITIONS) ||
          reader->builder->piece->origin.is_closed))
         reader->cells[reader->columns[count++]] = NO_TEXT;
     reader->line = reader->scan.token_line;
+    if (count != reader->column_count && reader->separator == ' ')
+        return build_fail(reader->builder, (struct place){.line = reader->line},
+                          "only blanks part the cells of this row, and some are empty or missing\n"
+                          "copy the plan with its tabs or its box");
     if (count != reader->column_count)
         return build_fail(reader->builder, (struct place){.line = reader->line},
                           "%s plan: this row has %u cells, and the heading %u" DUMP_AGAIN,
@@ -221,7 +245,8 @@ static bool parse(struct builder *builder)
     plangate_text heading = scan_line_at(&reader.scan, builder->text);
     reader.has_left_bar = text_starts_nocase(heading, "|");
     reader.is_padded = text_starts_nocase(heading, "| ");
-    reader.separator = heading.data[text_span_any(heading, "|\t,:")];
+    size_t first_size = text_span_any(heading, "|\t,:");
+    reader.separator = (char)(first_size < heading.size ? heading.data[first_size] : ' ');
     return mysql_table_run(&reader) && check_end(&reader) && table_add_blocks(&reader);
 }
 

@@ -19,7 +19,7 @@ size_t mysql_figures_start(plangate_text line)
         if (!bracket || !starts_figures(line, bracket))
             break;
         start = (size_t)(bracket - line.data);
-        if (bracket[1] == 'c')
+        if (to_lower(bracket[1]) == 'c')
             break;
         line = text_trim_end(text_head(line, start));
     }

@@ -41,31 +41,19 @@ static void refuse_monitor_report(plangate_finder *finder)
         }
 }
 
-/* Expands tabs, whose stops count from the start of each line in the file. Returns the width. */
-static size_t keep_expanded(plangate_finder *finder, plangate_text text, size_t column)
-{
-    for (size_t size; (size = text_span_far(text, "\t")) < text.size;) {
-        size_t blanks = 8 - (column + size) % 8;
-        finder_keep_text(finder, text_head(text, size));
-        buffer_repeat(&finder->plan.text, ' ', blanks);
-        column += size + blanks;
-        text = text_drop(text, size + 1);
-    }
-    finder_keep_text(finder, text);
-    return column + text.size;
-}
-
-/* How SQL*Plus has broken each line of the table, as the rule below the heading shows. */
-struct wrapping {
-    size_t width;
-    uint32_t parts;
+/* How the table stands on the page, which its sections then do too. */
+struct page {
+    size_t margin;
+    size_t width;   /* Where SQL*Plus has broken each line, as the rule below the heading shows. */
+    uint32_t parts; /* Of each line. */
+    bool is_double_spaced;
 };
 
-static bool keep_heading(plangate_finder *finder, struct wrapping *wrapping)
+static bool keep_heading(plangate_finder *finder, struct page *page)
 {
     const uint32_t max_parts = 16;
     finder_start_line(finder);
-    *wrapping = (struct wrapping){0};
+    *page = (struct page){.is_double_spaced = true};
     for (uint32_t parts = 0; !is_rule(finder->line.text) && finder->line.text.data[0] != '=' &&
                              !(parts && pattern_matches(finder->line.text, "|%{-* \t}0%{ \t}|"));) {
         finder_keep_text(finder, finder->line.text);
@@ -74,8 +62,8 @@ static bool keep_heading(plangate_finder *finder, struct wrapping *wrapping)
     }
     if (text_has(finder->line.text, '+')) /* So that the reader knows an optimizer's trace. */
         finder_keep_text(finder, TEXT("+"));
-    for (; is_rule(finder->line.text); wrapping->parts++) {
-        wrapping->width = wrapping->parts ? wrapping->width : finder->line.text.size;
+    for (; is_rule(finder->line.text); page->parts++) {
+        page->width = page->parts ? page->width : finder->line.text.size;
         if (!next_line(finder))
             return false;
     }
@@ -83,22 +71,29 @@ static bool keep_heading(plangate_finder *finder, struct wrapping *wrapping)
 }
 
 /* Returns whether the table has its last rule, which the finder is then at. */
-static bool keep_rows(plangate_finder *finder, struct wrapping wrapping)
+static bool keep_rows(plangate_finder *finder, struct page *page)
 {
+    const struct line *line = &finder->line;
     do {
-        if (finder->line.text.data[0] != '|' && !line_is_conflict(&finder->line)) {
+        if (line->text.data[0] != '|' && !line_is_conflict(line)) {
             finder_unread(finder);
-            return is_rule(finder->line.text) || finder->unwrap.frame.has_right_bar;
+            return is_rule(line->text) || finder->unwrap.frame.has_right_bar;
         }
+        unwrap_expand_tabs(&finder->unwrap);
+        page->margin = line_margin(line).size;
+        page->is_double_spaced &= line->follows_blank;
         finder_start_line(finder);
-        size_t margin = line_indent(&finder->line);
-        size_t width = keep_expanded(finder, finder->line.text, margin) - margin;
-        for (uint32_t part = 1; part < wrapping.parts; part++) {
+        plangate_text text = line->text;
+        finder_keep_text(finder, text);
+        for (uint32_t part = 1; part < page->parts; part++) {
+            buffer_repeat(&finder->plan.text, ' ',
+                          text.size < page->width ? page->width - text.size : 0);
             if (!next_line(finder))
                 return false;
-            buffer_repeat(&finder->plan.text, ' ',
-                          width < wrapping.width ? wrapping.width - width : 0);
-            width = keep_expanded(finder, text_trim_end(finder->line.raw), 0);
+            unwrap_expand_tabs(&finder->unwrap);
+            page->is_double_spaced &= line->follows_blank;
+            text = text_trim_end(line->raw);
+            finder_keep_text(finder, text);
         }
     } while (next_line(finder));
     return false;
@@ -113,15 +108,15 @@ static bool is_kept_title(plangate_text line)
 /* Each release adds sections, so any short line of words may be a title if a rule follows. */
 static bool may_be_title(const plangate_finder *finder, plangate_text line)
 {
-    return line.data[0] >= 'A' && line.data[0] <= 'Z' && !text_has(line, ';') &&
-           !echoing_engine(line) && !holds_plan_text(&finder->unwrap.marks, line);
+    return is_letter(line.data[0]) && !text_has(line, ';') && !echoing_engine(line) &&
+           !holds_plan_text(&finder->unwrap.marks, line);
 }
 
-static void keep_section_line(plangate_finder *finder, struct wrapping wrapping, size_t last_width)
+static void keep_section_line(plangate_finder *finder, struct page page, size_t last_width)
 {
     const struct line *line = &finder->line;
-    bool is_rest = wrapping.parts > 1 && last_width == wrapping.width && !line->follows_blank &&
-                   line_indent(line) < 2;
+    bool is_rest = page.parts > 1 && last_width == page.width &&
+                   !line_is_apart(line, page.is_double_spaced) && line_indent(line) < 2;
     if (is_rest) {
         finder_keep_text(finder, text_trim_end(line->raw));
         return;
@@ -133,7 +128,7 @@ static void keep_section_line(plangate_finder *finder, struct wrapping wrapping,
     finder_keep_text(finder, text_drop(line->text, has_star ? 2 : 0));
 }
 
-static void keep_sections(plangate_finder *finder, struct wrapping wrapping)
+static void keep_sections(plangate_finder *finder, struct page page)
 {
     enum {
         AT_RULE,
@@ -144,14 +139,15 @@ static void keep_sections(plangate_finder *finder, struct wrapping wrapping)
     bool has_section = false;
     bool has_line;
     for (size_t width = 0; (has_line = next_line(finder));
-         width = wrapping.parts > 1 ? line_indent(&finder->line) + finder->line.text.size : 0) {
+         width = page.parts > 1 ? line_indent(&finder->line) + finder->line.text.size : 0) {
         plangate_text line = finder->line.text;
+        bool follows_blank = line_is_apart(&finder->line, page.is_double_spaced);
         if (is_rule(line) && (state != IN_SECTION || !is_in_kept) &&
-            (!finder->line.follows_blank || !has_section)) {
+            (!follows_blank || !has_section)) {
             state = AT_RULE;
             continue;
         }
-        bool is_apart = finder->line.follows_blank && state != AT_RULE;
+        bool is_apart = (follows_blank && state != AT_RULE) || text_is_nocase(line, "Statistics");
         bool is_title = is_kept_title(line);
         bool is_entry = is_in_kept && !is_apart && pattern_matches(line, "%d - ");
         if (!is_title && !is_entry &&
@@ -159,11 +155,11 @@ static void keep_sections(plangate_finder *finder, struct wrapping wrapping)
              starts_dump(line) || entries_probe(finder, NULL).certainty >= LIKELY_A_PLAN))
             break;
         bool is_content =
-            has_section && (!is_apart || line_margin(&finder->line).size) && !is_title &&
+            has_section && (!is_apart || line_indent(&finder->line) > page.margin) && !is_title &&
             !(is_in_kept && text_contains_nocase(line, "(identified by operation id"));
         if (is_content) {
             if (is_in_kept)
-                keep_section_line(finder, wrapping, width);
+                keep_section_line(finder, page, width);
             state = IN_SECTION;
             continue;
         }
@@ -184,18 +180,18 @@ static void keep_sections(plangate_finder *finder, struct wrapping wrapping)
 static void take_table(plangate_finder *finder)
 {
     uint64_t first_line = finder->line.number;
-    struct wrapping wrapping;
-    bool has_heading = keep_heading(finder, &wrapping);
+    struct page page;
+    bool has_heading = keep_heading(finder, &page);
     if (has_heading && finder->line.text.data[0] == '=') {
         refuse_monitor_report(finder);
         return;
     }
-    if (!has_heading || !keep_rows(finder, wrapping)) {
+    if (!has_heading || !keep_rows(finder, &page)) {
         entries_refuse(finder, first_line,
                        "incomplete plan: its table has no rule at its end" DUMP_AGAIN);
         return;
     }
-    keep_sections(finder, wrapping);
+    keep_sections(finder, page);
     struct origin origin;
     entries_claim(finder, NO_TEXT, &origin);
     /* A client that prompts always prints something after a plan. */
@@ -272,7 +268,7 @@ struct plan_start oracle_probe(const plangate_finder *finder, plangate_text line
 {
     const struct line *framed = &finder->unwrap.framed;
     struct plan_start start = {SURELY_A_PLAN, NULL};
-    switch (line.data[0]) {
+    switch (to_upper(line.data[0])) {
     case 'P':
         start.take = pattern_matches(line, "Plan hash value:%b%d") ? take_explained : NULL;
         break;

@@ -73,7 +73,7 @@ static const struct oracle_column *column_named(plangate_text cell)
         if (!is_blank(cell.data[i]))
             letters[size++] = cell.data[i];
     for (size_t i = 0; i < COUNT_OF(known_columns); i++)
-        if (text_equal((plangate_text){letters, size}, known_columns[i].name))
+        if (text_equal_nocase((plangate_text){letters, size}, known_columns[i].name))
             return &known_columns[i];
     return NULL;
 }
@@ -104,7 +104,7 @@ ALWAYS_INLINE double take_figure(plangate_text *cell, double unit, bool *is_roun
         return NAN;
     if (!cell->size || cell->data[0] == ' ')
         return figure;
-    const char *suffix = memchr(suffixes, cell->data[0], sizeof suffixes - 1);
+    const char *suffix = memchr(suffixes, to_upper(cell->data[0]), sizeof suffixes - 1);
     if (!suffix)
         return figure;
     for (const char *step = suffixes; step <= suffix; step++)
