@@ -163,13 +163,14 @@ plangate_result explain_search(const struct target *target, plangate_result resu
     const struct predicate *cause = would_gain ? find_cause(&predicates, CAUSE_NONE) : NULL;
     if (target->finding && names_columns(&predicates)) {
         struct phrase words = evidence_of(target);
+        plangate_text table = table_name(target->op);
         phrase_add(&words, cause         ? "; "
                            : search.join ? "; no index is used to join "
                                          : "; no index is used to search ");
         if (cause)
             describe_cause(&words, target->op, cause);
         else
-            add_searched_columns(&words, table_name(target->op), &predicates);
+            add_searched_columns(&words, table.size ? table : target->op->index, &predicates);
     }
     if (target->remedy && would_gain && !target->node->remote) {
         target->remedy->advice = cause ? advice[cause_in(cause)] : NULL;

@@ -179,13 +179,17 @@ static bool is_result_row(plangate_finder *finder)
     return is_row;
 }
 
-/* A quoted plan may have what seems a prompt before each line. */
+/* A quoted plan may have what seems a prompt before each line, and a copied table before its
+ * heading. */
 static bool is_clients(plangate_finder *finder, const struct client_line *said)
 {
     if (is_result_row(finder) && said->role >= LINE_WARNING)
         return false;
-    return said->role &&
-           !(said->role == LINE_PROMPT && is_plan_text(finder, text_trim(said->rest)));
+    if (said->role != LINE_PROMPT)
+        return said->role;
+    return !is_plan_text(finder, text_trim(said->rest)) &&
+           (finder->line.text.data[0] != '#' ||
+            entries_probe(finder, NULL).certainty < SURELY_A_PLAN);
 }
 
 /* The line that has ended an entry keeps its class, unless more wrappings now come off it. */

@@ -130,12 +130,23 @@ static bool is_answer(plangate_finder *finder, const struct typing *typing, bool
            entries_probe(finder, NULL).certainty >= (asks_for_plan ? LIKELY_A_PLAN : MAY_BE_A_PLAN);
 }
 
+/* With nothing after it but an answer, it is the name of the answer's column. */
+static bool is_lone_verb(plangate_text typed)
+{
+    return text_is_nocase(typed, "EXPLAIN\n") || text_is_nocase(typed, "ANALYZE\n");
+}
+
 /* Gives the current line's part of the statement, and returns whether it has one. */
 static bool continues(plangate_finder *finder, const struct typing *typing, bool asks_for_plan,
                       plangate_text *text)
 {
     const struct client *client = typing->engine->client;
     *text = finder->line.text;
+    /* A tree's arrow is like a prompt, and its root may be no operator that is known. */
+    if (is_lone_verb(text_trim_start(buffer_text(&finder->entries.session.typed))) &&
+        (text_starts_nocase(*text, "'-> ") ||
+         (!typing->has_prompt && text_starts_nocase(*text, "-> "))))
+        return false;
     if (typing->has_prompt && pattern_take(text, client->continuation_prompt))
         return true;
     if (typing->has_prompt && client->always_prompts)
@@ -144,12 +155,6 @@ static bool continues(plangate_finder *finder, const struct typing *typing, bool
         return !is_answer(finder, typing, asks_for_plan);
     *text = finder->line.raw;
     return !typing->has_prompt || finder_client_line(finder)->role != LINE_PROMPT;
-}
-
-/* With nothing after it but an answer, it is the name of the answer's column. */
-static bool is_lone_verb(plangate_text typed)
-{
-    return text_equal(typed, TEXT("EXPLAIN\n")) || text_equal(typed, TEXT("ANALYZE\n"));
 }
 
 /* A client may draw one below each statement that it echoes. */

@@ -260,6 +260,39 @@ static size_t plain_span(plangate_text sql)
     return sql.size;
 }
 
+/* A column without an alias may be named after its expression: `concat(a,'b')`. */
+static bool is_generated_name(struct sql_token token)
+{
+    return token.kind == SQL_NAME && token.text.data[0] == '`' &&
+           text_span_any(token.text, "'\"(+-*/=<>") < token.text.size;
+}
+
+/* So is one that is only a literal: 'a' AS `a`. */
+static bool is_named_after(struct sql_token token, plangate_text literal)
+{
+    return token.text.data[0] == '`' && literal.size && token.text.size == literal.size + 2 &&
+           text_equal((plangate_text){token.text.data + 1, literal.size}, literal);
+}
+
+static char *mask_generated_name(const struct sql_dialect *dialect, plangate_text name, char *out)
+{
+    struct sql_lexer lexer = {.dialect = dialect};
+    *out++ = '`';
+    for (plangate_text inside = {name.data + 1, name.size - 2}; inside.size;) {
+        if (inside.data[0] == '`' && !lexer.open) { /* A doubled one opens nothing. */
+            *out++ = '`';
+            inside = text_drop(inside, 1);
+            continue;
+        }
+        struct sql_token token = sql_take(&lexer, &inside);
+        plangate_text shown =
+            token.kind == SQL_LITERAL || token.kind == SQL_COMMENT ? TEXT("?") : token.text;
+        out = mempcpy(out, shown.data, shown.size);
+    }
+    *out++ = '`';
+    return out;
+}
+
 static size_t mask_tokens(const struct sql_dialect *dialect, plangate_text sql, char *out,
                           bool *in_literal)
 {
@@ -267,6 +300,7 @@ static size_t mask_tokens(const struct sql_dialect *dialect, plangate_text sql, 
     struct sql_lexer lexer = {.dialect = dialect};
     if (*in_literal)
         sql_take(&lexer, &TEXT("'"));
+    plangate_text latest_literal = NO_TEXT;
     for (const char *sign = sql.data; sql.size;) {
         if (sql.data >= sign && !lexer.open) {
             size_t size = plain_span(sql);
@@ -277,12 +311,17 @@ static size_t mask_tokens(const struct sql_dialect *dialect, plangate_text sql, 
                 break;
         }
         struct sql_token token = sql_take(&lexer, &sql);
+        if (token.kind == SQL_LITERAL)
+            latest_literal = text_unquote(token.text);
+        else if (is_named_after(token, latest_literal))
+            token.text = TEXT("`?`");
         /* A quoted name that never ends has lost a quote, and may hold any literal after it. */
         if (token.kind == SQL_LITERAL || lexer.open == SQL_NAME)
             token.text = TEXT("?");
         else if (token.kind == SQL_COMMENT)
             token.text = TEXT(" ");
-        out = mempcpy(out, token.text.data, token.text.size);
+        out = RARELY(is_generated_name(token)) ? mask_generated_name(dialect, token.text, out)
+                                               : mempcpy(out, token.text.data, token.text.size);
     }
     *in_literal = lexer.open == SQL_LITERAL;
     return (size_t)(out - start);

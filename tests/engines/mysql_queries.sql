@@ -24,6 +24,7 @@ select * from customer where id in (select total from orders where status='new')
 select * from customer c where not exists (select 1 from orders o where o.customer_id=c.id and o.status='new')
 select * from customer where score not in (select v from part)
 select id from customer where id<50 union select id from orders where id<70
+select * from (select total,count(*) n from orders group by total) x, region r
 select id from customer union all select id from orders
 select id from customer intersect select customer_id from orders except select id from region
 with t as (select customer_id c,sum(total) s from orders group by 1) select * from t a join t b on a.c=b.c+1

@@ -16,8 +16,34 @@ class Findings(Case):
         fixes = [finding["fix"] for finding in plan_of(LEVEL_2)["findings"]]
         self.assertIn("COMPUTE STATS shop.stores; COMPUTE STATS shop.notes;", fixes)
 
+    def test_a_table_under_two_notices_is_named_once(self):
+        notice = "WARNING: The following tables have potentially corrupt table statistics.\n"
+        text = LEVEL_2.replace("WARNING:", f"{notice}shop.stores\nWARNING:", 1)
+        fixes = [finding["fix"] for finding in plan_of(text)["findings"]]
+        self.assertIn("COMPUTE STATS shop.stores; COMPUTE STATS shop.notes;", fixes)
+
 
 class Reading(Case):
+    SCAN = """\
+00:SCAN S3 [d.flights]
+   S3 partitions=1/1 files=1 size=512.00MB
+   predicates: year = 2020
+   stored statistics:
+     table: rows=8.00M size=2.00GB
+   row-size=16B cardinality=100
+"""
+
+    def test_a_scan_reads_the_share_of_its_files(self):
+        self.assertEqual(values(plan_of(self.SCAN))["SCAN_SIZE"], 2_000_000)
+
+    def test_a_union_of_constants_has_their_number_of_rows(self):
+        plan = plan_of("PLAN-ROOT SINK\n|\n00:UNION\n   constant-operands=3\n")
+        self.assertEqual(values(plan)["EST_CARDINALITY"], 3)
+
+    def test_an_unknown_root_is_kept(self):
+        for root in ("FROBNICATE SINK", "01:FROBNICATE"):
+            self.assert_run(run("check", "-", stdin=f"{root}\n|\n{self.SCAN}"), 3, "not understood")
+
     def test_as_people_save_it(self):
         lines = LEVEL_2.splitlines()
         border = "+" + "-" * 92 + "+\n"

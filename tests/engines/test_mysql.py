@@ -35,12 +35,55 @@ class Tree(Case):
             "mail": "".join("> " + line for line in JOIN.splitlines(True)),
             "quoted field": f'EXPLAIN\n"{JOIN}"\n',
             "figures on the next line": first.replace("  (", "\n(") + "\n" + rest,
+            "workbench": "# EXPLAIN\n'"
+            + JOIN.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
+            + "'\n",
+            "indented batch": "    " + JOIN.replace("\\", "\\\\").replace("\n", "\\n") + "\n",
             "crlf": JOIN.replace("\n", "\r\n"),
         }
         expected = tree(plan_of(JOIN), "rows", "table")
         for name, text in forms.items():
             with self.subTest(name):
                 self.assertEqual(tree(plan_of(text), "rows", "table"), expected)
+
+    def test_an_unknown_root_without_figures_is_kept(self):
+        text = "-> Frobnicate x\n    -> Table scan on t  (cost=5 rows=10)\n"
+        box = f"+---+\n| EXPLAIN |\n+---+\n| {text} |\n+---+\n"
+        for form in (text, "EXPLAIN: " + text, "EXPLAIN\n" + text, box):
+            with self.subTest(form):
+                self.assertEqual(
+                    [op["kind"] for op in plan_of(form)["operators"]], ["unknown", "scan"]
+                )
+                self.assert_run(run("check", "-", stdin=form), 3)
+
+    def test_lost_indentation_is_one_error_that_names_it(self):
+        flat = "".join(line.lstrip() for line in JOIN.splitlines(True))
+        self.assert_run(run("check", "-", stdin=flat), 2, "not indented", "0 plans", "1 error")
+
+    def test_a_materialization_that_prints_no_rows_has_those_of_its_input(self):
+        text = """\
+-> Inner hash join CONDITION  (cost=30 rows=0)
+    -> Table scan on x  (cost=2.5..2.5 rows=0)
+        -> Materialize  (cost=0..0 rows=0)
+            -> Table scan on <temporary>
+                -> Aggregate using temporary table
+                    -> Table scan on b  (cost=400 rows=4000)
+    -> Hash
+        -> Table scan on a  (cost=30 rows=300)
+"""
+        for condition, rows in (("(no condition)", 4000 * 300), ("(x.a = a.a)", 4000)):
+            estimates = values(plan_of(text.replace("CONDITION", condition)))
+            self.assertEqual((estimates["EST_CARDINALITY"], estimates["EST_COST"]), (rows, 430))
+
+    def test_a_column_that_is_named_after_its_literal_is_masked(self):
+        text = (
+            "EXPLAIN FORMAT=TREE select 'secret' AS `secret`, `a b` from x;\n"
+            "-> Sort: x.`concat(name,'secret')`, x.`id+987654`  (cost=9 rows=10)\n"
+            "    -> Table scan on x  (cost=5 rows=10)\n"
+        )
+        shown = run("show", "--literals", "mask", "-f", "json", "-", stdin=text)
+        self.assert_run(shown, 0, "? AS `?`, `a b`", "x.`concat(name,?)`, x.`id+?`")
+        self.assertNotRegex(shown.stdout, "secret|987654")
 
     def test_a_statement_over_two_prompts(self):
         prompt = "mysql> explain select a, b c from shop.customer as c,\n    -> `orders` o\\G\n"
@@ -75,6 +118,51 @@ class Classic(Case):
         "1|SIMPLE|c|ALL|NULL|NULL|NULL|NULL|5000|10.00|Using where",
         "1|SIMPLE|o|ref|k|k|5|shop.c.id|10|50.00|Using where",
     )
+    WITH_SUBQUERY = (
+        "1|PRIMARY|p|ALL|NULL|NULL|NULL|NULL|500|100.00|NULL",
+        "2|DEPENDENT SUBQUERY|v|ALL|NULL|NULL|NULL|NULL|200|10.00|Using where; Using index",
+    )
+
+    def test_copies_from_other_tools_agree(self):
+        cells = [row.split("|") for row in self.WITH_SUBQUERY]
+        quoted = "".join(
+            ", ".join(c if c == "NULL" else f"'{c}'" for c in row) + "\n" for row in cells
+        )
+        barred = [f"| {row.replace('|', ' | ')} |\n" for row in (HEADING, *self.WITH_SUBQUERY)]
+        forms = {
+            "workbench": f"# {HEADING.replace('|', ', ')}\n{quoted}",
+            "terminal": classic(*self.WITH_SUBQUERY).expandtabs(),
+            "single blanks": classic(*self.WITH_SUBQUERY).replace("\t", " ") + "2 rows in set\n",
+            "one dash": barred[0] + "| - " * 11 + "|\n" + "".join(barred[1:]),
+            "wide id": "".join(barred).replace("| id |", "| id              |"),
+        }
+        expected = tree(plan_of(classic(*self.WITH_SUBQUERY)), "rows", "table", "requests")
+        for name, text in forms.items():
+            with self.subTest(name):
+                self.assertEqual(tree(plan_of(text), "rows", "table", "requests"), expected)
+
+    def test_what_cannot_be_read_beside_a_plan_is_an_error(self):
+        fields = zip(HEADING.split("|"), self.WITH_SUBQUERY[0].split("|"))
+        record = "".join(f"{name:>13}: {value}\n" for name, value in fields)
+        for text, complaint in (
+            ("1,SIMPLE,a,,ALL,,,,,900,100,\n", "no heading"),
+            (
+                "'1', 'SIMPLE', 'a', NULL, 'ALL', NULL, NULL, NULL, NULL, '9', '100', NULL\n",
+                "no heading",
+            ),
+            (f"{'*' * 27} 2. row {'*' * 27}\n{record}", "does not follow the rows before it"),
+            (classic("1|SIMPLE|a|ALL|||||9|100|").expandtabs(), "only blanks part the cells"),
+            (classic(*self.WITH_SUBQUERY).replace("rows", "x"), "lacks the column rows"),
+        ):
+            with self.subTest(complaint):
+                self.assert_run(run("check", "-", stdin=f"{JOIN}\nand\n\n{text}"), 2, complaint)
+
+    def test_a_limit_ends_the_runs_of_a_subquery(self):
+        sql = "explain select (select count(*) from v where v.a = p.a group by b) FROM p {} limit 10;\n"
+        for clause, runs in (("", 10), ("group by p.a", 500)):
+            plan = plan_of(classic(*self.WITH_SUBQUERY, statement=sql.format(clause)))
+            (scan,) = (op for op in plan["operators"] if op["table"] == "v")
+            self.assertEqual(scan["requests"], runs)
 
     def test_tools_agree(self):
         lines = (HEADING, *self.ROWS)

@@ -60,6 +60,30 @@ class Findings(Case):
 
 
 class Reading(Case):
+    SCAN = table(",SELECT STATEMENT,,10,900", "*, TABLE ACCESS FULL,T,10,900")
+    TITLE = "\nPredicate Information (identified by operation id):\n" + "-" * 51 + "\n\n"
+
+    def test_a_predicate_may_wrap_below_a_narrow_table(self):
+        predicate = f'("{"A" * 55}">1 AND "CUSTOMER_ID"=7)'
+        line = f"   1 - filter{predicate}"
+        scan = plan_of(f"{self.SCAN}{self.TITLE}{line[:80]}\n{line[80:]}\n")["operators"][1]
+        self.assertEqual(scan["tokens"], [["filter", predicate]])
+
+    def test_the_statistics_of_autotrace_are_no_predicate(self):
+        text = f'{self.SCAN}{self.TITLE}   1 - filter("A"=1)\nStatistics\n{"-" * 58}\n   2  db block gets\n'
+        self.assertEqual(plan_of(text)["operators"][1]["tokens"], [["filter", '("A"=1)']])
+
+    def test_tkprof_is_refused_by_name(self):
+        row = "  900  TABLE ACCESS FULL A (cr=450 pr=0 pw=0 time=8 us cost=100 card=900)\n"
+        self.assert_run(run("check", "-", stdin=f"{self.SCAN}\n{row}"), 2, "tkprof")
+
+    def test_a_stop_key_ends_a_scan_by_index_but_not_a_sort(self):
+        top = (",SELECT STATEMENT,,20,22", "*, COUNT STOPKEY,,,", ",  VIEW,,20,22")
+        by_index = (",   TABLE ACCESS BY INDEX ROWID,T,3000M,22", ",    INDEX FULL SCAN,IX,20,2")
+        by_sort = (",   SORT ORDER BY STOPKEY,,3000M,22", ",    TABLE ACCESS FULL,T,3000M,2")
+        for rows, peak in ((by_index, 20), (by_sort, 3e9)):
+            self.assertEqual(values(plan_of(table(*top, *rows)))["EST_PEAK_ROWS"], peak)
+
     def test_as_people_save_it(self):
         lines = BARE.splitlines()
         forms = {f"pages of {size}": as_sqlplus_defaults(BARE, size) for size in (9, 14, 50)} | {

@@ -74,6 +74,25 @@ class Variants(Case):
         paths = own_plans("neoview", "db2") + real_plans("db2")
         self.assert_no_change(["show"], paths, SAVED | COPIED | QUOTED)
 
+    def test_oracle_and_impala(self):
+        paths = own_plans("oracle", "impala")
+        self.assert_no_change(["show"], paths, SAVED | COPIED | QUOTED)
+
+    def test_mysql(self):
+        """JSON's keys have their case, and the tabs of batch mode part its cells."""
+        for path in own_plans("mysql"):
+            text = path.read_text()
+            left_out = ["upper case"] * ('":' in text) + ["tabs for blanks"] * ("\t" in text)
+            variants = {k: v for k, v in (SAVED | COPIED | QUOTED).items() if k not in left_out}
+            self.assert_no_change(["show"], [path], variants)
+
+    def test_boxed_postgresql(self):
+        plan = ["Seq Scan on t  (cost=0.00..25.00 rows=5 width=4)", "  Filter: (a = 1)"]
+        border = "+" + "-" * 50 + "+\n"
+        rows = "".join(f"| {line:48} |\n" for line in plan)
+        box = f"{border}| {'QUERY PLAN':^48} |\n{border}{rows}{border}(2 rows)\n"
+        self.assert_no_change(["show"], [self.write("box.txt", box)], SAVED)
+
     def test_statistics(self):
         self.assert_no_change(
             ["replay", "-r", SITE], own_plans("statistics"), SAVED | COPIED | QUOTED

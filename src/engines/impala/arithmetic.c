@@ -55,8 +55,10 @@ static plangate_estimate rows_read(const struct node *scan)
 {
     const struct impala_facts *facts = impala_facts_of(scan);
     double passed = isnan(facts->unfiltered_rows) ? scan->op.rows : facts->unfiltered_rows;
-    double stored = isnan(facts->partition_rows) && !facts->is_pruned ? facts->table_rows
-                                                                      : facts->partition_rows;
+    double stored = facts->partition_rows;
+    /* An Iceberg table counts as one partition, however many of its files are skipped. */
+    if (isnan(stored) && !facts->is_pruned)
+        stored = round(facts->table_rows * fmin(1, facts->selected_kb / facts->table_kb));
     if (scan->op.access != PLANGATE_ACCESS_FULL)
         return estimate_of(passed, PLANGATE_APPROXIMATE);
     if (!isnan(stored) && (isnan(facts->limit) || facts->has_predicates))
@@ -71,6 +73,8 @@ static void derive_figures(const plangate_plan *plan, struct node *node)
     if (!facts->prints_rows && facts->children &&
         (facts->is_sink || op->kind == PLANGATE_KIND_EXCHANGE))
         op->rows = input_rows(plan, node, facts->limit);
+    if (!facts->prints_rows && !facts->children && facts->constant_rows > 0)
+        op->rows = facts->constant_rows;
     if (op->kind == PLANGATE_KIND_VALUES && !facts->prints_rows)
         op->rows = text_is_nocase(op->name, "emptyset") ? 0 : 1;
     node->needs_memory = op->kind == PLANGATE_KIND_SCAN;

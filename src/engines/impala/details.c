@@ -34,6 +34,16 @@ static double kilobytes_in(plangate_text text)
     return NAN;
 }
 
+/* Two notices may name the same table. */
+static bool has_warning(const struct impala_reader *reader, plangate_text table)
+{
+    const uint32_t max_compared = 256;
+    for (uint32_t i = 0; i < reader->warnings.count && i < max_compared; i++)
+        if (text_equal(reader->warnings.items[i].message, table))
+            return true;
+    return false;
+}
+
 /* A notice is prose, and then a line of names such as "db.a, db.b". */
 static bool read_notice_line(struct impala_reader *reader)
 {
@@ -45,13 +55,16 @@ static bool read_notice_line(struct impala_reader *reader)
         return true;
     reader->header_part = text_ends_nocase(line, ",") ? NOTICE_TEXT : NOTHING_OPEN;
     while (line.size) {
+        plangate_text table = text_trim(text_take_until(&line, ','));
+        if (has_warning(reader, table))
+            continue;
         plangate_warning *warning =
             build_checked(builder, LIST_ADD(builder->arena, reader->warnings));
         if (!warning || !build_check_details(builder, reader->warnings.count))
             return false;
         *warning = (plangate_warning){
             .code = TEXT("statistics"),
-            .message = text_trim(text_take_until(&line, ',')),
+            .message = table,
             .line = piece_line_number(builder->piece, reader->scan.token_line),
             .missing_statistics = true,
         };
@@ -120,6 +133,10 @@ static void read_pair(struct impala_reader *reader, plangate_text key, plangate_
         facts->is_pruned = !text_equal(selected, value);
     } else if (text_is_nocase(key, "hash-table-id") || text_is_nocase(key, "join-table-id")) {
         count_take(&value, &facts->join_table);
+    } else if (text_is_nocase(key, "size")) {
+        facts->selected_kb = kilobytes_in(value);
+    } else if (text_is_nocase(key, "constant-operands")) {
+        facts->constant_rows = take_count(&value, plan);
     } else if (text_is_nocase(key, "stats-rows")) {
         facts->partition_rows = take_count(&value, plan);
     } else if (text_is_nocase(key, "hosts")) {
@@ -173,6 +190,8 @@ static plangate_token_type read_labelled(struct impala_reader *reader, plangate_
         bool is_table = text_starts_nocase(key, "table");
         if (is_table && text_starts_nocase(figure, "unavailable"))
             note_missing_statistics(plan);
+        if (is_table)
+            facts->table_kb = kilobytes_in(after_phrase(value, "size="));
         *(is_table ? &facts->table_rows : &facts->partition_rows) = take_count(&figure, plan);
         return PLANGATE_TOKEN_TEXT;
     }

@@ -35,6 +35,9 @@ struct impala_facts {
     double unfiltered_rows; /* Before runtime filters. */
     double table_rows;
     double partition_rows; /* Of the partitions that are selected. */
+    double table_kb;
+    double selected_kb; /* Of the files that are read. */
+    double constant_rows;
     bool is_pruned;
     bool has_predicates;
 };

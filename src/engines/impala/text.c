@@ -97,6 +97,8 @@ bool impala_operator(struct impala_reader *reader, uint32_t id)
         .unfiltered_rows = NAN,
         .table_rows = NAN,
         .partition_rows = NAN,
+        .table_kb = NAN,
+        .selected_kb = NAN,
     };
     struct builder *builder = reader->builder;
     struct node *node = reader->node = build_node(builder, id, reader->scan.token_line);

@@ -125,6 +125,33 @@ static bool correct_rows(const plangate_plan *plan, struct node *node)
     return true;
 }
 
+static bool has_undercounted_input(const plangate_plan *plan, const struct node *node)
+{
+    FOR_EACH_CHILD (child, plan, node->position)
+        if (mysql_facts_of(plan->nodes[child])->was_undercounted && !is_subplan(plan->nodes[child]))
+            return true;
+    return false;
+}
+
+/* Where its input has no estimate, as a window or a grouping in a temporary table may not, a
+ * materialization prints 0 rows, and those above it build on that. */
+static void restore_lost_rows(plangate_plan *plan, struct node *node)
+{
+    plangate_operator *op = &node->op;
+    bool is_placeholder = op->kind == PLANGATE_KIND_MATERIALIZE && op->rows == 0 && op->cost == 0;
+    if (!is_placeholder && !has_undercounted_input(plan, node))
+        return;
+    double rows = implied_rows(plan, node);
+    if (isnan(rows) && op->kind == PLANGATE_KIND_JOIN) /* It is taken to be on a key of one side. */
+        rows = fmax(first_input(plan, node)->op.rows, second_input(plan, node)->op.rows);
+    if (rows <= op->rows)
+        return;
+    mysql_facts_of(node)->was_undercounted = true;
+    op->rows = rows;
+    op->cost = NAN;
+    plan->row_quality = PLANGATE_APPROXIMATE;
+}
+
 static void derive_figures(plangate_plan *plan, struct node *node)
 {
     plangate_operator *op = &node->op;
@@ -137,6 +164,10 @@ static void derive_figures(plangate_plan *plan, struct node *node)
         plan->row_quality = PLANGATE_APPROXIMATE;
     if (!input)
         return;
+    if (is_implied)
+        mysql_facts_of(node)->was_undercounted = has_undercounted_input(plan, node);
+    else
+        restore_lost_rows(plan, node);
     /* A window may print a cost of 0 above its input's. */
     if (isnan(op->cost) || (op->cost == 0 && op->kind != PLANGATE_KIND_LIMIT)) {
         op->cost = 0;

@@ -10,7 +10,7 @@ static const struct line_form forms[] = {
     {"MariaDB [%*]>%b", LINE_PROMPT},
     {"MySQL [%*]>%b", LINE_PROMPT},
     {"MySQL %* SQL >%b", LINE_PROMPT},
-    {"****%* %d. row *", LINE_TRAILER},
+    {"****%* 1. row *", LINE_TRAILER},
     {"Query OK, %d", LINE_TRAILER},
     {"%d row%{s} in set", LINE_TRAILER},
     {"Empty set", LINE_TRAILER},

@@ -70,6 +70,28 @@ static bool keep_unknown_root(plangate_finder *finder, size_t *root_indent)
     return true;
 }
 
+/* Whether the current line, which is not below the only kept one, has to be its input. */
+static bool has_lost_indentation(const plangate_finder *finder)
+{
+    if (numbered_count(&finder->plan) > 1 || finder->line.follows_blank)
+        return false;
+    const struct mysql_operator *root =
+        mysql_operator_at(text_after(buffer_text(&finder->plan.text), strlen("-> ")));
+    return root && root->inputs;
+}
+
+static void refuse_flat_tree(plangate_finder *finder)
+{
+    entries_refuse(finder, finder->line.number,
+                   "damaged plan: this operator is not indented below the one that needs it\n"
+                   "a web page or an editor has changed its blanks: dump the plan again");
+    while (finder_next_line(finder))
+        if (!has_arrow(finder->line.text) || finder->line.follows_blank) {
+            finder_unread(finder);
+            break;
+        }
+}
+
 /* The client puts its bar or its title before the first line only, so the others have no frame. */
 static void take_tree(plangate_finder *finder)
 {
@@ -96,6 +118,9 @@ static void take_tree(plangate_finder *finder)
         if (has_arrow(line) && is_below) {
             start = finder->plan.text.size + 1;
             keep_tree_line(finder, indent);
+        } else if (has_arrow(line) && has_lost_indentation(finder)) {
+            refuse_flat_tree(finder);
+            return;
         } else if (line_is_conflict(&finder->line)) {
             finder_start_line(finder);
         } else if (has_arrow(line) || text_is_nocase(line, "|") ||
@@ -157,6 +182,12 @@ static bool is_row(plangate_text line)
     return line.size && !text_span_any(line, "|\t,");
 }
 
+static bool is_markdown_rule(plangate_text line)
+{
+    line = text_skip(line, "| :");
+    return text_starts_nocase(line, "--") || pattern_matches(line, "-%{: }|");
+}
+
 static void take_rows(plangate_finder *finder)
 {
     bool is_boxed = finder->unwrap.ruler_width && finder->unwrap.frame.has_left_bar;
@@ -169,7 +200,7 @@ static void take_rows(plangate_finder *finder)
         plangate_text line = finder->line.text;
         is_double_spaced &= finder->line.follows_blank;
         bool is_apart = line_is_apart(&finder->line, is_double_spaced);
-        if (is_border(line) || text_starts_nocase(text_skip(line, "| :"), "--")) {
+        if (is_border(line) || is_markdown_rule(line)) {
             is_boxed &= !rows;
         } else if ((is_next_row(line) && !(is_apart && rows && !is_boxed)) ||
                    line_is_conflict(&finder->line)) {
@@ -192,8 +223,9 @@ static bool starts_later_record(plangate_text line)
            pattern_matches(line, "%d. row");
 }
 
-/* Other results have an id too, so only the second field shows that this is a plan. */
-static void take_records(plangate_finder *finder)
+/* Returns how many it has kept. Other results have an id too, so only the second field shows that
+ * this is a plan. */
+static uint32_t keep_records(plangate_finder *finder)
 {
     uint32_t rows = 1;
     keep_trimmed(finder);
@@ -210,9 +242,31 @@ static void take_records(plangate_finder *finder)
         keep_trimmed(finder);
     }
     if (numbered_count(&finder->plan) > 1)
+        return rows;
+    finder_drop_kept(finder);
+    return 0;
+}
+
+static void take_records(plangate_finder *finder)
+{
+    uint32_t rows = keep_records(finder);
+    if (rows)
         add_table(finder, rows);
-    else
-        finder_drop_kept(finder);
+}
+
+/* It may be any result's. A plan's would have been taken with the records before it. */
+static void take_later_record(plangate_finder *finder)
+{
+    uint64_t line = finder->line.number;
+    if (!finder_next_line(finder))
+        return;
+    if (!pattern_matches(finder->line.text, "id: %w%$")) {
+        finder_unread(finder);
+    } else if (keep_records(finder)) {
+        entries_refuse(finder, line,
+                       "incomplete plan: this row does not follow the rows before it\n"
+                       "keep all rows of the plan together, with no text between them");
+    }
 }
 
 static void take_json(plangate_finder *finder)
@@ -272,12 +326,13 @@ static enum certainty tree_certainty(const plangate_finder *finder, plangate_tex
 
 static bool is_bare_row(plangate_text line)
 {
-    return pattern_take(&line, "%{| }1%{ }%[|\t]%{ }") &&
+    return pattern_take(&line, "%{| '\"}1%{ '\"}%[|\t,]%{ '\"}") &&
            (pattern_take(&line, "SIMPLE") || pattern_take(&line, "PRIMARY") ||
             pattern_take(&line, "UPDATE") || pattern_take(&line, "DELETE")) &&
-           pattern_matches(line, "%{ }%[|\t]") &&
-           text_count(line, '|') + text_count(line, '\t') >= 7 &&
-           (text_contains_nocase(line, "NULL") || text_contains_nocase(line, "ref"));
+           pattern_matches(line, "%{ '\"}%[|\t,]") &&
+           text_count(line, '|') + text_count(line, '\t') + text_count(line, ',') >= 7 &&
+           (text_contains_nocase(line, "NULL") || text_contains_nocase(line, "ref") ||
+            text_contains_nocase(line, "ALL") || text_contains_nocase(line, "Using "));
 }
 
 struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line)
@@ -287,6 +342,12 @@ struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line)
         is_bare_row(framed->text))
         return (struct plan_start){SURELY_A_PLAN, refuse_bare_rows};
     switch (line.data[0]) {
+    case '\'':
+        return (struct plan_start){is_bare_row(line) ? SURELY_A_PLAN : NOT_A_PLAN,
+                                   refuse_bare_rows};
+    case '*':
+        return (struct plan_start){starts_later_record(line) ? LIKELY_A_PLAN : NOT_A_PLAN,
+                                   take_later_record};
     case '-':
         return (struct plan_start){has_arrow(line) ? tree_certainty(finder, line) : NOT_A_PLAN,
                                    take_tree};
@@ -321,9 +382,9 @@ struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line)
         return (struct plan_start){NOT_A_PLAN, NULL};
     }
     line = text_skip(line, "|# \"");
-    bool is_heading = pattern_take(&line, "id") &&
-                      (text_span_any(line, "|\t,") < strlen("select_type")
+    bool is_heading = pattern_take(&line, "id%{ }") &&
+                      (pattern_matches(line, "%{\"}%[|\t,]")
                            ? text_starts_nocase(text_skip(line, " \"|\t,"), "select_type")
-                           : pattern_matches(line, "%bselect_type%btable%b"));
+                           : pattern_matches(line, "select_type%btable%b"));
     return (struct plan_start){is_heading ? SURELY_A_PLAN : NOT_A_PLAN, take_rows};
 }

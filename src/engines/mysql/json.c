@@ -78,6 +78,7 @@ static bool add_operators(struct builder *builder, const struct json_value *top)
     for (uint32_t i = 0; i < reader.queue.count; i++)
         if (!add_operator(&reader, reader.queue.items[i]))
             return false;
+    mysql_note_unread_members(builder->plan, top, "operation", reader.queue.count);
     return true;
 }
 

@@ -45,6 +45,11 @@ static inline uint32_t line_of(const struct json_value *object, const char *key)
 /* json_text.c: reads the builder's text. The caller frees `values`, even if this returns NULL. */
 const struct json_value *mysql_load_json(struct builder *builder, struct arena *values);
 
+/* omissions.c: makes the plan incomplete if more members, at any depth, have the key than were
+ * read. A later release may put a part of the plan under a key of its own. */
+void mysql_note_unread_members(plangate_plan *plan, const struct json_value *top, const char *key,
+                               size_t read_count);
+
 /* query_blocks.c: version 1. */
 bool mysql_add_query_blocks(struct builder *builder, const struct json_value *top);
 

@@ -100,8 +100,10 @@ static void sort_members(struct json_table *table, struct access *access,
 }
 
 /* MariaDB has the facts of a join or a sort in an object around the table's. */
-static void read_wrapper(struct access *access, const struct json_value *wrapper)
+static void read_wrapper(struct json_table *table, struct access *access,
+                         const struct json_value *wrapper)
 {
+    table->source = table->source ? table->source : json_member(wrapper, "materialized");
     plangate_text buffer = string_in(wrapper, "join_type");
     access->join_condition = string_in(wrapper, "attached_condition");
     access->sort_key = string_in(wrapper, "sort_key");
@@ -153,9 +155,9 @@ static bool add_table(struct builder *builder, struct json_tables *list,
         return false;
     *table = (struct json_table){.object = object};
     *access = blank_access;
-    if (object != list->block && object->parent != list->block)
-        read_wrapper(access, object->parent);
     read_table(builder, table, access);
+    if (object != list->block && object->parent != list->block)
+        read_wrapper(table, access, object->parent);
     return true;
 }
 
@@ -163,7 +165,9 @@ static bool holds_tables(plangate_text key)
 {
     return text_is_nocase(key, "nested_loop") || text_is_nocase(key, "block-nl-join") ||
            text_is_nocase(key, "duplicates_removal") || text_is_nocase(key, "read_sorted_file") ||
-           text_is_nocase(key, "filesort") || text_is_nocase(key, "range-checked-for-each-record");
+           text_is_nocase(key, "filesort") ||
+           text_is_nocase(key, "range-checked-for-each-record") ||
+           text_is_nocase(key, "full-scan-on-null_key");
 }
 
 bool mysql_list_tables(struct builder *builder, struct json_tables *list,

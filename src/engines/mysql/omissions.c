@@ -3,7 +3,7 @@
  * optimizer removes only the subqueries of conditions, so the statement shows the loss. */
 #include "base/name_table.h"
 #include "engines/aliases.h"
-#include "engines/mysql/reader.h"
+#include "engines/mysql/json.h"
 
 enum {
     MAX_BRACKETS = 64 /* What is nested deeper is not counted. */
@@ -45,20 +45,6 @@ static enum part part_after(enum part part, plangate_text before, plangate_text 
     return clause ? clause->part : part;
 }
 
-/* Takes the rest of a bracket, and returns whether it has a query that reads a table. */
-static bool skip_bracket(plangate_text *sql)
-{
-    bool reads_table = false;
-    bool follows_from = false;
-    plangate_text word;
-    for (int depth = 1; depth && (word = take_word_of_sql(&mysql_engine.sql, sql).text).size;) {
-        reads_table |= follows_from && !text_is_nocase(word, "dual");
-        follows_from = depth == 1 && text_is_nocase(word, "from");
-        depth += text_is_nocase(word, "(") - text_is_nocase(word, ")");
-    }
-    return reads_table;
-}
-
 /* Those inside other subqueries are left out. */
 static uint32_t count_stated(plangate_text sql)
 {
@@ -72,10 +58,10 @@ static uint32_t count_stated(plangate_text sql)
         bool starts_query =
             text_is_nocase(before, "(") && is_among_words(word, TEXT("select with"));
         if (starts_query && inner > open && inner->part != AMONG_TABLES) {
-            count += skip_bracket(&sql) && inner->part == AMONG_VALUES;
+            count += mysql_skip_bracket(&sql) && inner->part == AMONG_VALUES;
             inner--;
         } else if (text_is_nocase(word, "(") && inner == &open[MAX_BRACKETS - 1]) {
-            skip_bracket(&sql);
+            mysql_skip_bracket(&sql);
             word = TEXT(")");
         } else if (text_is_nocase(word, "(")) {
             inner[1] = (struct bracket){inner->part, false};
@@ -104,15 +90,43 @@ static uint32_t count_shown(const plangate_plan *plan)
     return count;
 }
 
+static void mark_incomplete(plangate_plan *plan, const char *remark, const char *remedy)
+{
+    plan->is_incomplete = true;
+    plan->cost_quality = PLANGATE_AT_LEAST;
+    plan->summary.remark = remark;
+    plan->remedy = remedy;
+}
+
 void mysql_note_omissions(plangate_plan *plan)
 {
     plangate_text sql = plan->summary.statement;
     if (!text_contains_nocase(text_drop(sql, text_span_any(sql, "(")), "select") ||
         count_shown(plan) >= count_stated(sql))
         return;
-    plan->is_incomplete = true;
-    plan->cost_quality = PLANGATE_AT_LEAST;
-    plan->summary.remark =
-        "the statement has a subquery that the plan leaves out, so the estimates are lower bounds";
-    plan->remedy = "to see all subqueries, dump the plan with FORMAT=TRADITIONAL";
+    mark_incomplete(
+        plan,
+        "the statement has a subquery that the plan leaves out, so the estimates are lower bounds",
+        "to see all subqueries, dump the plan with FORMAT=TRADITIONAL");
+}
+
+void mysql_note_unread_members(plangate_plan *plan, const struct json_value *top, const char *key,
+                               size_t read_count)
+{
+    const plangate_text wanted = text_of_string(key);
+    size_t count = 0;
+    for (const struct json_value *value = top->first; value;) {
+        count += text_equal(value->key, wanted);
+        if (value->first) {
+            value = value->first;
+            continue;
+        }
+        while (!value->next && value->parent != top)
+            value = value->parent;
+        value = value->next;
+    }
+    if (count > read_count)
+        mark_incomplete(
+            plan, "a part of the plan is not understood, so the estimates are lower bounds",
+            "a part of this JSON is not understood: dump the plan with FORMAT=TRADITIONAL");
 }

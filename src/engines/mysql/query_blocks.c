@@ -1,6 +1,7 @@
 /* Version 1 of FORMAT=JSON, as MySQL and MariaDB each print it: the facts of the classic table,
  * inside objects that stand for sorting, grouping and unions. */
 #include "engines/mysql/json_tables.h"
+#include "engines/phrases.h"
 
 /* An object that holds a query block, or a part of one. */
 struct pending {
@@ -15,6 +16,7 @@ struct block_reader {
     LIST_OF(struct pending) queue;
     struct json_tables list;
     uint32_t line; /* Of the latest table. */
+    size_t table_count;
 };
 
 static bool enqueue(struct block_reader *reader, struct pending pending)
@@ -57,6 +59,8 @@ static bool enqueue_source(struct block_reader *reader, const struct json_value 
 {
     if (!source)
         return true;
+    const struct json_value *inner = json_member(source, "materialization");
+    source = inner ? inner : source;
     bool is_shared = json_member(source, "sharing_temporary_table_with");
     struct slot slot = {scan, PLANGATE_ROLE_INPUT};
     if (!mysql_stack_operator(reader->builder, &slot,
@@ -85,8 +89,23 @@ static bool stack_statement(struct block_reader *reader, struct slot *slot,
                                  list->accesses.count == 1 ? list->accesses.items : NULL);
 }
 
-static bool uses_outer_values(const struct access *first)
+/* MariaDB turns IN into EXISTS by adding "<cache>(t.a) = ..." to a condition of the subquery. */
+static bool compares_outer_value(plangate_text condition)
 {
+    for (plangate_text rest = condition; (rest = after_phrase(rest, "<cache>(")).size;) {
+        plangate_text value = text_head(rest, text_span_any(rest, "=<>"));
+        if (mysql_names_other_table(value, NO_TEXT))
+            return true;
+    }
+    return false;
+}
+
+static bool uses_outer_values(const struct json_tables *list)
+{
+    const struct access *first = list->accesses.items;
+    for (const struct access *access = first; access < first + list->accesses.count; access++)
+        if (compares_outer_value(access->condition) || compares_outer_value(access->join_condition))
+            return true;
     return mysql_facts_of(first->scan)->uses_other_tables ||
            mysql_names_other_table(first->condition, first->table);
 }
@@ -103,8 +122,10 @@ static bool add_tables(struct block_reader *reader, struct pending pending, stru
         return build_fail(builder, (struct place){.line = reader->line},
                           "a query block at or after this line is not understood\n"
                           "dump the plan with FORMAT=TRADITIONAL");
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         accesses[i].line = reader->line = accesses[i].line ? accesses[i].line : reader->line;
+        reader->table_count += text_is_nocase(tables[i].object->key, "table");
+    }
     accesses[0].flags |= flag_in(pending.object, "recursive") ? ACCESS_RECURSIVE : 0;
     if (!(*top = mysql_add_accesses(builder, pending.slot, accesses, count)))
         return false;
@@ -127,6 +148,7 @@ static const struct wrapper {
     {TEXT_OF("grouping_operation"), TEXT_OF("group aggregate"),
      TEXT_OF("aggregate using temporary table")},
     {TEXT_OF("duplicates_removal"), TEXT_OF("remove duplicates"), TEXT_OF("temporary table")},
+    {TEXT_OF("duplicate_removal"), TEXT_OF(""), TEXT_OF("")},
     {TEXT_OF("windowing"), TEXT_OF("window"), TEXT_OF("window")},
     {TEXT_OF("window_functions_computation"), TEXT_OF("window"), TEXT_OF("window")},
     {TEXT_OF("buffer_result"), TEXT_OF("temporary table"), TEXT_OF("temporary table")},
@@ -220,7 +242,8 @@ static bool add_block(struct block_reader *reader, struct pending pending)
     double cost = figure_in(json_member(block, "cost_info"), "query_cost");
     head->op.cost = isnan(cost) ? head->op.cost : cost;
     if (pending.may_depend && (json_member(block, "outer_ref_condition") ||
-                               (!operation && uses_outer_values(reader->list.accesses.items))))
+                               compares_outer_value(string_in(block, "having_condition")) ||
+                               (!operation && uses_outer_values(&reader->list))))
         make_dependent(pending.subquery ? pending.subquery : head);
     while (depth--)
         if (!enqueue_subqueries(reader, levels[depth], top))
@@ -240,5 +263,6 @@ bool mysql_add_query_blocks(struct builder *builder, const struct json_value *to
     for (uint32_t i = 0; i < reader.queue.count; i++)
         if (!add_block(&reader, reader.queue.items[i]))
             return false;
+    mysql_note_unread_members(builder->plan, top, "table", reader.table_count);
     return true;
 }

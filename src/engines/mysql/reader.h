@@ -43,10 +43,11 @@ struct mysql_facts {
     uint32_t inputs;
     double limit; /* These two are a row limit's; NAN and 0 for other operators. */
     double offset;
-    double rows_for_key;  /* What a lookup in a temporary table finds, where that is not printed. */
-    double overcount;     /* How many times too many rows the server has printed for it. */
-    bool returns_one_row; /* As an aggregate without groups does. */
-    bool is_trees_root;   /* As the server prints a tree, and not as one is made from a table. */
+    double rows_for_key; /* What a lookup in a temporary table finds, where that is not printed. */
+    double overcount;    /* How many times too many rows the server has printed for it. */
+    bool was_undercounted;  /* The server has printed too few, for lack of an estimate. */
+    bool returns_one_row;   /* As an aggregate without groups does. */
+    bool is_trees_root;     /* As the server prints a tree, and not as one is made from a table. */
     bool is_unconditional;  /* A join that prints no condition, unless its sides do. */
     bool uses_other_tables; /* A scan or a filter is known to, without an expression to show it. */
 };
@@ -94,6 +95,9 @@ void mysql_set_actuals(struct node *node, double rows, double last_row_ms, doubl
 
 /* Plans name a table by its alias. The statement, if it is known, says which table that is. */
 void mysql_resolve_aliases(plangate_plan *plan);
+
+/* Takes the rest of a bracket, and returns whether it has a query that reads a table. */
+bool mysql_skip_bracket(plangate_text *sql);
 
 /* What a statement says that the classic table and version 1 of JSON may leave out. */
 struct mysql_statement {

@@ -37,6 +37,19 @@ void mysql_resolve_aliases(plangate_plan *plan)
     }
 }
 
+bool mysql_skip_bracket(plangate_text *sql)
+{
+    bool reads_table = false;
+    bool follows_from = false;
+    plangate_text word;
+    for (int depth = 1; depth && (word = take_token(sql).text).size;) {
+        reads_table |= follows_from && !text_is_nocase(word, "dual");
+        follows_from = depth == 1 && text_is_nocase(word, "from");
+        depth += text_is_nocase(word, "(") - text_is_nocase(word, ")");
+    }
+    return reads_table;
+}
+
 /* "LIMIT 5", "LIMIT 10, 5" or "LIMIT 5 OFFSET 10", after the keyword. */
 static double take_limit(plangate_text *sql)
 {
@@ -50,8 +63,17 @@ static double take_limit(plangate_text *sql)
 static void read_limit(struct mysql_statement *statement, plangate_text sql)
 {
     bool is_in_select_list = true;
+    bool has_started = false;
     int depth = 0;
     for (struct sql_token token; (token = take_token(&sql)).text.size;) {
+        /* What a subquery does with its own rows does not hold up those of the statement. */
+        plangate_text inside = sql;
+        if (text_is_nocase(token.text, "(") && text_is_nocase(take_token(&inside).text, "select") &&
+            has_started) {
+            mysql_skip_bracket(&sql);
+            continue;
+        }
+        has_started |= token.kind == SQL_NAME;
         depth += text_is_nocase(token.text, "(") - text_is_nocase(token.text, ")");
         is_in_select_list &= !text_is_nocase(token.text, "from");
         /* Any call in the select list may be of an aggregate. */

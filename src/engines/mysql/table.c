@@ -3,26 +3,27 @@
 #include "base/number.h"
 #include "engines/column_table.h"
 
+static const plangate_text column_names[COLUMN_COUNT] = {
+    [COLUMN_ID] = TEXT_OF("id"),
+    [COLUMN_SELECT_TYPE] = TEXT_OF("select_type"),
+    [COLUMN_TABLE] = TEXT_OF("table"),
+    [COLUMN_PARTITIONS] = TEXT_OF("partitions"),
+    [COLUMN_TYPE] = TEXT_OF("type"),
+    [COLUMN_POSSIBLE_KEYS] = TEXT_OF("possible_keys"),
+    [COLUMN_KEY] = TEXT_OF("key"),
+    [COLUMN_REF] = TEXT_OF("ref"),
+    [COLUMN_ROWS] = TEXT_OF("rows"),
+    [COLUMN_R_ROWS] = TEXT_OF("r_rows"),
+    [COLUMN_FILTERED] = TEXT_OF("filtered"),
+    [COLUMN_R_FILTERED] = TEXT_OF("r_filtered"),
+    [COLUMN_EXTRA] = TEXT_OF("Extra"),
+};
+
 static enum column column_named(plangate_text name)
 {
-    static const plangate_text names[COLUMN_COUNT] = {
-        [COLUMN_ID] = TEXT_OF("id"),
-        [COLUMN_SELECT_TYPE] = TEXT_OF("select_type"),
-        [COLUMN_TABLE] = TEXT_OF("table"),
-        [COLUMN_PARTITIONS] = TEXT_OF("partitions"),
-        [COLUMN_TYPE] = TEXT_OF("type"),
-        [COLUMN_POSSIBLE_KEYS] = TEXT_OF("possible_keys"),
-        [COLUMN_KEY] = TEXT_OF("key"),
-        [COLUMN_REF] = TEXT_OF("ref"),
-        [COLUMN_ROWS] = TEXT_OF("rows"),
-        [COLUMN_R_ROWS] = TEXT_OF("r_rows"),
-        [COLUMN_FILTERED] = TEXT_OF("filtered"),
-        [COLUMN_R_FILTERED] = TEXT_OF("r_filtered"),
-        [COLUMN_EXTRA] = TEXT_OF("extra"),
-    };
 #pragma GCC unroll 16
     for (enum column column = COLUMN_ID; column < COLUMN_COUNT; column++)
-        if (text_equal_nocase(name, names[column]))
+        if (text_equal_nocase(name, column_names[column]))
             return column;
     return COLUMN_OTHER;
 }
@@ -163,9 +164,8 @@ static bool add_row(struct table_reader *reader)
     struct builder *builder = reader->builder;
     struct place place = {.line = reader->line};
     if ((reader->seen_columns & needed) != needed)
-        return build_fail(builder, place,
-                          "incomplete plan: it lacks one of the columns id, select_type, table, "
-                          "type, rows and Extra" DUMP_AGAIN);
+        return build_fail(builder, place, "incomplete plan: it lacks the column %s" DUMP_AGAIN,
+                          column_names[lowest_bit(needed & ~reader->seen_columns)].data);
     if (reader->rows.count == PLANGATE_MAX_OPERATORS)
         return build_fail(builder, place, "the plan has more rows than the limit of %d",
                           PLANGATE_MAX_OPERATORS);

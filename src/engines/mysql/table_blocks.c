@@ -258,7 +258,7 @@ static bool add_block(struct blocks *blocks, struct block *block)
 {
     struct builder *builder = blocks->reader->builder;
     struct slot slot = {NULL, PLANGATE_ROLE_INPUT};
-    const struct access *only = blocks->count == 1 && block->count == 1 ? block->accesses : NULL;
+    const struct access *only = block->count == 1 && !block->next_branch ? block->accesses : NULL;
     if (block->kind == BLOCK_MAIN
             ? !mysql_stack_statement(builder, &slot, blocks->write, blocks->target, only)
             : !find_slot(blocks, block, &slot))

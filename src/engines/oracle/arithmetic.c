@@ -139,6 +139,23 @@ static void note_estimate_above(const plangate_plan *plan, const struct node *no
         (above->has_estimate_above || !isnan(parent->op.rows));
 }
 
+/* Under a stop key, a view has the rows that are needed, but what it only passes on may print all
+ * those of its table. */
+static void cap_below_stop_key(const plangate_plan *plan, const struct node *limit)
+{
+    struct node *node = first_input(plan, limit);
+    if (!node || !text_is_nocase(node->op.name, "view"))
+        return;
+    for (struct node *input;
+         !oracle_facts_of(node)->is_starred && (input = first_input(plan, node)); node = input) {
+        bool passes_on = input->op.kind == PLANGATE_KIND_SCAN ||
+                         text_starts_nocase(input->op.name, "partition ");
+        if (!passes_on || !(input->op.rows > node->op.rows))
+            return;
+        input->op.rows = node->op.rows;
+    }
+}
+
 /* The index scans below a bitmap operator have no figure of their own. */
 static void fill_bitmaps(const plangate_plan *plan, const struct node *node)
 {
@@ -268,6 +285,8 @@ bool oracle_interpret(struct builder *builder)
     for (uint32_t i = 0; i < count; i++) {
         has_rows |= !isnan(plan->nodes[i]->op.rows);
         has_stars |= oracle_facts_of(plan->nodes[i])->is_starred;
+        if (plan->nodes[i]->op.kind == PLANGATE_KIND_LIMIT)
+            cap_below_stop_key(plan, plan->nodes[i]);
         fill_bitmaps(plan, plan->nodes[i]);
         if (i)
             note_estimate_above(plan, plan->nodes[i]);

@@ -12,6 +12,8 @@ static const struct plan_mark marks[] = {
     {TEXT_OF(""), '|', "%{ \t}Id%{ \t}|%{ \t}Operation", NULL, NULL},
     {TEXT_OF(""), '|', "%bTABLE ACCESS ", NULL, NULL},
     {TEXT_OF(""), '|', "%bINDEX %w SCAN", NULL, NULL},
+    {TEXT_OF("(cr"), '=', "%d pr=%d", "from tkprof or a SQL trace\nuse DBMS_XPLAN.DISPLAY_CURSOR",
+     NULL},
     {TEXT_OF("STATEMENT Optimizer"), '=', "%w",
      "in the form of Oracle 9 and earlier\ndump it with DBMS_XPLAN.DISPLAY", NULL},
 };

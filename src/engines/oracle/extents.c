@@ -1,6 +1,7 @@
 /* Where Oracle's plans start and end. A plan is kept as its heading, its rows and three of its
  * sections, with each row on one line whatever SQL*Plus has made of it. */
 #include "base/pattern.h"
+#include "base/tabs.h"
 #include "engines/oracle/reader.h"
 #include "engines/phrases.h"
 #include "input/finder.h"
@@ -52,6 +53,7 @@ struct page {
 static bool keep_heading(plangate_finder *finder, struct page *page)
 {
     const uint32_t max_parts = 16;
+    const size_t default_width = 80; /* A narrow table may still have predicates that wrap. */
     finder_start_line(finder);
     *page = (struct page){.is_double_spaced = true};
     for (uint32_t parts = 0; !is_rule(finder->line.text) && finder->line.text.data[0] != '=' &&
@@ -67,6 +69,7 @@ static bool keep_heading(plangate_finder *finder, struct page *page)
         if (!next_line(finder))
             return false;
     }
+    page->width = page->parts > 1 ? page->width : default_width;
     return true;
 }
 
@@ -115,10 +118,11 @@ static bool may_be_title(const plangate_finder *finder, plangate_text line)
 static void keep_section_line(plangate_finder *finder, struct page page, size_t last_width)
 {
     const struct line *line = &finder->line;
-    bool is_rest = page.parts > 1 && last_width == page.width &&
-                   !line_is_apart(line, page.is_double_spaced) && line_indent(line) < 2;
+    bool is_rest = last_width == page.width && !line_is_apart(line, page.is_double_spaced) &&
+                   line_indent(line) < page.margin + 2;
     if (is_rest) {
-        finder_keep_text(finder, text_trim_end(line->raw));
+        finder_keep_text(finder, line_indent(line) > page.margin ? TEXT(" ") : NO_TEXT);
+        finder_keep_text(finder, line->text);
         return;
     }
     finder_start_line(finder);
@@ -126,6 +130,12 @@ static void keep_section_line(plangate_finder *finder, struct page page, size_t 
     /* The reports of the tuning packages repeat the star before a predicate. */
     bool has_star = pattern_matches(line->text, "* %d - ");
     finder_keep_text(finder, text_drop(line->text, has_star ? 2 : 0));
+}
+
+static size_t width_of(const struct line *line)
+{
+    plangate_text text = text_between(line->raw.data, text_end(line->text));
+    return text_has_any(text, "\t") ? expand_tabs(text, NULL) : text.size;
 }
 
 static void keep_sections(plangate_finder *finder, struct page page)
@@ -139,7 +149,7 @@ static void keep_sections(plangate_finder *finder, struct page page)
     bool has_section = false;
     bool has_line;
     for (size_t width = 0; (has_line = next_line(finder));
-         width = page.parts > 1 ? line_indent(&finder->line) + finder->line.text.size : 0) {
+         width = width_of(&finder->line) - page.margin) {
         plangate_text line = finder->line.text;
         bool follows_blank = line_is_apart(&finder->line, page.is_double_spaced);
         if (is_rule(line) && (state != IN_SECTION || !is_in_kept) &&
