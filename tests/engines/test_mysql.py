@@ -1,5 +1,7 @@
 """MySQL's and MariaDB's layouts, as people save them. tests/unit/test_mysql.c has their figures."""
 
+import json
+
 from harness import Case, plans_of, report, run, sample, tree, values
 
 JOIN = """\
@@ -197,6 +199,14 @@ class Classic(Case):
 
 
 class Json(Case):
+    def test_a_part_under_an_unknown_key_is_not_admitted(self):
+        table = {"table": {"table_name": "t", "access_type": "ALL", "rows": 5}}
+        scan = {"operation": "Table scan on t", "estimated_rows": 5, "estimated_total_cost": 1}
+        for more, status in (({}, 0), ({"new_parts": [table, scan]}, 3)):
+            for plan in ({"query_block": {**table, **more}}, {"query_plan": {**scan, **more}}):
+                with self.subTest(plan):
+                    self.assert_run(run("check", "-", stdin=json.dumps(plan, indent=2)), status)
+
     def test_all_layouts_have_the_same_scans(self):
         for name in ("tree", "classic", "version1", "version2", "mariadb_json", "mariadb_vertical"):
             plan = plans_of(sample(f"mysql/{name}.txt"))[0]

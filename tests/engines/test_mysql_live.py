@@ -3,6 +3,7 @@
 import unittest
 
 from harness import Case, report, run, tree, values
+from mysql_random import random_statements
 from mysql_server import HERE, IS_MARIADB, Server
 
 QUERIES = [
@@ -46,6 +47,10 @@ def scans(plan):
     )
 
 
+def dependent_count(plan):
+    return sum(op["role"] == "subplan" for op in plan["operators"])
+
+
 class Agreement(Case):
     def assert_close(self, first, second, names, tolerance):
         for name in names:
@@ -80,6 +85,19 @@ class Agreement(Case):
             with self.subTest(query=query):
                 self.assertEqual(scans(plan), scans(as_json[query]))
                 self.assert_close(plan, as_json[query], ["NUM_JOINS", "EST_ACCESSED_ROWS"], 0.01)
+
+    @unittest.skipUnless(IS_MARIADB, "MySQL runs some subqueries in order to explain them")
+    def test_the_classic_table_and_json_of_random_statements(self):
+        statements = list(dict.fromkeys(random_statements(400)))
+        as_json = plans(JSON, statements)
+        for statement, plan in plans(CLASSIC, statements).items():
+            other = as_json[statement]
+            with self.subTest(statement=statement):
+                self.assertNotIn("remark", other)
+                # Only the table lists what a block without rows would have read.
+                if "values" not in (op["kind"] for op in other["operators"]):
+                    self.assertEqual(scans(plan), scans(other))
+                    self.assertLessEqual(dependent_count(plan), dependent_count(other))
 
     @unittest.skipIf(IS_MARIADB, "MariaDB has no tree")
     def test_the_tree_and_json(self):
