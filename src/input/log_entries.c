@@ -23,7 +23,7 @@ static size_t hex_digits(plangate_text text)
     return text.size - text_skip(text, "0123456789abcdef").size;
 }
 
-/* "5f3b2a1c.1a2b", a session's start and its process, or else "[123]" or "pid=123". */
+/* "5f3b2a1c.1a2b", a session's start and its process, or else "[123]", "[123-4]" or "pid=123". */
 static plangate_text session_id_in(plangate_text prefix)
 {
     const size_t time_digits = 8;
@@ -34,7 +34,8 @@ static plangate_text session_id_in(plangate_text prefix)
         if (size == time_digits && text_take_nocase(&rest, ".") && hex_digits(rest))
             return text_between(prefix.data, rest.data + hex_digits(rest));
         plangate_text after = prefix;
-        if (!process.size && (pattern_take(&after, "[%d]") || pattern_take(&after, "pid%[=:]%d")))
+        bool is_bracketed = pattern_matches(after, "[%d]") || pattern_matches(after, "[%d-%d]");
+        if (!process.size && pattern_take(&after, is_bracketed ? "[%d" : "pid%[=:]%d"))
             process = text_between(prefix.data, after.data);
     }
     return process;
