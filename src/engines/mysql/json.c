@@ -67,6 +67,20 @@ static bool add_operator(struct json_reader *reader, struct pending pending)
            enqueue_all(reader, json_member(object, "inputs_from_select_list"), node);
 }
 
+void mysql_note_unread_members(plangate_plan *plan, const struct json_value *top, const char *key,
+                               size_t read_count)
+{
+    const plangate_text wanted = text_of_string(key);
+    size_t count = 0;
+    for (const struct json_value *value = top->first; value;
+         value = value->first ? value->first : value_after(value, top))
+        count += text_equal(value->key, wanted);
+    if (count > read_count)
+        mysql_mark_incomplete(
+            plan, "a part of the plan is not understood, so the estimates are lower bounds",
+            "a part of this JSON is not understood: dump the plan with FORMAT=TRADITIONAL");
+}
+
 static bool add_operators(struct builder *builder, const struct json_value *top)
 {
     struct json_reader reader = {.builder = builder};

@@ -35,6 +35,16 @@ ALWAYS_INLINE plangate_text string_in(const struct json_value *object, const cha
     return json_string_of(json_member(object, key));
 }
 
+/* What follows a value and all that it holds, in the order of the text. NULL at the end of `top`.
+ */
+static inline const struct json_value *value_after(const struct json_value *value,
+                                                   const struct json_value *top)
+{
+    while (!value->next && value->parent != top)
+        value = value->parent;
+    return value->next;
+}
+
 /* Of the member with that key, or else of the object. */
 static inline uint32_t line_of(const struct json_value *object, const char *key)
 {
@@ -45,7 +55,7 @@ static inline uint32_t line_of(const struct json_value *object, const char *key)
 /* json_text.c: reads the builder's text. The caller frees `values`, even if this returns NULL. */
 const struct json_value *mysql_load_json(struct builder *builder, struct arena *values);
 
-/* omissions.c: makes the plan incomplete if more members, at any depth, have the key than were
+/* json.c: makes the plan incomplete if more members, at any depth, have the key than were
  * read. A later release may put a part of the plan under a key of its own. */
 void mysql_note_unread_members(plangate_plan *plan, const struct json_value *top, const char *key,
                                size_t read_count);

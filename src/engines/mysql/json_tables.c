@@ -186,9 +186,7 @@ bool mysql_list_tables(struct builder *builder, struct json_tables *list,
             value = value->first;
             continue;
         }
-        while (!value->next && value->parent != block)
-            value = value->parent;
-        value = value->next;
+        value = value_after(value, block);
     }
     /* A block without tables says why it needs none. */
     return list->tables.count || !json_member(block, "message") || add_table(builder, list, block);

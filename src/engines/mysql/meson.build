@@ -15,6 +15,8 @@ library_sources += files(
   'statement.c',
   'table.c',
   'table_blocks.c',
+  'table_extent.c',
   'tree.c',
+  'tree_extent.c',
 )
 engine_grammars += ['mysql_table', 'mysql_tree']

@@ -3,7 +3,7 @@
  * optimizer removes only the subqueries of conditions, so the statement shows the loss. */
 #include "base/name_table.h"
 #include "engines/aliases.h"
-#include "engines/mysql/json.h"
+#include "engines/mysql/reader.h"
 
 enum {
     MAX_BRACKETS = 64 /* What is nested deeper is not counted. */
@@ -90,7 +90,7 @@ static uint32_t count_shown(const plangate_plan *plan)
     return count;
 }
 
-static void mark_incomplete(plangate_plan *plan, const char *remark, const char *remedy)
+void mysql_mark_incomplete(plangate_plan *plan, const char *remark, const char *remedy)
 {
     plan->is_incomplete = true;
     plan->cost_quality = PLANGATE_AT_LEAST;
@@ -104,29 +104,8 @@ void mysql_note_omissions(plangate_plan *plan)
     if (!text_contains_nocase(text_drop(sql, text_span_any(sql, "(")), "select") ||
         count_shown(plan) >= count_stated(sql))
         return;
-    mark_incomplete(
+    mysql_mark_incomplete(
         plan,
         "the statement has a subquery that the plan leaves out, so the estimates are lower bounds",
         "to see all subqueries, dump the plan with FORMAT=TRADITIONAL");
-}
-
-void mysql_note_unread_members(plangate_plan *plan, const struct json_value *top, const char *key,
-                               size_t read_count)
-{
-    const plangate_text wanted = text_of_string(key);
-    size_t count = 0;
-    for (const struct json_value *value = top->first; value;) {
-        count += text_equal(value->key, wanted);
-        if (value->first) {
-            value = value->first;
-            continue;
-        }
-        while (!value->next && value->parent != top)
-            value = value->parent;
-        value = value->next;
-    }
-    if (count > read_count)
-        mark_incomplete(
-            plan, "a part of the plan is not understood, so the estimates are lower bounds",
-            "a part of this JSON is not understood: dump the plan with FORMAT=TRADITIONAL");
 }

@@ -115,6 +115,7 @@ bool mysql_check_tree_end(struct builder *builder);
 
 /* omissions.c: makes a tree incomplete if its statement has a subquery that it should show. */
 void mysql_note_omissions(plangate_plan *plan);
+void mysql_mark_incomplete(plangate_plan *plan, const char *remark, const char *remedy);
 
 /* extents.c */
 struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line);
