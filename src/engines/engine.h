@@ -44,7 +44,7 @@ struct plan_mark {
     bool (*confirms)(plangate_text text); /* For a mark that is not enough alone. */
 };
 
-#define MARK_SIGNS "=:<|+"
+#define MARK_SIGNS "=:<>|+"
 
 struct plan_marks {
     const struct plan_mark *rows;

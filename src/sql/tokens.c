@@ -253,11 +253,29 @@ static size_t plain_span(plangate_text sql)
 {
     for (size_t size = 0; size < sql.size; size += sizeof(chunk)) {
         chunk bytes = chunk_of(sql.data + size, sql.size - size);
-        unsigned found = chunk_bits(chunk_among(bytes, OPENERS) | chunk_between(bytes, '0', '9'));
+        unsigned found =
+            chunk_bits(chunk_among(bytes, OPENERS "\xE2") | chunk_between(bytes, '0', '9'));
         if (found)
             return size + lowest_bit(found);
     }
     return sql.size;
+}
+
+/* A blog or a word processor turns a literal's quotes into these. */
+static bool starts_with_curly_quote(plangate_text sql)
+{
+    return text_starts_nocase(sql, "‘") || text_starts_nocase(sql, "’");
+}
+
+/* No word follows a literal directly, so such a quote is an apostrophe. */
+static struct sql_token take_curly_literal(plangate_text *sql)
+{
+    const char *start = sql->data;
+    *sql = text_drop(*sql, strlen("‘"));
+    do
+        *sql = text_after(*sql, text_find_nocase(*sql, "’") + strlen("’"));
+    while (sql->size && is_letter(sql->data[0]));
+    return (struct sql_token){SQL_LITERAL, text_between(start, sql->data)};
 }
 
 /* A column without an alias may be named after its expression: `concat(a,'b')`. */
@@ -310,7 +328,9 @@ static size_t mask_tokens(const struct sql_dialect *dialect, plangate_text sql, 
             if (!(sql = text_drop(sql, size)).size)
                 break;
         }
-        struct sql_token token = sql_take(&lexer, &sql);
+        struct sql_token token = RARELY(starts_with_curly_quote(sql)) && !lexer.open
+                                     ? take_curly_literal(&sql)
+                                     : sql_take(&lexer, &sql);
         if (token.kind == SQL_LITERAL)
             latest_literal = text_unquote(token.text);
         else if (is_named_after(token, latest_literal))
@@ -327,12 +347,31 @@ static size_t mask_tokens(const struct sql_dialect *dialect, plangate_text sql, 
     return (size_t)(out - start);
 }
 
+/* Where the text ends inside a literal, a quote may have been escaped after all, or a literal may
+ * have lost its own to an abridgement. What seemed SQL after it is then a literal. Gives the place
+ * of the byte before that quote, or the size of the text. */
+static size_t false_end_of_literal(const struct sql_dialect *dialect, plangate_text sql,
+                                   bool starts_in_literal)
+{
+    size_t escape = text_find_nocase(sql, "\\'");
+    struct sql_lexer lexer = {.dialect = dialect};
+    if (starts_in_literal)
+        sql_take(&lexer, &TEXT("'"));
+    for (plangate_text rest = text_head(sql, escape); rest.size;) {
+        struct sql_token token = sql_take(&lexer, &rest);
+        if (token.kind == SQL_LITERAL && token.text.size > 1 && text_ends_nocase(token.text, "'") &&
+            rest.size && (is_name_char(rest.data[0]) || rest.data[0] == '%'))
+            return (size_t)(rest.data - sql.data) - 2;
+    }
+    return escape;
+}
+
 size_t sql_mask(const struct sql_dialect *dialect, plangate_text sql, char *out, bool *in_literal)
 {
     bool is_open = in_literal && *in_literal;
     size_t size = mask_tokens(dialect, sql, out, &is_open);
-    /* Then the quote was escaped after all, and what seemed SQL after it is a literal. */
-    size_t escape = is_open ? text_find_nocase(sql, "\\'") : sql.size;
+    size_t escape =
+        is_open ? false_end_of_literal(dialect, sql, in_literal && *in_literal) : sql.size;
     if (escape < sql.size)
         size = mask_tokens(dialect, text_head(sql, escape + 1), out,
                            &(bool){in_literal && *in_literal});

@@ -199,6 +199,15 @@ class Classic(Case):
 
 
 class Json(Case):
+    def test_the_target_of_an_insert_is_no_unread_part(self):
+        source = {"table": {"table_name": "t", "access_type": "ALL", "rows": 5}}
+        block = {
+            "table": {"insert": True, "table_name": "u", "access_type": "ALL"},
+            "insert_from": source,
+        }
+        text = json.dumps({"query_block": block}, indent=2)
+        self.assert_run(run("check", "-", stdin=text), 0)
+
     def test_a_part_under_an_unknown_key_is_not_admitted(self):
         table = {"table": {"table_name": "t", "access_type": "ALL", "rows": 5}}
         scan = {"operation": "Table scan on t", "estimated_rows": 5, "estimated_total_cost": 1}

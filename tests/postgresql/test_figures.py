@@ -144,6 +144,40 @@ class Extensions(Case):
     def test_citus(self):
         self.assert_eight_tasks(*case("citus.txt"))
 
+    def test_the_cost_of_citus_is_that_of_all_its_tasks(self):
+        [plan] = case("citus.txt")
+        self.assertAlmostEqual(values(plan)["EST_COST"], 250.02 + 8 * 1500.01)
+
+    def test_a_distributed_subplan_runs_once(self):
+        scan = "Custom Scan (Citus Adaptive)  (cost=0.00..0.00 rows=100000 width=8)"
+        [plan] = plans_of(
+            f"""{scan}
+  ->  Distributed Subplan 4_1
+        ->  {scan}
+              Task Count: 4
+              ->  Task
+                    ->  Seq Scan on a_102008 a  (cost=0.00..30.00 rows=2000 width=8)
+  Task Count: 2
+  ->  Task
+        ->  Function Scan on read_intermediate_result r  (cost=0.00..10.00 rows=1000 width=8)
+"""
+        )
+        figures = [values(plan)[name] for name in ("EST_COST", "EST_CARDINALITY", "EST_PEAK_ROWS")]
+        self.assertEqual(figures, [4 * 30 + 2 * 10, 2 * 1000, 4 * 2000])
+
+    def test_fixes_of_trimmed_plans_and_of_extensions(self):
+        figures = "(cost=0.00..90000.00 rows=3 width=8) (actual time=1..800 rows=3 loops=1)"
+        for scan, condition, fixes in (
+            ("Seq Scan on public.t", "(t.a = 7)", ["CREATE INDEX ON public.t (a);"]),
+            ("Seq Scan on t", "((v <=> '[1,2]'::vector) < '0.2'::double precision)", []),
+            ("Custom Scan (ColumnarScan) on t", "(a = 7)", []),
+        ):
+            with self.subTest(scan):
+                details = f"  Filter: {condition}\n  Rows Removed by Filter: 4999997\n"
+                [plan] = plans_of(f"{scan}  {figures}\n{details}Execution Time: 801 ms\n")
+                self.assertTrue(plan["findings"])
+                self.assertEqual({f["fix"] for f in plan["findings"] if f.get("fix")}, set(fixes))
+
     def test_citus_in_json(self):
         figures = {"Startup Cost": 0, "Total Cost": 9, "Plan Rows": 75000}
         scan = {"Node Type": "Seq Scan", "Relation Name": "crate_100001", **figures}

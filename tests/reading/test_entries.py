@@ -86,6 +86,10 @@ class Errors(Case):
     def test_values_in_the_quoting_of_other_programs_are_masked(self):
         for text in (
             f'EXPLAIN for: SELECT * FROM t WHERE a = $1 [["a", "alice"]]\n{RESULT}',
+            f'EXPLAIN SELECT * FROM t WHERE a = $1 AND b = $2 [1, "alice"]\n{RESULT}',
+            f"db=> EXPLAIN SELECT * FROM t WHERE a = $1 \\bind alice \\g\n{RESULT}",
+            f"EXPLAIN SELECT * FROM t WHERE a = ‘it’s alice’;\n{SCAN}\n  Filter: (a = ’alice’)\n",
+            f"{SCAN}\n  Filter: ((a = 'abridged... AND (b = 'alice'::text))\n",
             LOGGED.replace("FROM t", "FROM t WHERE a = 'it\\'s alice'"),
             SCAN.replace("Seq", "Foreign") + "\n  Remote query: SELECT 'it\\'s alice'\n",
         ):
@@ -129,6 +133,12 @@ class Strays(Case):
             "part of a plan": '      "Node Type": "Seq Scan",\n',
             "could be read": "\t\tCumulative Total Cost: \t\t9e+09\n",
             "belongs to none": "[db] Index Cond: (id = 1)\n",
+            "JSON as a program prints": '[{"Plan"=>{"Node Type"=>"Seq Scan"}}]\n',
+            "prints its own values": "    [Node Type] => Seq Scan\n",
+            "have the program write": '      "Node Type" => "Seq Scan",\n',
+            "stands before each line": "-- Limit\n--   ->  Seq Scan on a\n",
+            "graph has no heading": "\n   Rows\n  RETURN\n  (   1)\n   Cost\n",
+            "Redshift": "XN Hash Join DS_BCAST_INNER  (cost=1.00..9.00 rows=10 width=8)\n",
             "holds part of a plan": f"NOTICE:  {SCAN}\n",
         }.items():
             with self.subTest(name):

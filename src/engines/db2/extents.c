@@ -1,4 +1,5 @@
 /* Where the statements of Db2's reports start and end. */
+#include "base/pattern.h"
 #include "engines/db2/reader.h"
 #include "input/finder.h"
 
@@ -154,9 +155,18 @@ static void take_expln(plangate_finder *finder)
         finder_drop_kept(finder);
 }
 
+static void refuse_bare_graph(plangate_finder *finder)
+{
+    entries_refuse(finder, finder->entries.previous_line,
+                   "incomplete plan: this db2exfmt graph has no heading\n"
+                   "copy it from the line \"Access Plan:\" on");
+}
+
 struct plan_start db2_probe(const plangate_finder *finder, plangate_text line)
 {
-    (void)finder;
+    if (pattern_matches(line, "(%{ }1)") &&
+        text_is_nocase(text_trim(buffer_text(&finder->entries.previous)), "RETURN"))
+        return (struct plan_start){SURELY_A_PLAN, refuse_bare_graph};
     enum landmark landmark = landmark_of(line);
     if (landmark >= EXFMT_STATEMENT && landmark <= EXFMT_DETAILS)
         return (struct plan_start){SURELY_A_PLAN, take_exfmt};

@@ -263,6 +263,8 @@ bool mysql_add_query_blocks(struct builder *builder, const struct json_value *to
     for (uint32_t i = 0; i < reader.queue.count; i++)
         if (!add_block(&reader, reader.queue.items[i]))
             return false;
+    /* The target of an INSERT ... SELECT stands beside its query, and reads nothing. */
+    reader.table_count += json_member(block, "insert_from") && json_member(block, "table");
     mysql_note_unread_members(builder->plan, top, "table", reader.table_count);
     return true;
 }

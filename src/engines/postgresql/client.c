@@ -114,6 +114,18 @@ static bool starts_statement(plangate_text line)
            text_ends_nocase(line, ";");
 }
 
+/* Rails, Ecto and psql add the values of the parameters, in quotes that are not SQL's or in none.
+ */
+static size_t size_without_values(plangate_text sql)
+{
+    sql.size = text_find_nocase(sql, "\\bind");
+    sql.size = text_find_nocase(sql, " [[");
+    plangate_text rest = text_drop(sql, text_find_nocase(sql, "$1"));
+    return text_ends_nocase(text_trim_end(rest), "]")
+               ? (size_t)(rest.data - sql.data) + text_find_nocase(rest, " [")
+               : sql.size;
+}
+
 static struct client_command read_explain(plangate_text sql)
 {
     struct client_command command = {.kind = COMMAND_EXPLAIN, .sql = without_options(sql)};
@@ -122,9 +134,8 @@ static struct client_command read_explain(plangate_text sql)
     if (text_take_keyword(&rest, "plan") || text_take_keyword(&rest, "all"))
         return (struct client_command){.kind = COMMAND_OTHER};
     command.owes_plan = true;
-    /* Rails adds the values of the parameters, in double quotes. */
     if (!text_ends_nocase(text_trim(rest), ";"))
-        command.sql.size = text_find_nocase(rest, " [[");
+        command.sql.size = size_without_values(rest);
     if (text_take_keyword(&rest, "execute"))
         command.name = text_take_identifier(&rest);
     return command;

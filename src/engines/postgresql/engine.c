@@ -21,6 +21,7 @@ static const struct prices prices = {
 };
 
 #define REFUSAL(format) "in " format "\nuse EXPLAIN's default format, or FORMAT JSON"
+#define PARSED_JSON "JSON as a program prints its own values\nhave the program write it as JSON"
 
 static const struct plan_mark marks[] = {
     {TEXT_OF("(cost"), '=', "%d.%{0123456789}.", NULL, NULL},
@@ -30,7 +31,12 @@ static const struct plan_mark marks[] = {
     {TEXT_OF(" Cond"), ':', " (", NULL, NULL},
     {TEXT_OF("Node Type\""), ':', "", NULL, NULL},
     {TEXT_OF("Node Type\\\""), ':', "", NULL, NULL},
-    {TEXT_OF("Node Type'"), ':', "", NULL, NULL},
+    {TEXT_OF("Node Type'"), ':', "", PARSED_JSON, NULL},
+    {TEXT_OF("Node Type\""), '=', ">", PARSED_JSON, NULL},
+    {TEXT_OF("Node Type\" "), '=', ">", PARSED_JSON, NULL},
+    {TEXT_OF("Node Type] "), '=', ">", PARSED_JSON, NULL},
+    {TEXT_OF("-"), '>', "  %*Scan on ", NULL, NULL},
+    {TEXT_OF("-"), '>', "  %*Scan using ", NULL, NULL},
     {TEXT_OF("ms  plan"), ':', "", NULL, NULL},
     {TEXT_OF("Node Type"), ':', " %[\"']", REFUSAL("YAML"), NULL},
     {TEXT_OF(""), '<', "explain xmlns", REFUSAL("XML"), NULL},

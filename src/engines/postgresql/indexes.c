@@ -60,14 +60,16 @@ static plangate_text certain_parent(const plangate_plan *plan, const plangate_op
                : NO_TEXT;
 }
 
-/* Only VERBOSE prints the schema, so elsewhere a dot is part of the name. An index on a partitioned
- * table is made on all its partitions. */
+/* Only VERBOSE prints the schema, but its other lines are often trimmed away. So a dot is part of
+ * the name where the statement says so. An index on a partitioned table is made on all its
+ * partitions. */
 static void add_table(struct phrase *sql, const plangate_plan *plan, const plangate_operator *scan)
 {
     plangate_text name = scan->table;
     plangate_text parent = certain_parent(plan, scan);
     bool is_chunk = text_starts_nocase(text_bare_name(name), "_hyper_");
-    if (plangate_operator_token(scan, "Output") && text_has(name, '.')) {
+    if (text_has(name, '.') &&
+        (plangate_operator_token(scan, "Output") || !statement_names(plan, name))) {
         plangate_text schema = text_take_until(&name, '.');
         if (!is_chunk || !parent.size) {
             add_name(sql, schema);
@@ -111,13 +113,23 @@ static bool suits_gin(const struct index_key *key)
            text_ends_nocase(key->value, "::text") || text_contains_nocase(key->value, "tsquery");
 }
 
+/* An index on the distance from one vector would serve no other. */
+static bool is_distance(const struct index_key *key)
+{
+    return text_contains_nocase(key->subject, " <=> ") ||
+           text_contains_nocase(key->subject, " <-> ") ||
+           text_contains_nocase(key->subject, " <#> ") ||
+           text_contains_nocase(key->subject, " <+> ");
+}
+
 static bool write_index(const plangate_plan *plan, const plangate_operator *scan,
                         const struct index_design *design, struct phrase *sql)
 {
     const struct index_key *first = &design->keys[0];
     bool is_pattern = first->form == FORM_WILDCARD || first->form == FORM_PATTERN;
     bool is_containment = first->form == FORM_CONTAINMENT;
-    if (is_containment && !suits_gin(first))
+    /* An extension's own storage, such as a compressed chunk, has its own ways to search. */
+    if ((is_containment && !suits_gin(first)) || text_starts_nocase(scan->name, "custom scan"))
         return false;
     phrase_add(sql, is_pattern ? "CREATE EXTENSION IF NOT EXISTS pg_trgm; " : "");
     phrase_add(sql, "CREATE INDEX ON ");
@@ -126,7 +138,7 @@ static bool write_index(const plangate_plan *plan, const plangate_operator *scan
     for (uint32_t i = 0; i < design->count; i++) {
         const struct index_key *key = &design->keys[i];
         if (is_among_words(key->column, TEXT("ctid xmin xmax cmin cmax tableoid *")) ||
-            (key->is_expression && !is_immutable(key)))
+            (key->is_expression && (!is_immutable(key) || is_distance(key))))
             return false;
         phrase_add(sql, i ? ", " : "");
         add_index_key(sql, plan, key);

@@ -30,6 +30,11 @@ static bool is_task(const struct node *node)
     return text_is_nocase(node->base_name, "task");
 }
 
+static bool is_citus_scan(const struct node *node)
+{
+    return text_starts_nocase(facts_of(node)->provider, "Citus");
+}
+
 bool postgresql_prints_no_figures(const struct node *node)
 {
     return is_task(node) || text_is_nocase(node->base_name, "distributed subplan") ||
@@ -82,7 +87,7 @@ void postgresql_read_provider(const plangate_plan *plan, struct node *node)
     op->traits |= row->traits;
     if (op->kind == PLANGATE_KIND_SCAN)
         read_batches(plan, node);
-    else if (text_starts_nocase(facts->provider, "Citus"))
+    else if (is_citus_scan(node))
         read_tasks(plan, node);
 }
 
@@ -94,4 +99,40 @@ void postgresql_borrow_figures(const plangate_plan *plan, struct node *node)
     node->op.rows = input->op.rows;
     node->op.cost = input->op.cost;
     facts_of(node)->startup_cost = facts_of(input)->startup_cost;
+}
+
+/* The coordinator plans without its workers' figures: its scan of their results costs nothing, and
+ * has a fixed number of rows. */
+static void add_tasks(plangate_plan *plan, struct node *scan)
+{
+    double task_rows = 0;
+    FOR_EACH_CHILD (position, plan, scan->position) {
+        struct node *child = plan->nodes[position];
+        if (is_task(child)) {
+            child->op.cost *= fmax(1, child->op.senders);
+            task_rows += child->op.rows * fmax(1, child->op.senders);
+        }
+        if (postgresql_prints_no_figures(child) && child->op.cost > 0)
+            facts_of(scan)->task_cost += child->op.cost - facts_of(child)->task_cost;
+    }
+    scan->op.rows = task_rows > 0 ? task_rows : scan->op.rows;
+    plan->cost_quality = worse_quality(plan->cost_quality, PLANGATE_APPROXIMATE);
+    if (!(scan->op.traits & PLANGATE_HIDES_WORK))
+        return;
+    plan->cost_quality = worse_quality(plan->cost_quality, PLANGATE_AT_LEAST);
+    plan->remedy = "Citus shows no task of this plan, as where it repartitions a table";
+}
+
+void postgresql_add_task_costs(plangate_plan *plan)
+{
+    for (uint32_t i = plan->summary.operator_count; i-- > 0;) {
+        struct node *node = plan->nodes[i];
+        if (is_citus_scan(node))
+            add_tasks(plan, node);
+        else if (postgresql_prints_no_figures(node) && first_input(plan, node))
+            node->op.rows = first_input(plan, node)->op.rows;
+        node->op.cost += facts_of(node)->task_cost;
+        if (i)
+            facts_of(plan->nodes[node->op.parent])->task_cost += facts_of(node)->task_cost;
+    }
 }

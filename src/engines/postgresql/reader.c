@@ -142,12 +142,15 @@ bool postgresql_interpret(struct builder *builder)
     plangate_plan *plan = builder->plan;
     bool has_subplans = false;
     bool has_exchanges = false;
+    bool has_custom_scans = false;
     if (isnan(plan->nodes[0]->op.rows))
         plan->row_quality = PLANGATE_UNKNOWN;
     postgresql_check_start(reader);
     for (uint32_t i = 0; i < plan->summary.operator_count; i++) {
         struct node *node = plan->nodes[i];
-        if (text_is_nocase(node->base_name, "custom scan"))
+        bool is_custom_scan = text_is_nocase(node->base_name, "custom scan");
+        has_custom_scans |= is_custom_scan;
+        if (is_custom_scan)
             postgresql_read_provider(plan, node);
         else if (isnan(node->op.rows) && postgresql_prints_no_figures(node))
             postgresql_borrow_figures(plan, node);
@@ -169,6 +172,8 @@ bool postgresql_interpret(struct builder *builder)
     postgresql_derive_correlation(builder);
     postgresql_derive_rows(reader);
     postgresql_check_end(reader);
+    if (has_custom_scans)
+        postgresql_add_task_costs(plan);
     postgresql_derive_times(plan);
     return builder->status == PLANGATE_OK;
 }

@@ -43,7 +43,8 @@ struct node_facts {
     bool hides_removed_rows; /* One of its filters counts none. */
 
     /* Derived from the tree. */
-    bool is_partial; /* It returns one worker's part of the rows. */
+    bool is_partial;  /* It returns one worker's part of the rows. */
+    double task_cost; /* Of the workers below it, which its printed cost leaves out. */
     double divisor;
     double processes;
     double unpaid_ms; /* The part of a CTE's time that has not been taken from its scans. */
@@ -137,6 +138,7 @@ void postgresql_derive_calls(struct builder *builder, const struct node *owner);
 
 /* providers.c */
 bool postgresql_prints_no_figures(const struct node *node);
+void postgresql_add_task_costs(plangate_plan *plan);
 void postgresql_borrow_figures(const plangate_plan *plan, struct node *node);
 void postgresql_read_provider(const plangate_plan *plan, struct node *node);
 

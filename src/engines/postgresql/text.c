@@ -6,6 +6,9 @@
 #define UNKNOWN_PREFIX                                                    \
     "the lines of this plan start with a prefix that is not understood\n" \
     "take it away, or dump the plan again"
+#define FROM_REDSHIFT                                                                              \
+    "a plan in a format that is not read: it is from Redshift\nkeep it out of the files that are " \
+    "checked"
 #define LOST_INDENTATION                                                    \
     "the plan has lost its indentation, which is all that gives its tree\n" \
     "copy it again with its leading blanks, or use FORMAT JSON"
@@ -96,7 +99,8 @@ bool outline_bare_object(struct outline_reader *reader, plangate_text object)
 {
     return text_is_nocase(reader->node->base_name, "subquery scan")
                ? outline_object(reader, object, NO_TEXT)
-               : check_words(reader, false);
+               : check_words(reader,
+                             text_is_nocase(reader->node->base_name, "distributed subplan"));
 }
 
 bool outline_provider(struct outline_reader *reader, plangate_text provider)
@@ -136,6 +140,8 @@ bool outline_figures(struct outline_reader *reader, const struct estimates *esti
         return build_fail_at(
             builder, node,
             "damaged plan: only one of this node and the root has its costs" DUMP_AGAIN);
+    if (node->op.kind == PLANGATE_KIND_UNKNOWN && text_starts_nocase(node->op.name, "XN "))
+        return build_fail_at(builder, node, FROM_REDSHIFT);
     if (node->op.kind == PLANGATE_KIND_UNKNOWN &&
         text_span_any(node->op.name, "0123456789_") < node->op.name.size)
         return build_fail_at(builder, node, UNKNOWN_PREFIX); /* No name of a node has those. */
@@ -205,6 +211,9 @@ bool outline_detail(struct outline_reader *reader, struct outline_line line)
         value = line.text;
     }
     struct node *node = reader->in_summary ? reader->outline.open.items[0].node : reader->node;
+    if (RARELY(text_is_nocase(key, "Task Count"))) /* Citus prints it after the node's subplans. */
+        node = reader->node =
+            outline_owner(&reader->outline, line.indent, POSTGRESQL_MIN_STEP)->node;
     return postgresql_detail(&reader->common, node, key, text_trim_gap(value));
 }
 
