@@ -40,6 +40,11 @@ class Reading(Case):
         plan = plan_of("PLAN-ROOT SINK\n|\n00:UNION\n   constant-operands=3\n")
         self.assertEqual(values(plan)["EST_CARDINALITY"], 3)
 
+    def test_what_only_looks_like_an_unknown_root_is_other_text(self):
+        self.assertEqual(
+            len(plans_of(f"KITCHEN SINK\n\nsee:\n01:USA\n02:CAN\nand:\n{self.SCAN}")), 1
+        )
+
     def test_an_unknown_root_is_kept(self):
         for root in ("FROBNICATE SINK", "01:FROBNICATE"):
             self.assert_run(run("check", "-", stdin=f"{root}\n|\n{self.SCAN}"), 3, "not understood")

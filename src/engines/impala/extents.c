@@ -2,6 +2,7 @@
 #include "base/pattern.h"
 #include "engines/impala/reader.h"
 #include "input/finder.h"
+#include "input/plan_marks.h"
 
 #define OLD_FORM_REFUSAL                                                                         \
     "a plan in a format that is not read: it is from Impala 1, StarRocks or Doris\nkeep it out " \
@@ -27,6 +28,13 @@ static bool is_operator(plangate_text line)
     }
     return impala_is_description(line) &&
            (text_ends_nocase(line, " SINK") || impala_operator_named(line, true));
+}
+
+/* For a line that is an operator's. */
+static bool is_known(plangate_text line)
+{
+    bool is_sink = !is_digit(line.data[0]);
+    return impala_operator_named(is_sink ? line : text_skip(line, "0123456789:"), is_sink);
 }
 
 static bool starts_header(plangate_text line)
@@ -122,6 +130,13 @@ static void keep_tree(plangate_finder *finder, size_t margin)
     } while (finder_next_line(finder));
 }
 
+static void add_plan(plangate_finder *finder)
+{
+    struct origin origin;
+    entries_claim(finder, NO_TEXT, &origin);
+    finder_add_kept(finder, &impala_text, &origin);
+}
+
 static void take_plan(plangate_finder *finder)
 {
     size_t margin = line_indent(&finder->line);
@@ -144,9 +159,17 @@ static void take_plan(plangate_finder *finder)
         finder_drop_kept(finder);
         return;
     }
-    struct origin origin;
-    entries_claim(finder, NO_TEXT, &origin);
-    finder_add_kept(finder, &impala_text, &origin);
+    add_plan(finder);
+}
+
+/* "01:USA" may be a row of any result, unless a plan's lines follow it. */
+static void take_unknown_root(plangate_finder *finder)
+{
+    keep_tree(finder, line_indent(&finder->line));
+    if (holds_plan_text(&finder->unwrap.marks, buffer_text(&finder->plan.text)))
+        add_plan(finder);
+    else
+        finder_drop_kept(finder);
 }
 
 /* The shell repeats each statement after "Query:", whether or not it has shown a prompt. */
@@ -161,17 +184,15 @@ static void take_query(plangate_finder *finder)
 struct plan_start impala_probe(const plangate_finder *finder, plangate_text line)
 {
     (void)finder;
-    char first = to_upper(line.data[0]);
-    bool is_plan = false;
-    if (is_digit(first)) {
-        is_plan = is_operator(line);
-    } else if (first == 'Q') {
-        return (struct plan_start){
-            text_starts_nocase(line, "Query: explain") ? SURELY_A_PLAN : NOT_A_PLAN, take_query};
-    } else if (is_letter(first)) {
-        if (is_old_fragment(line))
-            return (struct plan_start){SURELY_A_PLAN, refuse_old_form};
-        is_plan = starts_header(line) || is_fragment(line) || is_operator(line);
-    }
-    return (struct plan_start){is_plan ? SURELY_A_PLAN : NOT_A_PLAN, take_plan};
+    if (!is_letter(line.data[0]) && !is_digit(line.data[0]))
+        return (struct plan_start){NOT_A_PLAN, NULL};
+    if (text_starts_nocase(line, "Query: explain"))
+        return (struct plan_start){SURELY_A_PLAN, take_query};
+    if (is_old_fragment(line))
+        return (struct plan_start){SURELY_A_PLAN, refuse_old_form};
+    if (is_operator(line))
+        return is_known(line) ? (struct plan_start){SURELY_A_PLAN, take_plan}
+                              : (struct plan_start){MAY_BE_A_PLAN, take_unknown_root};
+    return (struct plan_start){
+        starts_header(line) || is_fragment(line) ? SURELY_A_PLAN : NOT_A_PLAN, take_plan};
 }

@@ -7,14 +7,14 @@ static bool has_arrow(plangate_text line)
     return text_starts_nocase(line, "-> ");
 }
 
-static void keep_tree_line(plangate_finder *finder, size_t indent)
+static void keep_tree_line(plangate_finder *finder, bool is_root)
 {
     unwrap_expand_tabs(&finder->unwrap);
     plangate_text text = finder->line.text;
     if (RARELY(text_ends_nocase(text, " |")))
         text_take_end_nocase(&text, "|");
     finder_start_line(finder);
-    finder_keep_text(finder, text_between(text.data - indent, text_end(text)));
+    finder_keep_text(finder, is_root ? text : text_between(finder->line.raw.data, text_end(text)));
 }
 
 /* A terminal breaks a line anywhere, a mail program at a blank, and the server at a newline in a
@@ -88,7 +88,7 @@ static void take_tree(plangate_finder *finder)
         RARELY(finder->entries.previous.size) && keep_unknown_root(finder, &root_indent);
     size_t start = has_root ? finder->plan.text.size + 1 : 0;
     size_t width = finder->line.raw.size;
-    keep_tree_line(finder, has_root ? line_indent(&finder->line) : 0);
+    keep_tree_line(finder, !has_root);
     if (has_own_frame)
         unwrap_restore_frame(&finder->unwrap);
     for (; finder_next_line(finder); width = finder->line.raw.size) {
@@ -100,7 +100,7 @@ static void take_tree(plangate_finder *finder)
         bool is_below = indent > root_indent || text_starts_nocase(line, "-> Select #");
         if (has_arrow(line) && is_below) {
             start = finder->plan.text.size + 1;
-            keep_tree_line(finder, indent);
+            keep_tree_line(finder, false);
         } else if (has_arrow(line) && has_lost_indentation(finder)) {
             refuse_flat_tree(finder);
             return;
