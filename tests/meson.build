@@ -57,7 +57,7 @@ subdir('json')
 subdir('manual')
 subdir('robustness')
 
-foreach name : ['against_mawk', 'scaling']
+foreach name : ['against_mawk', 'memory', 'scaling']
   benchmark(name, python,
     args: files('bench' / name + '.py'),
     env: test_environment,
