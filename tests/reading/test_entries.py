@@ -138,6 +138,7 @@ class Strays(Case):
             "have the program write": '      "Node Type" => "Seq Scan",\n',
             "stands before each line": "-- Limit\n--   ->  Seq Scan on a\n",
             "graph has no heading": "\n   Rows\n  RETURN\n  (   1)\n   Cost\n",
+            "DBeaver": "Node Type\tEntity\tCost\tRows\nSeq Scan\ta\t0.00 - 9.00\t100\n",
             "Redshift": "XN Hash Join DS_BCAST_INNER  (cost=1.00..9.00 rows=10 width=8)\n",
             "holds part of a plan": f"NOTICE:  {SCAN}\n",
         }.items():

@@ -80,8 +80,24 @@ enum certainty postgresql_root_certainty(plangate_text line, bool has_heading)
     return certainty && has_heading ? SURELY_A_PLAN : certainty;
 }
 
+/* Its rows have no indentation, so the tree is lost. */
+static void refuse_grid(plangate_finder *finder)
+{
+    entries_refuse(finder, finder->line.number,
+                   "a plan in a format that is not read: it is a copy of DBeaver's grid\n"
+                   "run EXPLAIN as a query, and copy its result");
+    while (finder_next_line(finder))
+        if (!text_contains_nocase(finder->line.text, " - ")) { /* It parts the two costs. */
+            finder_unread(finder);
+            break;
+        }
+}
+
 struct plan_start postgresql_probe(const plangate_finder *finder, plangate_text line)
 {
+    if (pattern_matches(line, "Node%bType%bEntity%bCost") ||
+        pattern_matches(line, "-- Node Type%bEntity%bCost"))
+        return (struct plan_start){SURELY_A_PLAN, refuse_grid};
     bool has_arrow = text_take_nocase(&line, "->");
     enum certainty certainty = postgresql_root_certainty(line, finder->entries.has_heading);
     if (certainty)
