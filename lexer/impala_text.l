@@ -1,6 +1,6 @@
 /* An Impala plan. A line is one token, which the first word after its bars decides. */
 %option extra-type="struct impala_reader *"
-%option reentrant bison-bridge 8bit caseless never-interactive nodefault warn
+%option reentrant bison-bridge 8bit case-insensitive never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %{

@@ -1,7 +1,7 @@
 /* MySQL's classic table, without its borders. A line is one token, as the reader knows what
  * parts the cells. */
 %option extra-type="struct table_reader *"
-%option reentrant bison-bridge 8bit caseless never-interactive nodefault warn
+%option reentrant bison-bridge 8bit case-insensitive never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %{

@@ -1,6 +1,6 @@
 /* MySQL's tree. A description is opaque here, and each bracket of figures is one token. */
 %option extra-type="struct tree_reader *"
-%option reentrant bison-bridge 8bit caseless never-interactive nodefault warn
+%option reentrant bison-bridge 8bit case-insensitive never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %{

@@ -1,7 +1,7 @@
 /* DBMS_XPLAN's table, without its rules. A title starts in the first column, and the lines of its
  * section after one blank. Cells and predicates are opaque here. */
 %option extra-type="struct oracle_reader *"
-%option reentrant bison-bridge 8bit caseless never-interactive nodefault warn
+%option reentrant bison-bridge 8bit case-insensitive never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %{

@@ -1,6 +1,7 @@
 # The library keeps its SQL tokenizer to itself, so this program compiles its own copy.
 capture_parts = files(
   '../sql/comments.c',
+  '../sql/literals.c',
   '../sql/tokens.c',
   'drivers.c',
   'dump.c',

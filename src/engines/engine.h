@@ -44,6 +44,9 @@ struct plan_mark {
     bool (*confirms)(plangate_text text); /* For a mark that is not enough alone. */
 };
 
+#define NOT_READ "a plan in a format that is not read: "
+#define FROM_OTHER_ENGINE(name) "from " name "\nkeep it out of the files that are checked"
+
 #define MARK_SIGNS "=:<>|+"
 
 struct plan_marks {

@@ -127,8 +127,7 @@ static bool take_stray_text(plangate_finder *finder, bool follows_stray)
             "this looks like part of a plan, but belongs to none that could be read\n"
             "take away what stands before each line, or dump the plan again";
         if (mark->refusal)
-            (void)snprintf(message, sizeof message, "a plan in a format that is not read: it is %s",
-                           mark->refusal);
+            (void)snprintf(message, sizeof message, NOT_READ "it is %s", mark->refusal);
         entries_forget_promise(&finder->entries);
         finder_add_quoted_fault(finder, finder->line.number, message, finder->line.raw);
     }

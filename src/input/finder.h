@@ -43,6 +43,17 @@ static inline void finder_unread(plangate_finder *finder)
     unwrap_unread(&finder->unwrap);
 }
 
+/* Moves past the further lines of what has been refused, so that they are no errors of their own.
+ */
+static inline void finder_skip_while(plangate_finder *finder, bool (*belongs)(const struct line *))
+{
+    while (finder_next_line(finder))
+        if (!belongs(&finder->line)) {
+            finder_unread(finder);
+            break;
+        }
+}
+
 /* What a client or a server means by the current line. */
 const struct client_line *finder_client_line(plangate_finder *finder);
 

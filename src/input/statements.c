@@ -143,9 +143,9 @@ static bool continues(plangate_finder *finder, const struct typing *typing, bool
     const struct client *client = typing->engine->client;
     *text = finder->line.text;
     /* A tree's arrow is like a prompt, and its root may be no operator that is known. */
-    if (is_lone_verb(text_trim_start(buffer_text(&finder->entries.session.typed))) &&
-        (text_starts_nocase(*text, "'-> ") ||
-         (!typing->has_prompt && text_starts_nocase(*text, "-> "))))
+    bool has_arrow = text_starts_nocase(*text, "'-> ") ||
+                     (!typing->has_prompt && text_starts_nocase(*text, "-> "));
+    if (has_arrow && is_lone_verb(text_trim_start(buffer_text(&finder->entries.session.typed))))
         return false;
     if (typing->has_prompt && pattern_take(text, client->continuation_prompt))
         return true;

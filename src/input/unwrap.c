@@ -52,7 +52,6 @@ bool unwrap_next_entry(struct unwrap *unwrap)
 void unwrap_replace_tabs(struct unwrap *unwrap)
 {
     size_t size = expand_tabs(unwrap->line.raw, NULL);
-    unwrap->expanded.size = 0;
     char *room = buffer_reserve(&unwrap->expanded, size);
     if (lines_check_memory(&unwrap->lines, room))
         line_set(&unwrap->line, (plangate_text){room, expand_tabs(unwrap->line.raw, room)});

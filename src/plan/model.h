@@ -164,4 +164,12 @@ static inline bool is_write(plangate_kind kind)
            kind == PLANGATE_KIND_DELETE;
 }
 
+/* The remark says why the estimates are lower bounds, and the remedy what to do about it. */
+static inline void plan_mark_incomplete(plangate_plan *plan, const char *remark, const char *remedy)
+{
+    plan->is_incomplete = true;
+    plan->summary.remark = remark;
+    plan->remedy = remedy;
+}
+
 #endif

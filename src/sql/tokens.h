@@ -50,13 +50,24 @@ struct sql_lexer {
 /* Takes the next token from `sql`, which must not be empty. */
 struct sql_token sql_take(struct sql_lexer *lexer, plangate_text *sql);
 
+/* The bytes that may open a quote or a comment. */
+#define SQL_OPENERS "'\"`$#-/"
+
+/* Where the token starts that the byte at `offset` may be part of. Only words stand before it. */
+static inline size_t sql_token_start(plangate_text sql, size_t offset)
+{
+    while (offset && (is_name_char(sql.data[offset - 1]) || sql.data[offset - 1] == '.'))
+        offset--; /* A name may go on, or be the prefix of a literal. */
+    return offset;
+}
+
 /* Drops all up to and with the next `;`. Returns false, having dropped everything, without one. */
 bool sql_skip_statement(struct sql_lexer *lexer, plangate_text *sql);
 
 /* Takes the next statement, with its `;`. */
 plangate_text sql_take_statement(const struct sql_dialect *dialect, plangate_text *sql);
 
-/* As plangate_mask_literals. */
+/* literals.c: as plangate_mask_literals. */
 size_t sql_mask(const struct sql_dialect *dialect, plangate_text sql, char *out, bool *in_literal);
 
 /* Drops leading blanks and comments. */

@@ -4,9 +4,7 @@
 #include "input/finder.h"
 #include "input/plan_marks.h"
 
-#define OLD_FORM_REFUSAL                                                                         \
-    "a plan in a format that is not read: it is from Impala 1, StarRocks or Doris\nkeep it out " \
-    "of the files that are checked"
+#define OLD_FORM_REFUSAL NOT_READ "it is " FROM_OTHER_ENGINE("Impala 1, StarRocks or Doris")
 
 static bool is_fragment(plangate_text line)
 {

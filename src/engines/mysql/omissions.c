@@ -92,10 +92,8 @@ static uint32_t count_shown(const plangate_plan *plan)
 
 void mysql_mark_incomplete(plangate_plan *plan, const char *remark, const char *remedy)
 {
-    plan->is_incomplete = true;
+    plan_mark_incomplete(plan, remark, remedy);
     plan->cost_quality = PLANGATE_AT_LEAST;
-    plan->summary.remark = remark;
-    plan->remedy = remedy;
 }
 
 void mysql_note_omissions(plangate_plan *plan)

@@ -56,17 +56,18 @@ static plangate_text take_csv_field(plangate_text *rest)
 /* A terminal turns tabs into blanks. Few cells have blanks of their own, and the last is one. */
 static plangate_text take_words_of_cell(plangate_text *rest, enum column column)
 {
-    plangate_text cell = text_take_word(rest);
-    plangate_text after = *rest;
-    plangate_text next = text_take_word(&after);
+    plangate_text first = text_take_word(rest);
+    plangate_text ahead = *rest;
+    plangate_text second = text_take_word(&ahead);
+    bool has_two = column == COLUMN_SELECT_TYPE
+                       ? is_among_words(first, TEXT(SELECT_TYPE_QUALIFIERS)) ||
+                             text_is_nocase(second, "RESULT")
+                       : text_starts_nocase(second, "(");
     if (column == COLUMN_EXTRA)
-        after = text_drop(after, after.size);
-    else if (column == COLUMN_SELECT_TYPE ? !is_among_words(cell, TEXT(SELECT_TYPE_QUALIFIERS)) &&
-                                                !text_is_nocase(next, "RESULT")
-                                          : !text_starts_nocase(next, "("))
-        return cell;
-    *rest = after;
-    return text_trim_end(text_between(cell.data, after.data));
+        *rest = text_drop(*rest, rest->size);
+    else if (has_two)
+        *rest = ahead;
+    return text_trim_end(text_between(first.data, rest->data));
 }
 
 ALWAYS_INLINE plangate_text take_cell(const struct table_reader *reader, plangate_text *rest,

@@ -139,8 +139,13 @@ static void take_later_record(plangate_finder *finder)
 static void refuse_quoted_cells(plangate_finder *finder)
 {
     entries_refuse(finder, finder->line.number,
-                   "a plan in a format that is not read: its cells are a list of strings\n"
-                   "export it without quotes, or as the client prints it");
+                   NOT_READ "its cells are a list of strings\n"
+                            "export it without quotes, or as the client prints it");
+}
+
+static bool holds_row(const struct line *line)
+{
+    return is_row(line->text);
 }
 
 static void refuse_bare_rows(plangate_finder *finder)
@@ -149,11 +154,7 @@ static void refuse_bare_rows(plangate_finder *finder)
                    "these rows of a plan have no heading to name their columns\n"
                    "leave out the client's option -N, and keep the heading");
     unwrap_restore_frame(&finder->unwrap);
-    while (finder_next_line(finder))
-        if (!is_row(finder->line.text)) {
-            finder_unread(finder);
-            break;
-        }
+    finder_skip_while(finder, holds_row);
 }
 
 static bool is_bare_row(plangate_text line)

@@ -63,16 +63,17 @@ static bool has_lost_indentation(const plangate_finder *finder)
     return root && root->inputs;
 }
 
+static bool continues_tree(const struct line *line)
+{
+    return has_arrow(line->text) && !line->follows_blank;
+}
+
 static void refuse_flat_tree(plangate_finder *finder)
 {
     entries_refuse(finder, finder->line.number,
                    "damaged plan: this operator is not indented below the one that needs it\n"
                    "a web page or an editor has changed its blanks: dump the plan again");
-    while (finder_next_line(finder))
-        if (!has_arrow(finder->line.text) || finder->line.follows_blank) {
-            finder_unread(finder);
-            break;
-        }
+    finder_skip_while(finder, continues_tree);
 }
 
 /* The client puts its bar or its title before the first line only, so the others have no frame. */

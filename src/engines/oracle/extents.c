@@ -7,9 +7,9 @@
 #include "input/finder.h"
 #include "input/plan_marks.h"
 
-#define MONITOR_REFUSAL                                                    \
-    "a plan in a format that is not read: it is a report of SQL Monitor\n" \
-    "dump the plan with DBMS_XPLAN.DISPLAY_CURSOR"
+#define MONITOR_REFUSAL                        \
+    NOT_READ "it is a report of SQL Monitor\n" \
+             "dump the plan with DBMS_XPLAN.DISPLAY_CURSOR"
 
 static bool is_heading(plangate_text line)
 {

@@ -47,9 +47,9 @@ static bool starts_loop(const plangate_plan *plan, const struct node *node,
 
 static void give_up(plangate_plan *plan)
 {
-    plan->is_incomplete = true;
-    plan->remedy = plan->summary.remark =
+    const char *why =
         "loops nest too deep to follow their values, so the estimates are lower bounds";
+    plan_mark_incomplete(plan, why, why);
 }
 
 static bool find_loops(plangate_plan *plan)

@@ -80,17 +80,19 @@ enum certainty postgresql_root_certainty(plangate_text line, bool has_heading)
     return certainty && has_heading ? SURELY_A_PLAN : certainty;
 }
 
+/* A dash parts its two costs. */
+static bool is_grid_row(const struct line *line)
+{
+    return text_contains_nocase(line->text, " - ");
+}
+
 /* Its rows have no indentation, so the tree is lost. */
 static void refuse_grid(plangate_finder *finder)
 {
     entries_refuse(finder, finder->line.number,
-                   "a plan in a format that is not read: it is a copy of DBeaver's grid\n"
-                   "run EXPLAIN as a query, and copy its result");
-    while (finder_next_line(finder))
-        if (!text_contains_nocase(finder->line.text, " - ")) { /* It parts the two costs. */
-            finder_unread(finder);
-            break;
-        }
+                   NOT_READ "it is a copy of DBeaver's grid\n"
+                            "run EXPLAIN as a query, and copy its result");
+    finder_skip_while(finder, is_grid_row);
 }
 
 struct plan_start postgresql_probe(const plangate_finder *finder, plangate_text line)

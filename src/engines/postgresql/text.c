@@ -6,9 +6,7 @@
 #define UNKNOWN_PREFIX                                                    \
     "the lines of this plan start with a prefix that is not understood\n" \
     "take it away, or dump the plan again"
-#define FROM_REDSHIFT                                                                              \
-    "a plan in a format that is not read: it is from Redshift\nkeep it out of the files that are " \
-    "checked"
+#define FROM_REDSHIFT NOT_READ "it is " FROM_OTHER_ENGINE("Redshift")
 #define LOST_INDENTATION                                                    \
     "the plan has lost its indentation, which is all that gives its tree\n" \
     "copy it again with its leading blanks, or use FORMAT JSON"

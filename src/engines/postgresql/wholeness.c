@@ -14,9 +14,8 @@
 
 static void mark_incomplete(plangate_plan *plan, const char *remark)
 {
-    plan->is_incomplete = true;
-    plan->summary.remark = remark;
-    plan->remedy = "the plan is cut off, filtered or edited: dump it again, whole";
+    plan_mark_incomplete(plan, remark,
+                         "the plan is cut off, filtered or edited: dump it again, whole");
 }
 
 void postgresql_check_start(struct postgresql_reader *reader)
