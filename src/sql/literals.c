@@ -15,21 +15,39 @@ static size_t plain_span(plangate_text sql)
     return sql.size;
 }
 
-/* A blog or a word processor turns a literal's quotes into these. */
-static bool starts_with_curly_quote(plangate_text sql)
+/* A blog or a word processor curls a literal's quotes. Gives the one that closes the literal that
+ * the text starts with, or NULL. */
+static const char *curly_closer(const struct sql_dialect *dialect, plangate_text sql)
 {
-    return text_starts_nocase(sql, "‘") || text_starts_nocase(sql, "’");
+    if (text_starts_nocase(sql, "‘") || text_starts_nocase(sql, "’"))
+        return "’";
+    bool is_double = text_starts_nocase(sql, "“") || text_starts_nocase(sql, "”");
+    return is_double && dialect->has_double_strings ? "”" : NULL;
 }
 
 /* No word follows a literal directly, so such a quote is an apostrophe. */
-static struct sql_token take_curly_literal(plangate_text *sql)
+static struct sql_token take_curly_literal(plangate_text *sql, const char *closer)
 {
     const char *start = sql->data;
-    *sql = text_drop(*sql, strlen("‘"));
+    *sql = text_drop(*sql, strlen(closer));
     do
-        *sql = text_after(*sql, text_find_nocase(*sql, "’") + strlen("’"));
+        *sql = text_after(*sql, text_find_nocase(*sql, closer) + strlen(closer));
     while (sql->size && is_letter(sql->data[0]));
     return (struct sql_token){SQL_LITERAL, text_between(start, sql->data)};
+}
+
+/* As sql_take, to which a curly quote is part of a name. */
+static struct sql_token take_token(struct sql_lexer *lexer, plangate_text *sql)
+{
+    const char *closer = lexer->open ? NULL : curly_closer(lexer->dialect, *sql);
+    if (RARELY(closer))
+        return take_curly_literal(sql, closer);
+    struct sql_token token = sql_take(lexer, sql);
+    if (token.kind == SQL_NAME && is_letter(token.text.data[0])) { /* As in DATE‘2020-01-01’. */
+        token.text.size = text_find_nocase(token.text, "‘");
+        *sql = text_between(text_end(token.text), text_end(*sql));
+    }
+    return token;
 }
 
 /* A column without an alias may be named after its expression: `concat(a,'b')`. */
@@ -82,9 +100,7 @@ static size_t mask_tokens(const struct sql_dialect *dialect, plangate_text sql, 
             if (!(sql = text_drop(sql, size)).size)
                 break;
         }
-        struct sql_token token = RARELY(starts_with_curly_quote(sql)) && !lexer.open
-                                     ? take_curly_literal(&sql)
-                                     : sql_take(&lexer, &sql);
+        struct sql_token token = take_token(&lexer, &sql);
         if (token.kind == SQL_LITERAL)
             latest_literal = text_unquote(token.text);
         else if (is_named_after(token, latest_literal))
@@ -114,7 +130,9 @@ static size_t false_end_of_literal(const struct sql_dialect *dialect, plangate_t
     for (plangate_text rest = text_head(sql, escape); rest.size;) {
         struct sql_token token = sql_take(&lexer, &rest);
         if (token.kind == SQL_LITERAL && token.text.size > 1 && text_ends_nocase(token.text, "'") &&
-            rest.size && (is_name_char(rest.data[0]) || rest.data[0] == '%'))
+            rest.size &&
+            (is_name_char(rest.data[0]) || rest.data[0] == '%' ||
+             text_contains_nocase(token.text, "...") || text_contains_nocase(token.text, "…")))
             return (size_t)(rest.data - sql.data) - 2;
     }
     return escape;

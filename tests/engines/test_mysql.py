@@ -147,6 +147,10 @@ class Classic(Case):
         fields = zip(HEADING.split("|"), self.WITH_SUBQUERY[0].split("|"))
         record = "".join(f"{name:>13}: {value}\n" for name, value in fields)
         for text, complaint in (
+            ("1;SIMPLE;a;;ALL;;;;;900;100;\n", "no heading"),
+            ("1 SIMPLE a NULL ALL NULL NULL NULL NULL 900 100.00 NULL\n", "no heading"),
+            ('"1","SIMPLE","a",NULL,"ALL",NULL,NULL,NULL,NULL,"9","100",NULL\n', "no heading"),
+            ("id;select_type;table;type;rows;Extra\n1;SIMPLE;a;ALL;900;\n", "semicolons"),
             ("1,SIMPLE,a,,ALL,,,,,900,100,\n", "no heading"),
             (
                 "'1', 'SIMPLE', 'a', NULL, 'ALL', NULL, NULL, NULL, NULL, '9', '100', NULL\n",

@@ -89,6 +89,10 @@ class Errors(Case):
             f'EXPLAIN SELECT * FROM t WHERE a = $1 AND b = $2 [1, "alice"]\n{RESULT}',
             f"db=> EXPLAIN SELECT * FROM t WHERE a = $1 \\bind alice \\g\n{RESULT}",
             f"EXPLAIN SELECT * FROM t WHERE a = ‘it’s alice’;\n{SCAN}\n  Filter: (a = ’alice’)\n",
+            f"EXPLAIN SELECT * FROM t WHERE a = $1 \\bind alice ;\n{RESULT}",
+            f"EXPLAIN SELECT * FROM t WHERE a LIKE‘alice’ AND d = DATE‘x alice’;\n{RESULT}",
+            "EXPLAIN SELECT * FROM t WHERE a = “alice”;\n-> Table scan on t  (cost=5 rows=10)\n",
+            f"{SCAN}\n  Filter: ((a = 'abridged... AND (b = '+ alice'::text))\n",
             f"{SCAN}\n  Filter: ((a = 'abridged... AND (b = 'alice'::text))\n",
             LOGGED.replace("FROM t", "FROM t WHERE a = 'it\\'s alice'"),
             SCAN.replace("Seq", "Foreign") + "\n  Remote query: SELECT 'it\\'s alice'\n",
@@ -97,6 +101,10 @@ class Errors(Case):
                 shown = run("show", "-", "--literals=mask", "--format=json", stdin=text).stdout
                 self.assertIn('"plans":1', shown)
                 self.assertNotIn("alice", shown)
+
+    def test_a_literal_may_hold_a_command_of_psql(self):
+        sql = "SELECT * FROM t WHERE p = 'c:\\bindings' AND b = 2"
+        self.assertEqual(plans_of(f"EXPLAIN {sql}\n{RESULT}")[0]["statement"], sql)
 
     def test_an_explain_without_its_plan(self):
         for text in (
@@ -138,6 +146,7 @@ class Strays(Case):
             "have the program write": '      "Node Type" => "Seq Scan",\n',
             "stands before each line": "-- Limit\n--   ->  Seq Scan on a\n",
             "graph has no heading": "\n   Rows\n  RETURN\n  (   1)\n   Cost\n",
+            "its own values": "map[Node Type:Seq Scan Plan Rows:9e+11]\n",
             "DBeaver": "Node Type\tEntity\tCost\tRows\nSeq Scan\ta\t0.00 - 9.00\t100\n",
             "Redshift": "XN Hash Join DS_BCAST_INNER  (cost=1.00..9.00 rows=10 width=8)\n",
             "holds part of a plan": f"NOTICE:  {SCAN}\n",

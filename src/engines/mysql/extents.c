@@ -13,7 +13,8 @@ struct plan_start mysql_probe(const plangate_finder *finder, plangate_text line)
     char first = line.data[0];
     if (first == '-' || first == '<')
         return mysql_probe_tree(finder, line);
-    if ((first != '{' && first != '"') || text_starts_nocase(line, "\"id\""))
+    if ((first != '{' && first != '"') || text_starts_nocase(line, "\"id\"") ||
+        text_starts_nocase(line, "\"1\""))
         return mysql_probe_table(finder, line);
     if (text_starts_nocase(line, "{\\n")) /* In batch mode, and not yet decoded. */
         return (struct plan_start){LIKELY_A_PLAN, take_json};

@@ -143,6 +143,18 @@ static void refuse_quoted_cells(plangate_finder *finder)
                             "export it without quotes, or as the client prints it");
 }
 
+static bool has_semicolon(const struct line *line)
+{
+    return pattern_matches(line->text, "%{\"}%d%{\"};");
+}
+
+static void refuse_semicolons(plangate_finder *finder)
+{
+    entries_refuse(finder, finder->line.number,
+                   NOT_READ "semicolons part its cells\nexport it with commas or tabs");
+    finder_skip_while(finder, has_semicolon);
+}
+
 static bool holds_row(const struct line *line)
 {
     return is_row(line->text);
@@ -159,13 +171,22 @@ static void refuse_bare_rows(plangate_finder *finder)
 
 static bool is_bare_row(plangate_text line)
 {
-    return pattern_take(&line, "%{| '\"}1%{ '\"}%[|\t,]%{ '\"}") &&
+    return pattern_take(&line, "%{| '\"}1%{ '\"}%[|\t,;]%{ '\"}") &&
            (pattern_take(&line, "SIMPLE") || pattern_take(&line, "PRIMARY") ||
             pattern_take(&line, "UPDATE") || pattern_take(&line, "DELETE")) &&
-           pattern_matches(line, "%{ '\"}%[|\t,]") &&
-           text_count(line, '|') + text_count(line, '\t') + text_count(line, ',') >= 7 &&
+           pattern_matches(line, "%{ '\"}%[|\t,;]") &&
+           text_count(line, '|') + text_count(line, '\t') + text_count(line, ',') +
+                   text_count(line, ';') >=
+               7 &&
            (text_contains_nocase(line, "NULL") || text_contains_nocase(line, "ref") ||
             text_contains_nocase(line, "ALL") || text_contains_nocase(line, "Using "));
+}
+
+/* Prose may start the same way, but has no NULL. */
+static bool is_bare_row_of_words(plangate_text line)
+{
+    return pattern_matches(line, "1%b") && is_row_of_words(line) && text_count(line, ' ') >= 7 &&
+           text_contains_nocase(line, " NULL ");
 }
 
 static bool is_heading(plangate_text line)
@@ -186,9 +207,10 @@ struct plan_start mysql_probe_table(const plangate_finder *finder, plangate_text
 {
     const struct line *framed = &finder->unwrap.framed;
     if (RARELY(finder->unwrap.frame.has_row_numbers) && framed->raw.size &&
-        is_bare_row(framed->text))
+        (is_bare_row(framed->text) || is_bare_row_of_words(framed->text)))
         return sure_if(true, refuse_bare_rows);
     switch (to_lower(line.data[0])) {
+    case '1':
     case '\'':
         return sure_if(is_bare_row(line), refuse_bare_rows);
     case '*':
@@ -201,6 +223,10 @@ struct plan_start mysql_probe_table(const plangate_finder *finder, plangate_text
     case '|':
     case '#':
     case '"':
+        if (line.data[0] == '"' && is_bare_row(line))
+            return sure_if(true, refuse_bare_rows);
+        if (pattern_matches(line, "%{\"}id%{\"};%{\"}select_type"))
+            return sure_if(true, refuse_semicolons);
         return text_is_nocase(line, "id: 1") ? (struct plan_start){LIKELY_A_PLAN, take_records}
                                              : sure_if(is_heading(line), take_rows);
     default:

@@ -114,11 +114,24 @@ static bool starts_statement(plangate_text line)
            text_ends_nocase(line, ";");
 }
 
-/* Rails, Ecto and psql add the values of the parameters, in quotes that are not SQL's or in none.
- */
+/* The values after psql's \bind need no quotes. A literal may hold the same letters. */
+static size_t size_before_bind(plangate_text sql)
+{
+    if (!text_contains_nocase(sql, "\\bind"))
+        return sql.size;
+    struct sql_lexer lexer = {.dialect = &postgresql_engine.sql};
+    plangate_text rest = sql;
+    while (rest.size && !text_starts_nocase(rest, "\\bind"))
+        sql_take(&lexer, &rest);
+    return sql.size - rest.size;
+}
+
+/* Rails and Ecto add the values of the parameters, in double quotes. */
 static size_t size_without_values(plangate_text sql)
 {
-    sql.size = text_find_nocase(sql, "\\bind");
+    sql.size = size_before_bind(sql);
+    if (text_ends_nocase(text_trim(sql), ";"))
+        return sql.size;
     sql.size = text_find_nocase(sql, " [[");
     plangate_text rest = text_drop(sql, text_find_nocase(sql, "$1"));
     return text_ends_nocase(text_trim_end(rest), "]")
@@ -134,8 +147,7 @@ static struct client_command read_explain(plangate_text sql)
     if (text_take_keyword(&rest, "plan") || text_take_keyword(&rest, "all"))
         return (struct client_command){.kind = COMMAND_OTHER};
     command.owes_plan = true;
-    if (!text_ends_nocase(text_trim(rest), ";"))
-        command.sql.size = size_without_values(rest);
+    command.sql.size = size_without_values(rest);
     if (text_take_keyword(&rest, "execute"))
         command.name = text_take_identifier(&rest);
     return command;

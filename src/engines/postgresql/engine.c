@@ -35,6 +35,7 @@ static const struct plan_mark marks[] = {
     {TEXT_OF("Node Type\""), '=', ">", PARSED_JSON, NULL},
     {TEXT_OF("Node Type\" "), '=', ">", PARSED_JSON, NULL},
     {TEXT_OF("Node Type] "), '=', ">", PARSED_JSON, NULL},
+    {TEXT_OF("Node Type"), ':', "%w", PARSED_JSON, NULL},
     {TEXT_OF("-"), '>', "  %*Scan on ", NULL, NULL},
     {TEXT_OF("-"), '>', "  %*Scan using ", NULL, NULL},
     {TEXT_OF("ms  plan"), ':', "", NULL, NULL},
